@@ -128,9 +128,9 @@ pairs:
     difficulty: easy
   - state: |-
       Podcast host's claim: the Marlow Bakery was founded by two brothers.
-      Evidence from the local history society: The Marlow Bakery was founded in 1952 by one widow, acting alone, in a former saddler's shop. It moved to the high street in 1970 and still uses its first oven.
+      Evidence from the local history society: The Marlow Bakery was founded in 1952 in a former saddler's shop. It moved to the high street in 1970 and still uses its first oven.
     gold: left_open
-    edit: {replace: " by one widow, acting alone,", with: "", gold: ruled_out, kind: missing_detail}
+    edit: {replace: "1952", with: "1952 by one widow, acting alone,", gold: ruled_out, kind: missing_detail}
     difficulty: easy
   - state: |-
       Claim under review: Dana received the spring bonus.
