@@ -1,0 +1,1 @@
+"""The `pairs` command: it parses, calls the API and prints."""

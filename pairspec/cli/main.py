@@ -1,0 +1,65 @@
+"""The entry point: finds commands, and turns errors into messages and exit statuses."""
+
+import gc
+import io
+import pkgutil
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from pairspec import __version__
+from pairspec.cli import commands
+from pairspec.cli.output import EXIT_USAGE, warn
+from pairspec.items.errors import PairsError
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [module.name.rstrip("_") for module in pkgutil.iter_modules(commands.__path__)]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for module in pkgutil.iter_modules(commands.__path__):
+            if module.name.rstrip("_") == cmd_name:
+                command: click.Command = import_module(f"{commands.__name__}.{module.name}").command
+                return command
+        return None
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        known = self.list_commands(ctx)
+        if args[0] not in known and not args[0].startswith("-") and not ctx.resilient_parsing:
+            from pairspec.items.text import suggest
+
+            ctx.fail(f"There is no command '{args[0]}'. {suggest(args[0], known)}")
+        return super().resolve_command(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except PairsError as error:
+            warn(f"Error: {error}")
+            ctx.exit(EXIT_USAGE)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="pairs")
+def pairs() -> None:
+    """Write and run contrastive tests of classifiers.
+
+    \b
+    Example:
+      pairs init demo && cd demo && pairs run
+    """
+
+
+def main() -> None:
+    # Items and answers hold no cycles; frequent collections would only rescan them.
+    gc.set_threshold(200_000, 50, 1000)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        pairs(prog_name="pairs")
+    finally:
+        gc.freeze()  # Spares the collection at exit.

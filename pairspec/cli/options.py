@@ -1,0 +1,48 @@
+"""Arguments and options that several commands share. Each is named after the API parameter that it fills."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+PATH = click.Path(path_type=Path)
+
+
+def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def apply(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+def output_format(*formats: str) -> Callable[[Command], Command]:
+    choice = click.Choice(formats, case_sensitive=False)
+    return click.option("--format", "output_format", type=choice, default=formats[0], show_default=True)
+
+
+items = click.argument("items", nargs=-1, type=PATH, callback=lambda _context, _parameter, given: given or ("items",))
+models = click.option("-m", "--model", "models", multiple=True, metavar="MODEL", help="A model; repeatable.")
+variants = click.option(
+    "--variant", "variants", multiple=True, metavar="NAME", help="A prompt variant, or `all`; repeatable."
+)
+answers = click.option(
+    "--answers", multiple=True, type=PATH, metavar="FILE", help="Predictions made elsewhere; repeatable."
+)
+project = together(
+    click.option("--store", type=PATH, default=".pairs", show_default=True, help="The folder of stored calls."),
+    click.option("--config", type=PATH, metavar="FILE", help="Settings.  [default: pairs.yaml]"),
+)
+subset = together(
+    click.option("--split", type=click.Choice(["dev", "test"]), help="Only this half of the pairs."),
+    click.option("--limit", type=click.IntRange(min=1), metavar="N", help="A seeded sample of N whole pairs."),
+)
+spending = together(
+    click.option("--concurrency", type=click.IntRange(min=1), metavar="N", help="Calls in flight for each model."),
+    click.option("--rpm", type=click.FloatRange(min=0, min_open=True), metavar="N", help="Requests a minute."),
+    click.option("--max-cost", type=click.FloatRange(min=0), metavar="USD", help="Spend no more than this."),
+    click.option("-y", "--yes", is_flag=True, help="Do not ask before a costly run."),
+)

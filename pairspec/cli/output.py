@@ -1,0 +1,20 @@
+"""Messages for people go to standard error; results go to standard output."""
+
+import click
+
+from pairspec.items.text import printable
+
+EXIT_FAILED_CHECK = 1
+EXIT_USAGE = 2
+EXIT_INCOMPLETE = 3
+
+
+def warn(message: str) -> None:
+    click.echo(printable(message), err=True)
+
+
+def print_json(result: object) -> None:
+    """Dataclasses and numpy values are taken as they are. The bytes are UTF-8 whatever the terminal's encoding."""
+    import orjson
+
+    click.echo(orjson.dumps(result, option=orjson.OPT_INDENT_2 | orjson.OPT_SERIALIZE_NUMPY))

@@ -1,0 +1,105 @@
+"""`pairs.yaml`: the project's own models, prompt variants and lint settings."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field, ValidationError
+
+from pairspec.items.errors import InputError
+from pairspec.items.validation import StrictModel, Text, keys_of, problems_from
+from pairspec.items.yamlfile import read_yaml
+
+CONFIG_FILE = Path("pairs.yaml")
+
+
+class Price(StrictModel):
+    """US dollars per million tokens."""
+
+    input: float = Field(ge=0)
+    output: float = Field(default=0, ge=0)
+    cache_read: float | None = Field(default=None, ge=0)
+    """The input price if left out."""
+    cache_write: float | None = Field(default=None, ge=0)
+    """The input price if left out."""
+
+
+class ModelSettings(StrictModel):
+    """A model under a name of your own, or settings for a built-in name."""
+
+    model: str | None = None
+    """What `-m` would take, such as `openai:gpt-6-luna`. The entry's own name if left out."""
+    base_url: str | None = None
+    """Another server. It gets no key unless `key_env` names one."""
+    key_env: str | None = Field(default=None, pattern=r"^[A-Z_][A-Z0-9_]*$")
+    """The name of the environment variable that holds the key; never the key itself."""
+    price: Price | None = None
+    """Overrides the list price."""
+    concurrency: int | None = Field(default=None, ge=1)
+    """Calls in flight."""
+    rpm: float | None = Field(default=None, gt=0)
+    """Requests a minute."""
+    timeout: float | None = Field(default=None, gt=0)
+    """Seconds to wait for a reply."""
+    max_tokens: int | None = Field(default=None, ge=1)
+    """Room for a chat model's thinking and answer."""
+    max_options: int | None = Field(default=None, ge=2)
+    max_input_tokens: int | None = Field(default=None, ge=1)
+    max_questions: int | None = Field(default=None, ge=1)
+    """Questions that the server takes in one request."""
+    system: Text | None = None
+    """Replaces the system prompt."""
+    body: dict[str, Any] = {}
+    """Fields added to every request; `null` removes one."""
+
+
+class VariantSettings(StrictModel):
+    """A change to the prompt, made for every item."""
+
+    system: Text | None = None
+    """Replaces the system prompt. Models without one get it before the question."""
+    advice: Text | None = None
+    """Follows the system prompt. Models without one get it before the question."""
+    question: Text | None = None
+    """Replaces the question; `{question}` stands for the item's own."""
+    descriptions: dict[str, Text] = {}
+    """Replaces the descriptions of these option keys."""
+    keys_only: bool = False
+    """Leaves the descriptions out."""
+    order: Literal["given", "reversed", "rotated"] = "given"
+    withhold_input: bool = False
+    """Shows the options alone."""
+    examples: str | None = None
+    """An items file or folder of worked examples, which must not be among the test items."""
+
+
+class LintSettings(StrictModel):
+    select: list[str] = []
+    """Only these rules; all of them if left out."""
+    ignore: list[str] = []
+    rules: dict[str, dict[str, float]] = {}
+    """Thresholds by rule, as `pairs lint --explain RULE` lists them."""
+
+
+class Config(StrictModel):
+    """Settings for `pairs`."""
+
+    models: dict[str, ModelSettings] = {}
+    variants: dict[str, VariantSettings] = {}
+    lint: LintSettings = Field(default_factory=LintSettings)
+
+
+def load_config(path: Path | None = None) -> Config:
+    """The settings in `path`, or in ./pairs.yaml if there is one."""
+    if path is None and not CONFIG_FILE.exists():
+        return Config.model_construct(lint=LintSettings.model_construct())
+    path = path or CONFIG_FILE
+    document = read_yaml(path) or {}
+    if isinstance(document, dict):
+        # A heading whose entries are all commented out.
+        for heading in [name for name, value in document.items() if value in ("", None)]:
+            del document[heading]
+    try:
+        return Config.model_validate(document)
+    except ValidationError as error:
+        keys = keys_of(Config, ModelSettings, Price, VariantSettings, LintSettings)
+        raise InputError(problems_from(error, document, str(path), keys)) from None

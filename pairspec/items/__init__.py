@@ -1,0 +1,1 @@
+"""Items and pairs: their types, their files, and the edit between two halves."""

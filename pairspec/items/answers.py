@@ -1,0 +1,73 @@
+"""What models answered, wherever the answers came from."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Status = Literal["answered", "unreadable", "refused", "truncated", "failed"]
+
+
+@dataclass(slots=True)
+class Answer:
+    """One model's answer to one item. Any status but `answered` is unusable and has no key."""
+
+    status: Status = "answered"
+    key: str | None = None
+    probs: dict[str, float] | None = None
+    """By option key, summing to 1. A key that the service left out is absent."""
+    mass: float | None = None
+    """The share of a language model's next-token probability that fell on the options."""
+    served: str | None = None
+    """The model version that the service named."""
+    latency_ms: float | None = None
+    input_tokens: float | None = None
+    output_tokens: float | None = None
+    cost_usd: float | None = None
+    """None where the price or the tokens are unknown."""
+    packed: bool = False
+    """It shared a request with others: it has its share of the cost, and no latency."""
+    at: float | None = None
+    """When it arrived, in seconds since the epoch."""
+    detail: str | None = None
+    """Why it is unusable."""
+
+
+@dataclass(slots=True, kw_only=True)
+class Run:
+    """A model under a prompt variant. Its answers all come from one served version."""
+
+    name: str
+    model: str
+    variant: str = "default"
+    answers: dict[str, Answer]
+    """By item id. An item that was never asked is absent."""
+    repeats: list[dict[str, Answer]] = field(default_factory=list)
+    """Further answers to the same requests."""
+    baseline: bool = False
+    """A shortcut that a good test defeats: `keyword`, `first` or `random`."""
+    prompt: dict[str, Any] = field(default_factory=dict)
+    """What was said to the model beside the item, for the record."""
+    price: dict[str, float] | None = None
+    """Dollars per million tokens, by kind of token."""
+
+
+@dataclass(slots=True)
+class Spend:
+    calls: int = 0
+    usd: float = 0.0
+    unpriced_calls: int = 0
+    """Calls whose cost is unknown, and so is not in `usd`."""
+
+
+@dataclass(slots=True, kw_only=True)
+class Evidence:
+    """Everything that a report is built from, beside the items."""
+
+    runs: list[Run]
+    notes: list[str] = field(default_factory=list)
+    """Whole sentences that a reader must see: why a run stopped, answers left out."""
+    total_spend: Spend | None = None
+    """Every billed call in the store, retries and drafting included."""
+    new_spend: Spend | None = None
+    """What this command paid for."""
+    prompts_tried_on_test: int | None = None
+    """Set where the test split is reported."""

@@ -1,0 +1,36 @@
+"""The errors that users see, without a traceback."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+SHOWN_PROBLEMS = 30
+
+
+class PairsError(Exception):
+    """Something the user can put right. The message ends in the next step."""
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """One fault at one place in a file. `rule` names the lint rule that reports it."""
+
+    message: str
+    file: str
+    line: int | None = None
+    pair_id: str | None = None
+    rule: str = "schema"
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}" if self.line else self.file
+        return f"{place}: {self.message}"
+
+
+class InputError(PairsError):
+    """Every fault found in the input, at once."""
+
+    def __init__(self, problems: Problem | Iterable[Problem]) -> None:
+        self.problems = [problems] if isinstance(problems, Problem) else list(problems)
+        lines = [str(problem) for problem in self.problems[:SHOWN_PROBLEMS]]
+        if len(self.problems) > SHOWN_PROBLEMS:
+            lines.append(f"... and {len(self.problems) - SHOWN_PROBLEMS} more")
+        super().__init__("\n".join(lines))

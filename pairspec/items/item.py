@@ -1,0 +1,103 @@
+"""Items and the pairs they form."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import Any, Literal, NamedTuple
+
+State = str | dict[str, Any] | list[Any]
+QuestionType = Literal["choice", "noul", "score"]
+Difficulty = Literal["easy", "hard"]
+
+MAX_OPTIONS = 255
+
+
+class Option(NamedTuple):
+    key: str
+    description: str = ""
+
+
+YES_NO = (Option("yes"), Option("no"))
+
+
+@dataclass(slots=True, kw_only=True)
+class Item:
+    """One input, its question and its right answer. Treat it as read-only; copy with `dataclasses.replace`."""
+
+    id: str
+    state: State
+    question: str
+    options: tuple[Option, ...]
+    gold: str
+    type: QuestionType = "choice"
+    pair_id: str | None = None
+    family: str = "all"
+    difficulty: Difficulty | None = None
+    edit: str | None = None
+    group: str | None = None
+    extra: Mapping[str, Any] = field(default_factory=dict)
+    file: str = field(default="<items>", compare=False)
+    line: int | None = field(default=None, compare=False)
+
+    @property
+    def keys(self) -> list[str]:
+        return [option.key for option in self.options]
+
+    @property
+    def text(self) -> str:
+        return state_text(self.state)
+
+    @property
+    def cluster(self) -> str:
+        """Items that share this are not independent: they are resampled and split together."""
+        if self.group is not None:
+            return f"group:{self.group}"
+        return f"item:{self.id}" if self.pair_id is None else f"pair:{self.pair_id}"
+
+    @property
+    def ordered(self) -> bool:
+        """Whether the options are a scale, whose order carries meaning."""
+        return self.type == "score" or self.extra.get("ordered") is True
+
+
+class Pair(NamedTuple):
+    a: Item
+    b: Item
+
+    @property
+    def id(self) -> str:
+        return str(self.a.pair_id)
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with whatever a reviewer judged, but not with the order of halves or options."""
+        halves = sorted([half.text, half.gold] for half in self)
+        judged = [self.a.question, self.a.type, sorted(self.a.options), halves]
+        return "v" + sha256(json.dumps(judged).encode()).hexdigest()[:12]
+
+    @property
+    def signed_off(self) -> bool:
+        """Whether a person accepted the pair as it now stands."""
+        mark = self.a.extra.get("signed_off")
+        return mark is not None and mark == self.fingerprint
+
+
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def state_text(state: State) -> str:
+    return state if isinstance(state, str) else _to_json(state)
+
+
+def halves_by_pair(items: Iterable[Item]) -> dict[str, list[Item]]:
+    halves: dict[str, list[Item]] = {}
+    for item in items:
+        if item.pair_id is not None:
+            halves.setdefault(item.pair_id, []).append(item)
+    return halves
+
+
+def pair_up(items: Iterable[Item]) -> list[Pair]:
+    """The whole pairs among the items, in order of appearance."""
+    return [Pair(*halves) for halves in halves_by_pair(items).values() if len(halves) == 2]

@@ -1,0 +1,62 @@
+"""Pydantic field types for what people type, and its errors as problems with a line and a remedy."""
+
+import json
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, ValidationError
+from pydantic_core import ErrorDetails
+
+from pairspec.items.errors import Problem
+from pairspec.items.text import shorten, suggest
+from pairspec.items.yamlfile import line_of
+
+
+def as_typed(value: Any) -> Any:
+    """A number, boolean or null where text belongs goes back to its spelling."""
+    return json.dumps(value) if value is None or isinstance(value, int | float) else value
+
+
+_Scalar = str | float | bool
+Text = Annotated[str, BeforeValidator(as_typed, json_schema_input_type=_Scalar)]
+Name = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1),
+    BeforeValidator(as_typed, json_schema_input_type=_Scalar),
+]
+
+
+class StrictModel(BaseModel):
+    """Frozen, with unknown keys refused. Attribute docstrings become the JSON Schema's descriptions."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, use_attribute_docstrings=True)
+
+
+def problems_from(error: ValidationError, document: Any, file: str, keys: Iterable[str] = ()) -> list[Problem]:
+    """One problem for each fault in a YAML document. `keys` are those offered in place of a mistyped one."""
+    keys = list(keys)
+    return [Problem(describe(fault, keys), file, line_of(document, fault["loc"])) for fault in error.errors()]
+
+
+def keys_of(*models: type[BaseModel]) -> list[str]:
+    return list(dict.fromkeys(info.alias or name for model in models for name, info in model.model_fields.items()))
+
+
+def describe(fault: ErrorDetails, keys: Iterable[str] = ()) -> str:
+    name = next((step for step in reversed(fault["loc"]) if isinstance(step, str)), None)
+    subject = f"'{name}'" if name else "this entry"
+    match fault["type"]:
+        case "missing":
+            return f"{subject} is missing. Add it."
+        case "extra_forbidden":
+            others = [key for key in keys if key != name]
+            return f"{subject} is not a key here. {suggest(str(name), others) if others else 'Remove it.'}"
+        case "string_too_short":
+            return f"{subject} is empty. Fill it in."
+        case "value_error":
+            return str(fault["ctx"]["error"])
+        case "model_type" | "dict_type":
+            wanted = "should be a mapping of keys to values"
+        case _:
+            wanted = fault["msg"].removeprefix("Input ")
+    return f"{subject} {wanted}, not {shorten(repr(fault['input']), 60)}. Correct it."

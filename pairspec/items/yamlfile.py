@@ -1,0 +1,158 @@
+"""YAML with line numbers, scalars kept as typed and repeated keys refused."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from pairspec.items.errors import InputError, Problem
+from pairspec.items.files import read_text
+
+MAX_DEPTH = 100
+# How far aliases may multiply a file, in characters: real use stays far below, a "billion laughs" does not.
+ALIAS_ALLOWANCE = 10_000_000
+ALIAS_GROWTH = 50
+
+_WORDS = {"true": True, "false": False, "null": None}
+_NUMBER = re.compile(r"-?[0-9]{1,18}(\.[0-9]+)?")
+_NO_KEY = object()
+
+
+class LinedDict(dict[str, Any]):
+    """A mapping that knows its own line and that of each key."""
+
+    __slots__ = ("line", "lines")
+    line: int
+    lines: dict[str, int]
+
+
+class LinedList(list[Any]):
+    """A list that knows its own line and that of each entry."""
+
+    __slots__ = ("line", "lines")
+    line: int
+    lines: dict[int, int]
+
+
+def line_of(document: Any, path: Sequence[str | int] = ()) -> int | None:
+    """The line of the deepest part of `path` that the document has."""
+    line: int | None = getattr(document, "line", None)
+    for step in path:
+        if step in getattr(document, "lines", ()):
+            line, document = document.lines[step], document[step]
+    return line
+
+
+def plain_value(text: str) -> Any:
+    """An unquoted scalar is a number, boolean or null only where JSON would spell that value the same way."""
+    if text in _WORDS:
+        return _WORDS[text]
+    if found := _NUMBER.fullmatch(text):
+        number = float(text) if found[1] else int(text)
+        if repr(number) == text:
+            return number
+    return text
+
+
+def read_yaml(path: Path, problems: list[Problem] | None = None) -> Any:
+    return parse_yaml(read_text(path), str(path), problems)
+
+
+def parse_yaml(text: str, file: str, problems: list[Problem] | None = None) -> Any:
+    """The file's one document. Repeated keys go to `problems` if given, and are otherwise raised."""
+    repeats: list[Problem] = []
+    try:
+        document = _build(yaml.CBaseLoader(text), file, repeats, ALIAS_ALLOWANCE + ALIAS_GROWTH * len(text))
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else None
+        context = f" {error.context} from line {error.context_mark.line + 1}" if error.context_mark else ""
+        remedy = "Check the indentation, and quote text that holds ': ' or starts with a symbol."
+        raise InputError(Problem(f"not valid YAML: {error.problem}{context}. {remedy}", file, line)) from None
+    except yaml.reader.ReaderError as error:
+        line = text.encode().count(b"\n", 0, error.position) + 1
+        raise InputError(Problem(f"not valid YAML: {error.reason}. Remove the character.", file, line)) from None
+    if problems is not None:
+        problems += repeats
+    elif repeats:
+        raise InputError(repeats)
+    return document
+
+
+def _build(parser: Any, file: str, repeats: list[Problem], allowance: int) -> Any:
+    # Built from events, not nodes: it is faster, and the C composer overflows its stack on deep nesting.
+    def refuse(message: str) -> InputError:
+        return InputError(Problem(message, file, line))
+
+    documents = LinedList()
+    documents.lines = {}
+    parent: Any = documents
+    key: Any = _NO_KEY
+    key_line = size = 0
+    stack: list[tuple[Any, Any, int, str | None, int]] = []
+    anchors: dict[str, tuple[Any, int]] = {}
+    value: Any
+    for event in iter(parser.get_event, None):
+        kind = type(event)
+        line = event.start_mark.line + 1
+        if kind is yaml.ScalarEvent:
+            value = event.value
+            size += len(value) + 1
+            is_key = key is _NO_KEY and type(parent) is LinedDict
+            if not (is_key or event.style or event.tag):
+                value = plain_value(value)
+            if event.anchor:
+                anchors[event.anchor] = value, len(event.value) + 1
+        elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
+            if len(stack) >= MAX_DEPTH:
+                raise refuse(f"nested deeper than the limit of {MAX_DEPTH} levels. Flatten it.")
+            stack.append((parent, key, key_line, event.anchor, size))
+            size += 1
+            parent, key = LinedDict() if kind is yaml.MappingStartEvent else LinedList(), _NO_KEY
+            parent.line, parent.lines = line, {}
+            continue
+        elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
+            value, line = parent, parent.line
+            parent, key, key_line, anchor, size_before = stack.pop()
+            if kind is yaml.MappingEndEvent and "<<" in value:
+                _merge(value)
+            if anchor:
+                anchors[anchor] = value, size - size_before
+        elif kind is yaml.AliasEvent:
+            if event.anchor not in anchors:
+                raise refuse(f"*{event.anchor} names no earlier anchor. Quote text that starts with '*'.")
+            value, alias_size = anchors[event.anchor]
+            size += alias_size
+            if size > allowance:
+                raise refuse(f"aliases expand the file past the limit of {ALIAS_GROWTH} times. Use fewer.")
+        else:
+            continue
+
+        if type(parent) is LinedList:
+            parent.lines[len(parent)] = line
+            parent.append(value)
+        elif key is _NO_KEY:
+            if not isinstance(value, str):
+                raise refuse("a key must be text. Quote text that starts with '{' or '['.")
+            key, key_line = value, line
+        else:
+            if key in parent:
+                message = f"'{key}' is given twice, on lines {parent.lines[key]} and {key_line}. Keep one."
+                repeats.append(Problem(message, file, key_line))
+            parent[key], parent.lines[key] = value, key_line
+            key = _NO_KEY
+    if len(documents) > 1:
+        line = documents.lines[1]
+        raise refuse("a second YAML document starts here. Keep one to a file.")
+    return documents[0] if documents and documents[0] != "" else None
+
+
+def _merge(mapping: LinedDict) -> None:
+    sources = mapping["<<"] if isinstance(mapping["<<"], list) else [mapping["<<"]]
+    if all(isinstance(source, LinedDict) for source in sources):
+        del mapping["<<"], mapping.lines["<<"]
+        for source in sources:
+            for key in source:
+                if key not in mapping:
+                    mapping[key], mapping.lines[key] = source[key], source.lines[key]

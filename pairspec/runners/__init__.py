@@ -1,0 +1,1 @@
+"""Asking models: prompt variants, adapters, the scheduler, the store and prices."""

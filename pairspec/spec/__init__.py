@@ -1,0 +1,1 @@
+"""Specs: their schema, the generator, position balancing, drafting and the bundled suite."""
