@@ -10,14 +10,15 @@ import orjson
 from pairspec.items.errors import InputError, Problem
 from pairspec.items.files import read_text
 from pairspec.items.validation import as_typed
-from pairspec.items.yamlfile import LinedList, read_yaml
+from pairspec.items.yamlfile import LinedList, line_of, read_yaml
 
 Row = tuple[int | None, dict[str, Any]]
 
 YAML_SUFFIXES = (".yaml", ".yml")
 SUFFIXES = (*YAML_SUFFIXES, ".jsonl", ".ndjson")
 # Keys at the top of an items file that describe the file and are not defaults for its items.
-FILE_KEYS = ("items", "format", "checksum")
+FILE_KEYS = ("items", "format", "checksum", "generated_from")
+FORMAT = 1
 
 
 def read_rows(path: Path, problems: list[Problem]) -> Iterator[Row]:
@@ -40,6 +41,9 @@ def document_rows(document: Any, file: str, problems: list[Problem]) -> Iterator
         raise InputError(Problem("this is a spec. Turn it into items with `pairs generate`.", file))
     shared: dict[str, Any] = {}
     if isinstance(document, dict) and "items" in document:
+        if document.get("format", FORMAT) != FORMAT:
+            message = f"the file has format {document['format']}, and this version reads {FORMAT}. Upgrade pairspec."
+            raise InputError(Problem(message, file, line_of(document, ["format"])))
         shared = {name: value for name, value in document.items() if name not in FILE_KEYS}
         document = document["items"]
     if not isinstance(document, list):

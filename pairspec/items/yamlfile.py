@@ -16,7 +16,7 @@ ALIAS_ALLOWANCE = 10_000_000
 ALIAS_GROWTH = 50
 
 _WORDS = {"true": True, "false": False, "null": None}
-_NUMBER = re.compile(r"-?[0-9]{1,18}(\.[0-9]+)?")
+_NUMBER = re.compile(r"-?[0-9]{1,20}(\.[0-9]+)?(e[-+][0-9]+)?")
 _NO_KEY = object()
 
 
@@ -50,8 +50,8 @@ def plain_value(text: str) -> Any:
     if text in _WORDS:
         return _WORDS[text]
     if found := _NUMBER.fullmatch(text):
-        number = float(text) if found[1] else int(text)
-        if repr(number) == text:
+        number = float(text) if found[1] or found[2] else int(text)
+        if repr(number) == text and (isinstance(number, float) or -(2**63) <= number < 2**64):
             return number
     return text
 
@@ -92,6 +92,7 @@ def _build(parser: Any, file: str, repeats: list[Problem], allowance: int) -> An
     key_line = size = 0
     stack: list[tuple[Any, Any, int, str | None, int]] = []
     anchors: dict[str, tuple[Any, int]] = {}
+    merging: list[Any] = []
     value: Any
     for event in iter(parser.get_event, None):
         kind = type(event)
@@ -102,6 +103,8 @@ def _build(parser: Any, file: str, repeats: list[Problem], allowance: int) -> An
             is_key = key is _NO_KEY and type(parent) is LinedDict
             if not (is_key or event.style or event.tag):
                 value = plain_value(value)
+            elif is_key and value == "<<" and not event.style:
+                merging.append(parent)
             if event.anchor:
                 anchors[event.anchor] = value, len(event.value) + 1
         elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
@@ -115,8 +118,8 @@ def _build(parser: Any, file: str, repeats: list[Problem], allowance: int) -> An
         elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
             value, line = parent, parent.line
             parent, key, key_line, anchor, size_before = stack.pop()
-            if kind is yaml.MappingEndEvent and "<<" in value:
-                _merge(value)
+            if merging and merging[-1] is value:
+                _merge(merging.pop())
             if anchor:
                 anchors[anchor] = value, size - size_before
         elif kind is yaml.AliasEvent:

@@ -1,0 +1,122 @@
+"""Items as YAML text that reads well in a diff and loads back exactly."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+from pairspec.items.errors import PairsError
+from pairspec.items.item import Item
+from pairspec.items.rows import FILE_KEYS, FORMAT
+from pairspec.items.yamlfile import plain_value
+
+# Bare words only, and none that another YAML reader would take for a boolean or null.
+_BARE = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[A-Za-z_][A-Za-z0-9_./-]*")
+# What YAML forbids or takes for a line break, and what would hide or reorder text in a diff.
+_HIDDEN = "\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff"
+_NEEDS_ESCAPE = re.compile(f"[{_HIDDEN}]")
+_SPOILS_BLOCK = re.compile(rf"[\x00-\x09\x0b-\x1f{_HIDDEN}]")
+_LONGEST_SIMPLE_KEY = 160  # YAML allows 1,024 characters, and an escape takes six.
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def items_to_yaml(items: Sequence[Item]) -> str:
+    """An items file: what the items share at the top, then each with the rest."""
+    return to_yaml({"format": FORMAT} | items_document(items))
+
+
+def items_document(items: Sequence[Item]) -> dict[str, Any]:
+    if not items:
+        return {"items": []}
+    family = _commonest(item.family for item in items)
+    kind = _commonest(item.type for item in items)
+    question = _commonest(item.question for item in items)
+    usual = _commonest(frozenset(item.options) for item in items)
+    shared: dict[str, Any] = {"category": family} | ({} if kind == "choice" else {"type": kind})
+    shared |= {
+        name: value
+        for name, value in items[0].extra.items()
+        if name not in FILE_KEYS and all(name in item.extra and _same(item.extra[name], value) for item in items)
+    }
+    example = next(item for item in items if frozenset(item.options) == usual)
+    shared |= {"question": question, "options": dict(example.options if example.ordered else sorted(usual))}
+
+    def entry(item: Item) -> dict[str, Any]:
+        fields = {
+            "id": item.id,
+            "pair_id": item.pair_id,
+            "category": None if item.family == family else item.family,
+            "type": None if item.type == kind else item.type,
+            "difficulty": item.difficulty,
+            "edit": item.edit,
+            "group": item.group,
+            "state": item.state,
+            "question": None if item.question == question else item.question,
+            "options": item.keys if usual.issuperset(item.options) else dict(item.options),
+            "gold": item.gold,
+        }
+        own = {name: value for name, value in item.extra.items() if name not in shared}
+        return {name: value for name, value in fields.items() if value is not None} | own
+
+    return shared | {"items": list(map(entry, items))}
+
+
+def _commonest(values: Iterable[Any]) -> Any:
+    return Counter(values).most_common(1)[0][0]
+
+
+def _same(a: Any, b: Any) -> bool:
+    return a is b or repr(a) == repr(b)  # `==` would take 1 for true.
+
+
+def to_yaml(mapping: Mapping[str, Any], indent: str = "") -> str:
+    """A mapping of JSON values in block style, each line starting with `indent`."""
+    lines = []
+    for key, value in mapping.items():
+        name = _name(key) if len(key) <= _LONGEST_SIMPLE_KEY else f"? {_text(key)}\n{indent}"
+        lines.append(f"{indent}{name}:{_value(value, indent)}")
+    return "".join(lines)
+
+
+def _value(value: Any, indent: str) -> str:
+    """What follows a key's colon or a list's dash, up to the end of its last line."""
+    if isinstance(value, str):
+        if "\n" in value and _fits_block(value):
+            body = "".join(f"{indent}  {line}\n" if line else "\n" for line in value.removesuffix("\n").split("\n"))
+            return (" |\n" if value.endswith("\n") else " |-\n") + body
+        return f" {_text(value)}\n"
+    if isinstance(value, dict):
+        return "\n" + to_yaml(value, indent + "  ") if value else " {}\n"
+    if isinstance(value, list | tuple):
+        if all(isinstance(entry, str) and len(entry) <= 40 for entry in value):
+            return f" [{', '.join(map(_name, value))}]\n"
+        return "\n" + "".join([_list_entry(entry, indent + "  ") for entry in value])
+    spelling = _to_json(value)
+    if isinstance(plain_value(spelling), str):
+        raise PairsError(f"The number {spelling} cannot be kept in a YAML file. Turn it into text.")
+    return f" {spelling}\n"
+
+
+def _list_entry(value: Any, indent: str) -> str:
+    if isinstance(value, dict) and value:
+        return f"{indent}- {to_yaml(value, indent + '  ')[len(indent) + 2 :]}"
+    return f"{indent}-{_value(value, indent)}"
+
+
+def _fits_block(text: str) -> bool:
+    ragged = text[0].isspace() or text.endswith((" ", "\n\n")) or " \n" in text
+    return not ragged and not _SPOILS_BLOCK.search(text)
+
+
+def _text(text: str) -> str:
+    if _BARE.fullmatch(text):
+        return text
+    quoted = _to_json(text)
+    if quoted.isascii() and "\x7f" not in quoted:
+        return quoted
+    return _NEEDS_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04x}", quoted)
+
+
+_name = lru_cache(maxsize=4096)(_text)
