@@ -1,0 +1,71 @@
+"""Which half comes first, and where each right answer stands among the options.
+
+Each choice depends only on the pairs before it, so appending a pair changes nothing earlier.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from random import Random
+
+from pairspec.items.item import Option
+
+
+class Balancer:
+    """Balances one sequence of pairs.
+
+    After any number of pairs, the counts of right answers per position differ by at most 1: over all items, over
+    first halves and over second halves. A family has two sequences, written and templated, so there they differ by 2.
+    """
+
+    def __init__(self, seed: str) -> None:
+        self._seed = seed
+        self._coin = Random(f"{seed} halves")
+        self._lead: Counter[str] = Counter()
+        self._shufflers: dict[int, tuple[Random, Iterator[tuple[int, int]]]] = {}
+        self._backwards = _even_coin(Random(f"{seed} scales"))
+
+    def swaps(self, first: str, second: str) -> bool:
+        """Whether halves with these answers change places. The answer that has come first less often goes first."""
+        toss = self._coin.random() < 0.5
+        gap = self._lead[first] - self._lead[second]
+        swap = gap > 0 if gap else toss
+        self._lead[first] += -1 if swap else 1
+        self._lead[second] += 1 if swap else -1
+        return swap
+
+    def shuffled(self, options: tuple[Option, ...], first: str, second: str) -> tuple[Option, ...]:
+        """One order for both halves, given their answers."""
+        size = len(options)
+        if size not in self._shufflers:
+            random = Random(f"{self._seed} {size} options")
+            self._shufflers[size] = random, _positions(size, random)
+        random, positions = self._shufflers[size]
+        places = dict(zip((first, second), next(positions), strict=True))
+        order = [option for option in options if option.key not in places]
+        random.shuffle(order)
+        for place, option in sorted((places[option.key], option) for option in options if option.key in places):
+            order.insert(place, option)
+        return tuple(order)
+
+    def scale(self, options: tuple[Option, ...]) -> tuple[Option, ...]:
+        """Forwards and backwards equally often."""
+        return options[::-1] if next(self._backwards) else options
+
+
+def _positions(size: int, random: Random) -> Iterator[tuple[int, int]]:
+    """Positions for the two answers of each pair.
+
+    A block of `size` pairs deals every position out twice, in two whole rounds: once to a first half, once to a second.
+    """
+    while True:
+        dealt = random.sample(range(size), size)
+        firsts, seconds = dealt[0::2], dealt[1::2]
+        firsts, seconds = firsts + random.sample(seconds, len(seconds)), seconds + random.sample(firsts, len(firsts))
+        # With an odd size, one pair spans both rounds and can draw the same position twice.
+        if firsts[size // 2] != seconds[size // 2]:
+            yield from zip(firsts, seconds, strict=True)
+
+
+def _even_coin(random: Random) -> Iterator[bool]:
+    while True:
+        yield from random.sample((False, True), 2)

@@ -1,0 +1,86 @@
+"""A written pair's second half, from its state and its edit."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from pairspec.items.item import State, state_text
+from pairspec.items.text import shorten, suggest
+from pairspec.items.validation import as_typed
+from pairspec.spec.model import Edit, Fault
+
+_REMOVED = object()
+
+
+def apply_edit(state: State, edit: Edit) -> State:
+    """The edited copy. Raises Fault where the edit is not exactly one change."""
+    if edit.remove == ("with_" in edit.model_fields_set):
+        raise Fault('an edit needs either `with` or `remove: true`. To delete text, write `with: ""`.', "edit")
+    if edit.remove and (edit.path is None or edit.replace is not None):
+        raise Fault('`remove` goes with `path` alone. To delete text, write `with: ""`.', "edit", "remove")
+    if edit.path is None and edit.replace is None:
+        raise Fault("the edit does not say what to change. Add `replace` or `path`.", "edit")
+    if edit.path is not None and isinstance(state, str):
+        raise Fault("`path` needs a JSON state, and this one is text. Use `replace` alone.", "edit", "path")
+
+    path, field = _follow(state, edit.path or ())
+    if edit.replace is None:
+        new = _REMOVED if edit.remove else edit.with_
+    else:
+        inner, new = _replace_once(field, edit.replace, as_typed(edit.with_))
+        path += inner
+    edited: State = _with_field(state, path, new)
+    if state_text(edited) == state_text(state):
+        raise Fault("the edit changes nothing, so the halves are the same. Correct `with`.", "edit", "with")
+    if not state_text(edited).strip():
+        raise Fault("the edit leaves the state empty. Change a smaller part.", "edit")
+    return edited
+
+
+def _follow(field: Any, steps: Sequence[str]) -> tuple[list[str | int], Any]:
+    path: list[str | int] = []
+    for step in steps:
+        known: dict[str, str | int] = {str(key): key for key, _ in _entries(field)}
+        if step not in known:
+            place = f"'{'.'.join(map(str, path))}'" if path else "the state"
+            remedy = suggest(step, known) if known else "End the path there."
+            raise Fault(f"{place} has no field '{step}'. {remedy}", "edit", "path")
+        path.append(known[step])
+        field = field[known[step]]
+    return path, field
+
+
+def _entries(field: Any) -> list[tuple[Any, Any]]:
+    return list(field.items() if isinstance(field, dict) else enumerate(field) if isinstance(field, list) else ())
+
+
+def _texts(field: Any, path: list[str | int]) -> Iterator[tuple[list[str | int], str]]:
+    if isinstance(field, str):
+        yield path, field
+    for key, inner in _entries(field):
+        yield from _texts(inner, [*path, key])
+
+
+def _replace_once(field: Any, old: str, new: Any) -> tuple[list[str | int], str]:
+    if not isinstance(new, str):
+        raise Fault("`with` must be text when it goes with `replace`. Quote it.", "edit", "with")
+    holders = [(path, text) for path, text in _texts(field, []) if old in text]
+    subject = f"`replace` must match exactly once, and '{shorten(old, 50)}'"
+    if not holders:
+        remedy = "Copy it exactly" if isinstance(field, str) else "Copy it from a text field, or use `path` alone"
+        raise Fault(f"{subject} is not in the state. {remedy}.", "edit", "replace")
+    path, text = holders[0]
+    # The second search finds overlapping matches, which `count` would miss.
+    if len(holders) > 1 or text.find(old, text.find(old) + 1) >= 0:
+        times = max(2, sum(text.count(old) for _, text in holders))
+        raise Fault(f"{subject} matches {times} times. Include a neighbouring word.", "edit", "replace")
+    return path, text.replace(old, new)
+
+
+def _with_field(field: Any, path: Sequence[str | int], new: Any) -> Any:
+    if not path:
+        return new
+    copy: Any = field.copy()
+    copy[path[0]] = _with_field(field[path[0]], path[1:], new)
+    if copy[path[0]] is _REMOVED:
+        del copy[path[0]]
+    return copy

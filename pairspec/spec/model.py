@@ -1,0 +1,184 @@
+"""A spec as its author writes it. The JSON Schema for editors is made from these types."""
+
+import re
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, StringConstraints
+
+from pairspec.items.item import Difficulty, QuestionType
+from pairspec.items.record import ItemRecord, Options, StateField
+from pairspec.items.validation import Name, StrictModel, Text, as_typed, keys_of
+
+MAX_PAIRS = 500_000
+DEFAULT_PAIRS = 10
+
+_OWN_KEYS = {"author", "canary", "draft", "family", "ignore", "ordered", "signed_off"}
+
+
+def _slug(name: str) -> str:
+    # A family names a file, so it must not hold a path.
+    if not re.fullmatch(r"\w[\w.-]{0,59}", name):
+        raise ValueError(f"'{name}' cannot be a name. Use up to 60 letters, digits, '_', '-' and '.'.")
+    return name
+
+
+def _family(name: str) -> str:
+    if name.lower() == "pairs":
+        raise ValueError("a family cannot be called 'pairs', as pairs.yaml holds settings. Rename it.")
+    return name
+
+
+def _one_answer(given: Any) -> Any:
+    if isinstance(given, list):
+        raise ValueError("'gold' is one option key, not a list. Give each answer its own pair or rule.")
+    return given
+
+
+def _free_fields(extra: dict[str, Any]) -> dict[str, Any]:
+    for name in extra:
+        if name in ItemRecord.model_fields or name in _OWN_KEYS:
+            raise ValueError(f"'{name}' already has a meaning, so it cannot go under `extra`. Move or rename it.")
+    return extra
+
+
+def _path(given: Any) -> tuple[str, ...]:
+    steps = list(map(as_typed, given)) if isinstance(given, list) else str(as_typed(given)).split(".")
+    if isinstance(given, dict) or not steps or not all(isinstance(step, str) for step in steps):
+        raise ValueError("'path' should be keys joined by dots, or a list of keys. Correct it.")
+    return tuple(steps)
+
+
+Slug = Annotated[Name, AfterValidator(_slug)]
+Gold = Annotated[Name, BeforeValidator(_one_answer)]
+Filled = Annotated[str, StringConstraints(min_length=1), BeforeValidator(as_typed, json_schema_input_type=str | float)]
+FieldPath = Annotated[tuple[str, ...], PlainValidator(_path, json_schema_input_type=str | int | list[str | int])]
+Bounds = Annotated[list[Text], Field(min_length=2, max_length=2)]
+
+
+class Shared(StrictModel):
+    """What a spec sets for all its pairs, and a pair or template may set for itself."""
+
+    question: Filled | None = None
+    """What the model is asked. Put the policy here or in the options' descriptions."""
+    type: QuestionType | None = None
+    """`choice` (the default), `noul` (yes or no) or `score` (the options are levels, lowest first)."""
+    options: Options | None = None
+    """Each answer's key and description. `noul` needs none."""
+    ordered: bool | None = None
+    """The options are a scale: they are shown forwards or backwards, never shuffled."""
+    author: Name | None = None
+    """Who wrote it; `model` for a model."""
+    ignore: list[Name] = []
+    """Lint rules that do not apply here."""
+    extra: Annotated[dict[str, Any], AfterValidator(_free_fields)] = {}
+    """Fields of your own, copied to the items. Reports can be sliced on them."""
+
+
+class Edit(StrictModel):
+    """The one change that turns the state into the other half."""
+
+    path: FieldPath | None = None
+    """The field of a JSON state to change, such as `order.lines.0.price`."""
+    replace: Filled | None = None
+    """Text that occurs exactly once in the state, or in the field at `path`."""
+    with_: Any = Field(default=None, alias="with")
+    """The new text, or the field's new value."""
+    remove: bool = False
+    """Takes the field at `path` out, in place of `with`."""
+    gold: Gold
+    """The right answer after the edit."""
+    kind: Name | None = None
+    """The kind of edit, such as `negation` or `number`."""
+
+
+class WrittenPair(Shared):
+    """One input and the edit that changes its answer."""
+
+    id: Slug | None = None
+    """A number, from which later pairs count on, or a name. Otherwise the next number."""
+    state: StateField
+    """The input: text, or a JSON object or array. It is never interpreted."""
+    gold: Gold
+    """The right answer before the edit."""
+    edit: Edit
+    difficulty: Difficulty | None = None
+    group: Name | None = None
+    """Pairs made from one original share it, and are resampled together."""
+    draft: bool = False
+    """A model's draft that no person has settled."""
+    signed_off: Name | None = None
+    """Written by `pairs review`. It lapses when the pair changes."""
+
+
+class Values(StrictModel):
+    """One of `values`, `range` and `dates`. A bare list stands for `values`."""
+
+    values: Annotated[list[Any], Field(min_length=1)] | None = None
+    range: Bounds | None = None
+    """The lowest and the highest number."""
+    dates: Bounds | None = None
+    """The first and the last day, as YYYY-MM-DD."""
+    step: Text | None = None
+    """Between numbers or days. 1, or the last decimal place of the range, if left out."""
+    kind: Name | None = None
+    """The kind of edit, when the halves differ in this fact."""
+
+
+def _bare_list(given: Any) -> Any:
+    if not isinstance(given, list | dict):
+        raise ValueError("expected a list, {range: [low, high]} or {dates: [first, last]}. Correct it.")
+    return {"values": given} if isinstance(given, list) else given
+
+
+ValuesField = Annotated[Values, BeforeValidator(_bare_list, json_schema_input_type=Values | list[Any])]
+
+
+class Rule(StrictModel):
+    when: Filled | None = None
+    """A condition on the facts, such as `days > 30 and not member`. Always true if left out."""
+    gold: Gold
+
+
+class Template(Shared):
+    """A pattern whose pairs are labelled by rules."""
+
+    name: Slug
+    state: StateField
+    """Text or JSON, with `{{ name }}` for each fact and fill value."""
+    facts: Annotated[dict[str, ValuesField], Field(min_length=1)]
+    """What the answer may depend on. The halves differ in exactly one."""
+    fill: dict[str, ValuesField] = {}
+    """Varies between pairs, never within one."""
+    rules: Annotated[list[Rule], Field(min_length=1)]
+    """The first that matches gives the answer."""
+    pairs: int | None = Field(default=None, ge=0, le=MAX_PAIRS)
+    """How many pairs to make; 10 if left out. `--pairs` overrides it."""
+    difficulty: Difficulty | None = None
+    group: Name | None = None
+    """Shared by the template's pairs. The family and the template's name if left out."""
+
+
+class Heading(Shared):
+    family: Annotated[Slug, AfterValidator(_family)]
+    """Names the items file, and starts each id."""
+    canary: Name | None = None
+    """A unique string put on every item, so that a leak into training data can be traced."""
+
+
+class Spec(Heading):
+    """A family of contrastive pairs, for `pairs generate`."""
+
+    pairs: list[WrittenPair] | None = None
+    templates: list[Template] | None = None
+
+
+KEYS = keys_of(Spec, WrittenPair, Edit, Template, Values, Rule)
+
+
+class Fault(Exception):
+    """A mistake at `path` within one pair or template."""
+
+    def __init__(self, message: str, *path: str | int, rule: str = "schema") -> None:
+        super().__init__(message)
+        self.path = path
+        self.rule = rule
