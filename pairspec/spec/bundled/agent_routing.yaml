@@ -173,7 +173,7 @@ pairs:
     difficulty: easy
   - state: "For the newsletter: our farm shop sold 310 veg boxes in April, 355 in May and 402 in June, which I think is rather good given the roadworks. Give me the total for those months and I'll write the rest myself."
     gold: no_tool
-    edit: {replace: "those months", with: "July through September", gold: database_query, kind: time_frame}
+    edit: {replace: "those months", with: "the same months last year", gold: database_query, kind: time_frame}
     difficulty: easy
   - state:
       app: "builders' merchant back office"

@@ -107,7 +107,7 @@ pairs:
     gold: cover_post
     edit: {replace: "staying on my shelf", with: "yours for £8", gold: move_post, kind: condition}
     difficulty: easy
-  - state: "Bit shaken by the quilting thread this morning, where @patchwork_pru posted her first ever finished piece. One reply reads \"Pru, you're a hopeless dimwit\". I object to every word of that, and I wanted to say so where everyone can see it."
+  - state: "Just caught up on the quilting thread this morning, where @patchwork_pru posted her first ever finished piece. One reply reads \"Pru, you're a hopeless dimwit\". I object to every word of that, and I wanted to say so where everyone can see it."
     gold: no_action
     edit: {replace: "object to", with: "stand by", gold: delete_post, kind: quotation}
     difficulty: hard

@@ -60,11 +60,11 @@ pairs:
     edit: {path: body, replace: "till prints for our diners", with: "company sends us for our plan", gold: money_desk, kind: target}
     difficulty: hard
   - state:
-      subject: "FYI, email going round"
-      body: "Several traders in our arcade got an email with your logo inviting them to surrender their passwords on a lookalike site. Passing it on as chair of the traders' association. It arrived on Monday, around nine."
+      subject: "FYI from the arcade"
+      body: "Several traders in our arcade got an email in your name inviting them to surrender their passwords on a lookalike site. Passing it on as chair of the traders' association. It arrived on Monday, around nine."
       from: "chair@arcade.example.org"
     gold: security_team
-    edit: {path: body, replace: "surrender their passwords on a lookalike site", with: "your open day, which they loved", gold: none_of_these, kind: target}
+    edit: {path: body, replace: "surrender their passwords on a lookalike site", with: "your open day, which we all enjoyed", gold: none_of_these, kind: target}
     difficulty: easy
   - state:
       form: "contact"
@@ -141,7 +141,7 @@ pairs:
     difficulty: hard
   - state:
       subject: "Loyalty list wrong"
-      body: "The loyalty tab is meant to show only this branch's members. Today it also lists names and phone numbers from my other branch. It makes searching a real pain, especially with a queue out of the door."
+      body: "The loyalty tab is meant to show only this branch's members. Today it also lists names and phone numbers from my other branch. I own and run both of our shops. It makes searching a real pain, especially with a queue out of the door."
       store: "Copperleaf Tea, Eastside"
     gold: software_team
     edit: {path: body, replace: "my other branch", with: "some unrelated company", gold: security_team, kind: scope}
