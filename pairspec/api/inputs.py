@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pairspec.items.errors import PairsError, Problem
 from pairspec.items.item import Item
@@ -14,10 +14,9 @@ PathName = str | PathLike[str]
 ItemSource = PathName | Iterable[PathName | Item | Mapping[str, Any]]
 
 DEFAULT_ITEMS = "items"
-T = TypeVar("T")
 
 
-def listed(given: T | Iterable[T]) -> list[T]:
+def listed(given: Any) -> list[Any]:
     """One name or several, as a list."""
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
@@ -29,7 +28,7 @@ def load(
 
     `split` keeps the dev or the test part; `limit` then keeps a seeded sample of that many whole pairs.
     """
-    sources: list[Any] = listed(items)
+    sources = listed(items)
     paths = [Path(source) for source in sources if isinstance(source, str | PathLike)]
     loaded = load_items(paths) if paths else []
     if len(paths) < len(sources):
@@ -38,6 +37,11 @@ def load(
         loaded += [source for source in sources if isinstance(source, Item)]
         loaded += items_from_rows(rows, "<items>", problems)
         check_items(loaded, problems)
+    return narrow(loaded, split=split, limit=limit, seed=seed)
+
+
+def narrow(loaded: list[Item], *, split: Split | None = None, limit: int | None = None, seed: int = 0) -> list[Item]:
+    """The part of a loaded set that `split` and `limit` keep."""
     if split not in (None, "dev", "test"):
         raise PairsError(f"There is no split '{split}'. Choose dev or test.")
     if split:

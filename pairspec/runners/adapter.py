@@ -1,0 +1,165 @@
+"""What an adapter provides: it builds a request and reads a reply, and nothing else."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+from pairspec.config import ModelSettings
+from pairspec.items.answers import Answer
+from pairspec.items.item import MAX_OPTIONS
+from pairspec.items.text import shorten
+from pairspec.runners.prompts import Task
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Model:
+    """A name from `-m`, resolved."""
+
+    name: str
+    kind: str
+    id: str
+    """What follows the colon, or the kind's default."""
+    settings: ModelSettings
+    base_url: str = ""
+    fingerprint: str = ""
+    """Changes when code or weights on this machine do, so that old answers are not reused."""
+
+
+class Usage(NamedTuple):
+    """Billed tokens. `input` includes those read from and written to a cache."""
+
+    input: float
+    output: float = 0
+    cache_read: float = 0
+    cache_write: float = 0
+
+
+class MalformedReply(Exception):
+    """The reply breaks its wire format. It is asked for again, and never stored as an answer."""
+
+
+class Adapter(ABC):
+    default_id: ClassVar[str | None] = None
+    """None where `-m` must name one after the colon."""
+    id_hint: ClassVar[str] = "MODEL"
+    max_options: ClassVar[int] = MAX_OPTIONS
+    max_levels: ClassVar[int] = MAX_OPTIONS
+    max_input_tokens: ClassVar[int | None] = None
+    baseline: ClassVar[bool] = False
+    concurrency = 1
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+
+    @abstractmethod
+    def request(self, task: Task) -> Json:
+        """Everything that the answer depends on. Stored answers are found by it."""
+
+    @abstractmethod
+    def read(self, reply: Json, tasks: Sequence[Task]) -> list[Answer]:
+        """One answer for each task that the request held."""
+
+
+class Service(Adapter):
+    """A model behind HTTP."""
+
+    env_prefix: ClassVar[str]
+    default_base_url: ClassVar[str]
+    path: ClassVar[str]
+    price_list: ClassVar[str]
+    """The provider's id in genai-prices."""
+    headers: ClassVar[Mapping[str, str]] = {}
+    timeout: ClassVar[float] = 10
+    max_questions: ClassVar[int] = 1
+    added_tokens: ClassVar[int] = 0
+    """Input that the service bills beyond what was sent."""
+    usual_output_tokens: ClassVar[int] = 0
+    concurrency = 16
+
+    @property
+    def url(self) -> str:
+        base = self.model.base_url
+        return (base.removesuffix("/v1") if self.path.startswith("/v1/") else base) + self.path
+
+    @property
+    def max_output_tokens(self) -> int:
+        return 0
+
+    def request(self, task: Task) -> Json:
+        return self.request_for([task])
+
+    def request_for(self, tasks: Sequence[Task]) -> Json:
+        """One request for up to `max_questions` tasks on one state."""
+        body, changes = self.body(tasks), self.model.settings.body
+        return {name: value for name, value in (body | changes).items() if value is not None} if changes else body
+
+    @abstractmethod
+    def body(self, tasks: Sequence[Task]) -> Json: ...
+
+    def usage(self, reply: Json) -> Usage:
+        return Usage(reply["usage"]["input_tokens"], reply["usage"].get("output_tokens") or 0)
+
+
+class InProcess(Adapter):
+    """A model in this process. Its replies are `{"key": ..., "probs": ..., "model": ...}`, the last two optional."""
+
+    batch_size = 1
+    free: ClassVar[bool] = True
+
+    @classmethod
+    def fingerprint(cls, model_id: str) -> str:
+        return ""
+
+    def prepare(self) -> None:
+        """Load what answering needs. Called only when there is something to ask."""
+
+    @abstractmethod
+    def answer(self, requests: Sequence[Json]) -> Any:
+        """A reply for each request, or an awaitable of them. Called off the event loop."""
+
+    def request(self, task: Task) -> Json:
+        return {
+            "state": task.state,
+            "question": task.instructions,
+            "type": task.type,
+            "options": dict(task.options),
+            "examples": [[example.state, gold] for example, gold in task.examples],
+        }
+
+    def read(self, reply: Json, tasks: Sequence[Task]) -> list[Answer]:
+        if "error" in reply:
+            return [Answer("failed", detail=reply["error"])]
+        answer = chosen(tasks[0], reply["key"], reply.get("probs"))
+        answer.mass = reply.get("mass")
+        return [answer]
+
+
+def chosen(task: Task, key: Any, weights: Mapping[str, Any] | None = None) -> Answer:
+    """The answer `key`, with rounded or partial weights rescaled to probabilities."""
+    keys = task.keys
+    if key not in keys:
+        return Answer("unreadable", detail=f"{shorten(repr(key))} is not an option")
+    return Answer("answered", key, None if weights is None else rescaled(weights, keys))
+
+
+def rescaled(weights: Mapping[str, Any], keys: Sequence[str]) -> dict[str, float]:
+    known = {key: weights[key] for key in keys if key in weights}
+    total = sum(known.values())
+    if len(known) < len(weights) or not 0 < total < math.inf or min(known.values()) < 0:
+        raise MalformedReply(f"impossible probabilities {weights}")
+    return {key: weight / total for key, weight in known.items()}
+
+
+def likeliest(task: Task, weights: Mapping[str, Any]) -> Answer:
+    probs = rescaled(weights, task.keys)
+    return Answer("answered", max(probs, key=probs.__getitem__), probs)
+
+
+def yes_or_no(p_yes: float) -> Answer:
+    if not 0 <= p_yes <= 1:
+        raise MalformedReply(f"impossible probability {p_yes}")
+    return Answer("answered", "yes" if p_yes >= 0.5 else "no", {"yes": float(p_yes), "no": 1.0 - p_yes})

@@ -1,0 +1,56 @@
+"""Any OpenAI-compatible chat server."""
+
+import re
+from collections.abc import Sequence
+
+from pairspec.items.answers import Answer
+from pairspec.runners.adapter import Json, MalformedReply, Usage
+from pairspec.runners.lettered import ChatService
+from pairspec.runners.logprobs import add_probabilities
+from pairspec.runners.prompts import Task
+
+# These refuse `max_tokens`, and take a temperature or log-probabilities only with reasoning turned off.
+_OPENAI_REASONING = re.compile(r"(?:openai/)?(?:gpt-(?:[5-9]|\d\d\b)|o\d)")
+
+
+class Chat(ChatService):
+    env_prefix = "OPENAI"
+    default_base_url = "https://api.openai.com/v1"
+    path = "/chat/completions"
+    price_list = "openai"
+
+    def chat_body(self, system: str, messages: list[Json], task: Task) -> Json:
+        body = {"model": self.model.id, "messages": [{"role": "system", "content": system}, *messages]}
+        return body | self.decoding(task)
+
+    def decoding(self, task: Task) -> Json:
+        reasons = _OPENAI_REASONING.match(self.model.id)
+        limit = {"max_completion_tokens" if reasons else "max_tokens": self.max_output_tokens}
+        if not task.options or (reasons and self.model.settings.body.get("reasoning_effort") != "none"):
+            return limit
+        return limit | {"temperature": 0, "logprobs": True, "top_logprobs": 20}
+
+    def read(self, reply: Json, tasks: Sequence[Task]) -> list[Answer]:
+        (task,) = tasks
+        choice = reply["choices"][0]
+        message, finish = choice["message"], choice.get("finish_reason")
+        if finish == "error" or choice.get("error"):
+            raise MalformedReply(f"generation failed: {choice.get('error') or 'no reason given'}")
+        if message.get("refusal") or finish == "content_filter":
+            return [Answer("refused", detail=message.get("refusal") or "stopped by a content filter")]
+        text = message.get("content") or ""
+        if isinstance(text, list):
+            text = "".join(part["text"] for part in text if part["type"] == "text")
+        answer = self.answer_in(text, task, cut_off=finish == "length")
+        if task.options and answer.key is not None and isinstance(choice.get("logprobs"), dict):
+            add_probabilities(answer, choice["logprobs"], task)
+        return [answer]
+
+    def usage(self, reply: Json) -> Usage:
+        usage = reply["usage"]
+        cache = usage.get("prompt_tokens_details") or {}
+        read, written = cache.get("cached_tokens") or 0, cache.get("cache_write_tokens") or 0
+        return Usage(usage["prompt_tokens"], usage["completion_tokens"], read, written)
+
+
+ADAPTER = Chat

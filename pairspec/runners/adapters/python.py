@@ -1,0 +1,126 @@
+"""The user's own classifier, plain or async."""
+
+import inspect
+import json
+import pkgutil
+import sys
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from copy import deepcopy
+from pathlib import Path
+from typing import Any
+
+from pairspec.items.answers import Answer
+from pairspec.items.errors import PairsError
+from pairspec.items.record import match_key
+from pairspec.items.text import shorten
+from pairspec.runners.adapter import InProcess, Json, MalformedReply, Model, chosen, likeliest, yes_or_no
+from pairspec.runners.fingerprint import fingerprint_of
+from pairspec.runners.prompts import Task
+
+Classifier = Callable[..., Any]
+PARAMETERS = ("state", "question", "options", "type", "examples")
+
+
+class Function(InProcess):
+    id_hint = "module:function"
+    free = False
+
+    def __init__(self, model: Model, function: Classifier | None = None) -> None:
+        super().__init__(model)
+        self._function = function
+
+    @classmethod
+    def fingerprint(cls, model_id: str) -> str:
+        return fingerprint_of(_find(model_id))
+
+    def prepare(self) -> None:
+        self._call = self._function or _find(self.model.id)
+        self._positional, self._named = _wanted_by(self._call, self.model.name)
+        # A plain function may not be safe in threads, so it runs one call at a time unless the user says otherwise.
+        if inspect.iscoroutinefunction(self._call) or inspect.iscoroutinefunction(type(self._call).__call__):
+            self.concurrency = 16
+
+    def answer(self, requests: Sequence[Json]) -> list[Json] | Awaitable[list[Json]]:
+        (request,) = deepcopy(requests)
+        result = self._call(*map(request.get, self._positional), **{name: request[name] for name in self._named})
+        return _awaited(result) if inspect.isawaitable(result) else [{"result": _plain(result)}]
+
+    def read(self, reply: Json, tasks: Sequence[Task]) -> list[Answer]:
+        (task,), result = tasks, reply["result"]
+        try:
+            if task.type == "noul" and isinstance(result, float):
+                return [yes_or_no(result)]
+            if isinstance(result, dict):
+                weights = {_key(label, task): weight for label, weight in result.items()}
+                answer = likeliest(task, weights)
+                return [yes_or_no(answer.probs.get("yes", 0)) if task.type == "noul" and answer.probs else answer]
+        except (MalformedReply, TypeError):
+            return [Answer("unreadable", detail=f"{shorten(repr(result))} gives no probabilities of the options")]
+        return [chosen(task, None if result is None else _key(result, task))]
+
+
+def _key(label: Any, task: Task) -> str:
+    text = label if isinstance(label, str) else json.dumps(label)
+    return match_key(text, task.options, task.type) or text
+
+
+async def _awaited(result: Awaitable[Any]) -> list[Json]:
+    return [{"result": _plain(await result)}]
+
+
+def _plain(result: Any) -> Any:
+    """The result as JSON, whatever array or enum types it came in."""
+    if isinstance(result, Mapping):
+        return {str(_plain(key)): _plain(value) for key, value in result.items()}
+    if hasattr(result, "tolist"):
+        return _plain(result.tolist())
+    result = getattr(result, "value", result)
+    is_json = result is None or isinstance(result, float) or (isinstance(result, int) and abs(result) < 2**53)
+    return result if is_json else str(result)
+
+
+def _find(target: str) -> Classifier:
+    module, _, name = target.rpartition(":")
+    if not module:
+        raise PairsError(f"'python:{target}' names no function. Write python:module:function.")
+    folder = Path.cwd()
+    if module.endswith(".py"):
+        folder, module = Path(module).resolve().parent, Path(module).stem
+    if str(folder) not in sys.path:
+        sys.path.insert(0, str(folder))
+    try:
+        function: Classifier = pkgutil.resolve_name(f"{module}:{name}")
+    except Exception as error:  # Importing runs the user's code, which may raise anything.
+        raise PairsError(
+            f"python:{target} cannot be loaded: {type(error).__name__}: {error}. "
+            "Check the name, and that the module imports from this folder."
+        ) from None
+    if not callable(function):
+        raise PairsError(f"python:{target} is not a function. Name one that takes the input and returns a key.")
+    return function
+
+
+def _wanted_by(function: Classifier, name: str) -> tuple[list[str], list[str]]:
+    """What to pass by position and what by name. A required parameter of another name takes its place's value."""
+    positional, named = [], []
+    try:
+        parameters = list(inspect.signature(function).parameters.values())
+    except ValueError:  # Some built-in callables have no signature.
+        return ["state"], []
+    for place, parameter in enumerate(parameters):
+        by_position = parameter.kind is parameter.POSITIONAL_ONLY or parameter.name not in PARAMETERS
+        if not by_position:
+            named.append(parameter.name)
+        elif place == 0 and parameter.kind is not parameter.VAR_KEYWORD:
+            positional.append("state")
+        elif parameter.default is parameter.empty and "VAR" not in parameter.kind.name:
+            if named or place > 2 or parameter.kind is parameter.KEYWORD_ONLY:
+                raise PairsError(
+                    f"{name} needs '{parameter.name}', which pairs cannot give. "
+                    f"Its parameters may be any of: {', '.join(PARAMETERS)}."
+                )
+            positional.append(PARAMETERS[place])
+    return positional, named
+
+
+ADAPTER = Function

@@ -1,0 +1,65 @@
+"""What calls may cost before they are made, and the cap on what they do cost."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import orjson
+
+from pairspec.items.answers import Spend
+from pairspec.runners.adapter import Service, Usage
+from pairspec.runners.jobs import Job
+from pairspec.runners.prices import Rates
+
+BYTES_PER_TOKEN = 4
+# Room for a chat template's own tokens.
+TEMPLATE_TOKENS = 100
+ESTIMATE_SAMPLE = 200
+
+
+def _request_bytes(service: Service, job: Job) -> int:
+    return len(orjson.dumps(service.request_for([question.task for question in job.questions])))
+
+
+def estimate(service: Service, rates: Rates, jobs: Sequence[Job]) -> float:
+    """The likely cost of the jobs, from an evenly spread sample of them."""
+    # An odd step, so that the sample does not hold one half of each pair alone.
+    sample = jobs[:: len(jobs) // ESTIMATE_SAMPLE | 1]
+    tokens = (_request_bytes(service, job) / BYTES_PER_TOKEN + service.added_tokens for job in sample)
+    return sum(rates.cost(Usage(each, service.usual_output_tokens)) for each in tokens) * len(jobs) / len(sample)
+
+
+def ceiling(service: Service, rates: Rates, job: Job) -> float:
+    """The most that a job can cost: a token for every byte, and a reply of full length."""
+    tokens = _request_bytes(service, job) + service.added_tokens + TEMPLATE_TOKENS
+    output = service.max_output_tokens
+    return max(rates.cost(Usage(tokens, output)), rates.cost(Usage(tokens, output, cache_write=tokens)))
+
+
+@dataclass
+class Budget:
+    """A call holds its ceiling while in flight, so the cap holds however many there are."""
+
+    cap: float = math.inf
+    spend: Spend = field(default_factory=Spend)
+    holds: int = 0
+    _held: float = 0.0
+    _committed: float = 0.0
+
+    def hold(self, amount: float) -> bool:
+        if amount and self._committed + self._held + amount > self.cap:
+            return False
+        self._held += amount
+        self.holds += amount > 0
+        return True
+
+    def release(self, amount: float) -> None:
+        self.holds -= amount > 0
+        self._held = self._held - amount if self.holds else 0.0
+
+    def charge(self, cost: float | None, held: float) -> None:
+        """Count one billed call. One whose bill is unknown counts against the cap at its ceiling."""
+        self.spend.calls += 1
+        self.spend.usd += cost or 0
+        self.spend.unpriced_calls += cost is None
+        self._committed += held if cost is None else cost

@@ -1,0 +1,225 @@
+"""Asks models for whatever the store does not hold yet."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import partial
+
+import orjson
+
+from pairspec.config import VariantSettings
+from pairspec.items.answers import Answer, Run
+from pairspec.items.errors import PairsError
+from pairspec.items.item import Item
+from pairspec.runners.adapter import Adapter, InProcess, Service
+from pairspec.runners.backlog import Backlog, backlogs_of
+from pairspec.runners.budget import Budget, ceiling, estimate
+from pairspec.runners.credentials import api_key
+from pairspec.runners.jobs import Job, make_jobs
+from pairspec.runners.lettered import ChatService
+from pairspec.runners.plan import RunPlan
+from pairspec.runners.prices import BATCH_DISCOUNT, service_rates
+from pairspec.runners.prompts import Prompt
+from pairspec.runners.scheduler import Lane, Work, run_side_by_side
+from pairspec.runners.senders import InProcessSender, Sender
+from pairspec.runners.store import Call, Store, StoredRun
+from pairspec.runners.watcher import Forecast, Watcher
+
+COSTLY_USD = 3
+# Within this many seconds, --refresh goes on with one that was cut short instead of paying for it again.
+REFRESH_RESUMES = 24 * 3600
+
+
+@dataclass(kw_only=True)
+class Caller:
+    """One command's calls: they share a store, a cap and a watcher."""
+
+    store: Store
+    watcher: Watcher = field(default_factory=Watcher)
+    concurrency: int | None = None
+    rpm: float | None = None
+    max_cost: float | None = None
+    pack: bool = False
+    batch: bool = False
+    stops: dict[str, str] = field(default_factory=dict)
+    """Why a model was not asked everything, by its name."""
+
+    def __post_init__(self) -> None:
+        self.budget = Budget(math.inf if self.max_cost is None else self.max_cost)
+
+    def forecast(
+        self, plans: Sequence[RunPlan], items: Sequence[Item], repeats: int = 1, refresh: bool = False
+    ) -> list[Forecast]:
+        """What `ask` would call and pay. Nothing is sent or stored."""
+        stored = self._stored_runs(plans, repeats, refresh)
+        return [self._remainder(backlog, stored)[1] for backlog in backlogs_of(plans, items, repeats)]
+
+    def ask(
+        self, plans: Sequence[RunPlan], items: Sequence[Item], repeats: int = 1, refresh: bool = False
+    ) -> list[Run]:
+        """A run for each plan, kept in the store under the plan's name."""
+        backlogs = backlogs_of(plans, items, repeats)
+        with self._alone_with(backlogs):
+            stored = self._stored_runs(plans, repeats, refresh)
+            self._clear(backlogs, stored)
+            runs = {}
+            for backlog in backlogs:
+                for plan in backlog.plans:
+                    runs[plan.name] = backlog.run_of(plan)
+                    if stored[plan.name].refreshing and backlog.all_asked(plan):
+                        stored[plan.name].refreshing = False
+                        self.store.save_run(stored[plan.name])
+        return [runs[plan.name] for plan in plans]
+
+    def write(self, adapter: Adapter, system: str, prompts: Sequence[str]) -> list[Answer | None]:
+        """Free text for each prompt, as the answer's `key`. None for a prompt that was never sent."""
+        if not isinstance(adapter, ChatService) or adapter.model.kind == "tev":
+            raise PairsError(f"{adapter.model.name} cannot write text. Name a chat model: anthropic:... or openai:...")
+        plan = RunPlan(adapter.model.name, adapter, "default", Prompt(VariantSettings.model_construct(), system))
+        items = [Item(id=str(n), state=prompt, question="", options=(), gold="") for n, prompt in enumerate(prompts)]
+        backlog = Backlog([plan], items)
+        with self._alone_with([backlog]):
+            self._clear([backlog], {})
+        answers = backlog.run_of(plan).answers
+        return [answers.get(item.id) for item in items]
+
+    def _alone_with(self, backlogs: Sequence[Backlog]) -> ExitStack:
+        """Wait for any other process that is asking these models, and so reuse what it paid for."""
+        with ExitStack() as locks:
+            for service, name in sorted({backlog.service: backlog.name for backlog in backlogs}.items()):
+                waiting = partial(self.watcher.note, f"Waiting for another run of {name} to end.")
+                locks.enter_context(self.store.lock(service.hex(), waiting))
+            return locks.pop_all()
+
+    def _stored_runs(self, plans: Sequence[RunPlan], repeats: int, refresh: bool) -> dict[str, StoredRun]:
+        history = self.store.runs()
+        runs = {}
+        for plan in plans:
+            recipe = plan.recipe()
+            run = history.get(plan.name, [None])[-1]
+            if run is None or orjson.dumps(run.recipe) != orjson.dumps(recipe):
+                run = self.store.new_run(plan.name, recipe, refreshing=refresh)
+            elif refresh and not (run.refreshing and time.time() - run.at < REFRESH_RESUMES):
+                run = self.store.new_run(plan.name, recipe, refreshing=True)
+            run.repeats = max(run.repeats, repeats)
+            runs[plan.name] = run
+        return runs
+
+    def _remainder(self, backlog: Backlog, stored: dict[str, StoredRun]) -> tuple[list[Job], Forecast]:
+        adapter = backlog.adapter
+        backlog.look_up(self.store, stored)
+        remaining = list(backlog.unanswered())
+        # What is in an open batch is paid for already.
+        batches = self.store.open_batches(backlog.service).values()
+        seen = {bytes.fromhex(address) for batch in batches for address in batch}
+        questions = []
+        for question in remaining:
+            if question.address not in seen:
+                seen.add(question.address)
+                questions.append(question)
+        jobs = make_jobs(adapter, questions, pack_variants=self.pack)
+        cost: float | None = None if jobs and isinstance(adapter, InProcess) and not adapter.free else 0.0
+        if jobs and isinstance(adapter, Service):
+            rates = service_rates(adapter)
+            cost = estimate(adapter, rates, jobs) * (BATCH_DISCOUNT if self._batches(adapter) else 1) if rates else None
+        calls = len(jobs) if isinstance(adapter, Service) else len(questions)
+        return jobs, Forecast(backlog.name, backlog.size - len(remaining), len(remaining), calls, cost)
+
+    def _batches(self, adapter: Adapter) -> bool:
+        return self.batch and adapter.model.kind == "anthropic"
+
+    def _clear(self, backlogs: Sequence[Backlog], stored: dict[str, StoredRun]) -> None:
+        remainders = [self._remainder(backlog, stored) for backlog in backlogs]
+        forecasts = [forecast for _, forecast in remainders]
+        self.watcher.planned(forecasts)
+        works: list[tuple[str, int, Work]] = []
+        problems = []
+        for backlog, (jobs, forecast) in zip(backlogs, remainders, strict=True):
+            try:
+                if forecast.remaining:
+                    works += [(forecast.model, answers, work) for answers, work in self._work_for(backlog, jobs)]
+            except PairsError as error:
+                problems.append(str(error))
+        if problems:
+            raise PairsError("\n".join(dict.fromkeys(problems)))
+        cost = sum(forecast.cost_usd or 0 for forecast in forecasts)
+        if cost > COSTLY_USD and self.max_cost is None:
+            self.watcher.approve(cost)
+        for run in stored.values():
+            self.store.save_run(run)
+        if not works:
+            return
+        try:
+            for name, answers, _ in works:
+                self.watcher.began(name, answers)
+            run_side_by_side([work for *_, work in works])
+        finally:
+            self.watcher.ended()
+        self.stops |= {name: work.stopped for name, _, work in works if work.stopped}
+
+    def _work_for(self, backlog: Backlog, jobs: list[Job]) -> list[tuple[int, Work]]:
+        """What will ask the jobs and collect open batches, each with the answers it is to bring."""
+        adapter, service_id = backlog.adapter, backlog.service
+        settings, save = adapter.model.settings, partial(self._save, backlog)
+        works: list[tuple[int, Work]] = []
+        sender: Sender
+        job_ceiling = None
+        if isinstance(adapter, Service):
+            key, job_ceiling = api_key(adapter), self._ceiling(adapter)
+            batched, jobs = (jobs, []) if self._batches(adapter) else ([], jobs)
+            waiting = sum(map(len, self.store.open_batches(service_id).values()))
+            if batched or waiting:
+                from pairspec.runners.batches import Batches
+
+                batches = Batches(
+                    batched,
+                    adapter,
+                    service_id,
+                    key,
+                    store=self.store,
+                    budget=self.budget,
+                    ceiling=job_ceiling,
+                    save=save,
+                    note=self.watcher.note,
+                )
+                works.append((len(batched) + waiting, batches))
+            if not jobs:
+                return works
+            from pairspec.runners.http import HttpSender
+
+            concurrency = self.concurrency or settings.concurrency or adapter.concurrency
+            sender = HttpSender(adapter, service_id, key)
+        else:
+            assert isinstance(adapter, InProcess)
+            adapter.prepare()
+            # A model that batches already uses every core.
+            concurrency = 1 if adapter.free else self.concurrency or settings.concurrency or adapter.concurrency
+            sender = InProcessSender(adapter, service_id, concurrency)
+        rpm = None if isinstance(adapter, InProcess) and adapter.free else self.rpm or settings.rpm
+        lane = Lane(jobs, sender, concurrency=concurrency, rpm=rpm, budget=self.budget, ceiling=job_ceiling, save=save)
+        return [*works, (sum(len(job.questions) for job in jobs), lane)]
+
+    def _ceiling(self, service: Service) -> Callable[[Job], float] | None:
+        if self.max_cost is None:
+            return None
+        rates = service_rates(service)
+        if rates is None:
+            raise PairsError(
+                f"The price of {service.model.name} is unknown, so no cap can be kept. "
+                "Give it a `price` in pairs.yaml, or leave out --max-cost."
+            )
+        return partial(ceiling, service, rates)
+
+    def _save(self, backlog: Backlog, calls: Sequence[Call], batch_id: str | None = None) -> None:
+        self.store.add(calls, collects_batch=batch_id)
+        answers = {call.request: call.answer for call in calls if not call.discarded}
+        backlog.keep(answers)
+        self.watcher.advanced(backlog.name, len(answers), self.budget.spend)
+
+    def notes(self) -> list[str]:
+        return [
+            f"{name} stopped: {reason} What it answered is stored, and the same command goes on from there."
+            for name, reason in self.stops.items()
+        ]

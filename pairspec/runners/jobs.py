@@ -1,0 +1,71 @@
+"""What is left to ask, grouped into requests."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pairspec.items.item import Item, state_text
+from pairspec.runners.adapter import Adapter, InProcess, Service
+from pairspec.runners.plan import RunPlan
+from pairspec.runners.prompts import WITHHELD, Task
+
+# Characters of questions in one request: well inside the 64,000 tokens that Jev takes.
+PACKED_SIZE = 60_000
+
+
+class Question(NamedTuple):
+    """One answer that is wanted."""
+
+    address: bytes
+    plan: RunPlan
+    item: Item
+    repeat: int = 0
+
+    @property
+    def task(self) -> Task:
+        return self.plan.prompt.task(self.item)
+
+
+@dataclass(slots=True)
+class Job:
+    """One request to a service, or one batch for a model in this process."""
+
+    questions: Sequence[Question]
+    failures: int = 0
+    timeouts: int = 0
+    successes_seen: int = -1
+    """How many jobs had succeeded when this one was last refused."""
+
+
+def make_jobs(adapter: Adapter, questions: Sequence[Question], *, pack_variants: bool) -> list[Job]:
+    if isinstance(adapter, InProcess):
+        size = adapter.batch_size
+        return [Job(questions[start : start + size]) for start in range(0, len(questions), size)]
+    assert isinstance(adapter, Service)
+    most = min(adapter.model.settings.max_questions or adapter.max_questions, adapter.max_questions)
+    if most == 1:
+        return [Job((question,)) for question in questions]
+    by_state: dict[tuple[object, ...], list[Question]] = {}
+    for question in questions:
+        plan, state = question.plan, question.item.state
+        # The default run stays apart from the others, so that its latency and cost per task are true.
+        company = "" if pack_variants and plan.variant != "default" else plan.name
+        shown = WITHHELD if plan.prompt.variant.withhold_input else state_text(state)
+        by_state.setdefault((company, question.repeat, isinstance(state, str), shown), []).append(question)
+    return [
+        Job(pack) for shared in by_state.values() for pack in ([shared] if len(shared) == 1 else _packs(shared, most))
+    ]
+
+
+def _packs(questions: Iterable[Question], most: int) -> Iterator[list[Question]]:
+    pack: list[Question] = []
+    size = 0
+    for question in questions:
+        task = question.task
+        length = len(task.instructions) + sum(len(key) + len(text) for key, text in task.options)
+        if pack and (len(pack) == most or size + length > PACKED_SIZE):
+            yield pack
+            pack, size = [], 0
+        pack.append(question)
+        size += length
+    yield pack

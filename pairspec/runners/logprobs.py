@@ -1,0 +1,62 @@
+"""Probabilities of the options, from a chat completion's token log-probabilities."""
+
+import math
+from collections.abc import Iterable
+
+from pairspec.items.answers import Answer
+from pairspec.runners.adapter import Json
+from pairspec.runners.lettered import labels
+from pairspec.runners.prompts import Task
+from pairspec.runners.replies import DECORATION, find_choice
+
+_AROUND_LETTER = DECORATION + "\n.:"
+
+
+def add_probabilities(answer: Answer, logprobs: Json, task: Task) -> None:
+    """Read them at the token that gave the answer. Where no token did, the answer keeps none."""
+    entries = logprobs.get("content")
+    tokens = [entry["token"] for entry in entries] if entries else logprobs.get("tokens") or []
+    letters = labels(len(task.options))
+    at = _answering_token(tokens, letters, answer, task)
+    if at is None:
+        return
+    rivals: Iterable[tuple[str, float]]
+    if entries:
+        own = entries[at]["logprob"]
+        rivals = [(rival["token"], rival["logprob"]) for rival in entries[at].get("top_logprobs") or ()]
+    else:
+        own, top = logprobs["token_logprobs"][at], logprobs.get("top_logprobs") or {}
+        rivals = list((top[at] if isinstance(top, list) else top if at == 0 else {}).items())
+    if not rivals:
+        return  # The answer's own probability, rescaled alone, would always be 1.
+    if tokens[at] not in dict(rivals):
+        rivals = [*rivals, (tokens[at], own)]
+    by_letter: dict[str, float] = {}
+    for token, logprob in rivals:
+        letter = token.strip(_AROUND_LETTER)
+        if letter in letters and logprob is not None and (weight := math.exp(min(logprob, 0))) > 0:
+            by_letter[letter] = by_letter.get(letter, 0) + weight
+    weights = {
+        option.key: by_letter[letter]
+        for letter, option in zip(letters, task.options, strict=True)
+        if letter in by_letter
+    }
+    if answer.key in weights:
+        total = sum(weights.values())
+        answer.probs = {key: weight / total for key, weight in weights.items()}
+        answer.mass = min(total, 1.0)
+
+
+def _answering_token(tokens: list[str], letters: tuple[str, ...], answer: Answer, task: Task) -> int | None:
+    # A server may list its end-of-turn token, which is not part of the text.
+    if len(tokens) > 1 and tokens[-1].startswith("<") and tokens[-1].endswith(">"):
+        tokens = tokens[:-1]
+    found = find_choice("".join(tokens), letters, task.options)
+    if found is None or task.options[found.position].key != answer.key:
+        return None
+    end = 0
+    for at, token in enumerate(tokens):
+        end += len(token)
+        if end > found.offset:
+            return at if token.strip(_AROUND_LETTER) == letters[found.position] else None
+    return None

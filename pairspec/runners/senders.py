@@ -1,0 +1,130 @@
+"""One attempt at a job, turned into rows for the store. This is where replies are timed, priced and redacted."""
+
+import asyncio
+import inspect
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+import orjson
+
+from pairspec.items.answers import Answer
+from pairspec.items.text import shorten
+from pairspec.runners.adapter import InProcess, MalformedReply, Service, Usage
+from pairspec.runners.credentials import Redactor
+from pairspec.runners.faults import Fault
+from pairspec.runners.jobs import Job
+from pairspec.runners.prices import BATCH_DISCOUNT, Rates, service_rates
+from pairspec.runners.prompts import Task
+from pairspec.runners.store import Call, Sent
+
+# What reading a reply of the wrong shape raises.
+WRONG_SHAPE = (MalformedReply, LookupError, TypeError, AttributeError, ValueError, OverflowError)
+DETAIL_WIDTH = 300
+
+
+class Attempt(NamedTuple):
+    calls: Sequence[Call] = ()
+    fault: Fault | None = None
+
+
+class Sender(ABC):
+    redact: Redactor
+
+    @abstractmethod
+    async def send(self, job: Job) -> Attempt: ...
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+
+class ReplyReader:
+    """Reads a service's replies, however they were fetched."""
+
+    def __init__(self, service: Service, service_id: bytes, redact: Redactor) -> None:
+        self._service, self._service_id, self._redact = service, service_id, redact
+        self._rates: dict[str | None, Rates | None] = {}
+
+    def read(
+        self, reply: Any, text: str, addresses: Sequence[bytes], tasks: Sequence[Task], latency_ms: float | None
+    ) -> Attempt:
+        """A reply with no latency came from a batch."""
+        sent: Sent = "batch" if latency_ms is None else "packed" if len(tasks) > 1 else "alone"
+        served = reply.get("model") if isinstance(reply, dict) else None
+        served = self._redact(served) if isinstance(served, str) and served else None
+        usage = self._usage(reply)
+        if served not in self._rates:
+            self._rates[served] = service_rates(self._service, served)
+        rates = self._rates[served]
+        cost = rates.cost(usage) * (BATCH_DISCOUNT if sent == "batch" else 1) if rates and usage else None
+        fault = None
+        try:
+            answers = self._service.read(reply, tasks)
+        except WRONG_SHAPE as error:
+            reason = "it is not whole JSON" if reply is None else f"{type(error).__name__}: {error}"
+            fault = Fault("passing", f"a malformed reply ({reason})")
+            answers = [Answer("failed", detail=fault.message)]
+        if len(answers) > 1:
+            usage = usage and Usage(*(tokens / len(answers) for tokens in usage))
+            cost = cost and cost / len(answers)
+        calls: list[Call] = []
+        now = time.time()
+        for address, answer, task in zip(addresses, answers, tasks, strict=False):
+            answer.served, answer.cost_usd, answer.at, answer.packed = served, cost, now, sent == "packed"
+            answer.latency_ms = latency_ms if sent == "alone" else None
+            if usage:
+                answer.input_tokens, answer.output_tokens = usage.input, usage.output
+            if answer.detail:
+                answer.detail = shorten(self._redact(str(answer.detail)), DETAIL_WIDTH)
+            if answer.key and not task.options:
+                answer.key = self._redact(answer.key)
+            raw = None if calls else self._redact(text)
+            calls.append(Call(self._service_id, address, answer, usage, sent, not calls, raw, fault is not None))
+        return Attempt(calls, fault)
+
+    def _usage(self, reply: Any) -> Usage | None:
+        try:
+            usage = self._service.usage(reply)
+            return usage if min(usage) >= 0 else None
+        except WRONG_SHAPE:
+            return None
+
+
+class InProcessSender(Sender):
+    def __init__(self, adapter: InProcess, service_id: bytes, concurrency: int) -> None:
+        self._adapter, self._service_id = adapter, service_id
+        self._threads = ThreadPoolExecutor(concurrency)
+        self.redact = Redactor(None)
+
+    def _timed(self, requests: list[Any]) -> tuple[Any, float]:
+        start = time.perf_counter()
+        try:
+            return self._adapter.answer(requests), time.perf_counter() - start
+        except (StopIteration, SystemExit) as error:  # Neither can pass through a future.
+            raise RuntimeError(repr(error)) from None
+
+    async def send(self, job: Job) -> Attempt:
+        tasks = [question.task for question in job.questions]
+        requests = list(map(self._adapter.request, tasks))
+        try:
+            replies, seconds = await asyncio.get_running_loop().run_in_executor(self._threads, self._timed, requests)
+            if inspect.isawaitable(replies):
+                start = time.perf_counter()
+                replies = await asyncio.wait_for(replies, self._adapter.model.settings.timeout)
+                seconds += time.perf_counter() - start
+        except Exception as error:  # The user's own code may raise anything.
+            return Attempt(fault=Fault("passing", f"{type(error).__name__}: {error}"))
+        calls, now = [], time.time()
+        for question, task, reply in zip(job.questions, tasks, replies, strict=True):
+            (answer,) = self._adapter.read(reply, [task])
+            answer.served, answer.latency_ms, answer.at = reply.get("model"), seconds * 1000 / len(tasks), now
+            answer.cost_usd = 0.0 if self._adapter.free else None
+            answer.detail = answer.detail and self.redact(answer.detail)
+            raw = self.redact(orjson.dumps(reply, option=orjson.OPT_SERIALIZE_NUMPY).decode())
+            calls.append(Call(self._service_id, question.address, answer, reply=raw))
+        return Attempt(calls)
+
+    async def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,44 @@
+"""How a caller learns what a run is doing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pairspec.items.answers import Spend
+from pairspec.items.errors import PairsError
+from pairspec.items.text import dollars
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """What one model still has to be asked, over all its variants and repeats."""
+
+    model: str
+    stored: int
+    remaining: int
+    calls: int
+    """Fewer than `remaining` where requests are identical or packed."""
+    cost_usd: float | None
+    """An estimate; None where the price is unknown."""
+
+
+class Watcher:
+    """Says nothing, and allows no costly run. The command line has one that draws a progress bar."""
+
+    def planned(self, forecasts: Sequence[Forecast]) -> None:
+        pass
+
+    def approve(self, cost_usd: float) -> None:
+        """Return to go ahead with a costly run that has no cap."""
+        raise PairsError(f"This would cost about {dollars(cost_usd)}. To go ahead, give a max_cost.")
+
+    def began(self, model: str, answers: int) -> None:
+        pass
+
+    def advanced(self, model: str, answers: int, spend: Spend) -> None:
+        pass
+
+    def note(self, message: str) -> None:
+        pass
+
+    def ended(self) -> None:
+        pass
