@@ -1,0 +1,97 @@
+"""95% intervals that treat a cluster (a pair, or a group of pairs) as the unit that was sampled."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import betaincinv, stdtrit
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+Interval = tuple[float, float]
+
+TAIL = 0.025
+RESAMPLES = 10_000
+_DRAWS_AT_ONCE = 2**21
+
+
+def totals(index: Ints, values: Floats | Ints | Flags, length: int = 0) -> Floats:
+    """The sum of the values at each index."""
+    return np.bincount(index, values, length).astype(float, copy=False)
+
+
+def ratio(top: Floats | Ints, bottom: Floats | Ints) -> Floats:
+    """NaN where the bottom is 0."""
+    return top / np.where(bottom == 0, np.nan, bottom)
+
+
+def clopper_pearson(share: Floats, size: Floats) -> tuple[Floats, Floats]:
+    """The exact binomial interval, for a size that need not be whole."""
+    hits, misses = share * size, (1 - share) * size
+    low = np.where(share == 0, 0.0, betaincinv(hits, misses + 1, TAIL))
+    return low, np.where(share == 1, 1.0, betaincinv(hits + 1, misses, 1 - TAIL))
+
+
+def effective_sizes(hits: Floats, sizes: Floats, part: Ints, parts: int) -> tuple[Floats, Floats, Floats]:
+    """For each part: its share of hits, the independent items it is worth, and the least it could be worth.
+
+    Entry i is a cluster of `sizes[i]` items in part `part[i]`. The least is Kish's count of clusters, which is
+    what the part is worth if every cluster is right or wrong as a whole.
+    """
+    size = totals(part, sizes, parts)
+    share = ratio(totals(part, hits, parts), size)
+    least = ratio(size**2, totals(part, sizes**2, parts))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        # A large cluster pulls the mean towards itself, so its residual is scaled up by its leverage.
+        squares = (hits - share[part] * sizes) ** 2 / (1 - sizes / size[part])
+        worth = share * (1 - share) * size**2 / totals(part, squares, parts)
+        worth *= (stdtrit(size - 1, TAIL) / stdtrit(np.maximum(least - 1, 0.1), TAIL)) ** 2
+    # Under two clusters' worth, or with nothing but hits or misses, the data cannot show a spread.
+    worth = np.where(np.isnan(worth) | (least < 2), least, worth)
+    return share, np.clip(worth, least, size), least
+
+
+def share_intervals(hits: Floats, sizes: Floats, part: Ints, parts: int) -> tuple[Floats, Floats, Floats]:
+    """Each part's share with its Korn-Graubard interval; NaN for an empty part."""
+    share, worth, least = effective_sizes(hits, sizes, part, parts)
+    low, high = clopper_pearson(share, worth)
+    # A few scattered misses say nothing of clusters that fail whole, so no score is surer than a perfect one.
+    surest = TAIL ** (1 / least)
+    return share, np.minimum(low, surest), np.maximum(high, 1 - surest)
+
+
+def share_interval(hits: Floats, sizes: Floats) -> Interval:
+    _, low, high = share_intervals(hits, sizes, np.zeros(len(hits), np.int64), 1)
+    return float(low[0]), float(high[0])
+
+
+def bootstrap_interval(hits: Floats, sizes: Floats, seed: int = 0) -> Interval:
+    """The percentile interval from resampling whole clusters.
+
+    Clusters with the same hits and size are interchangeable, so a resample is one multinomial draw over the kinds.
+    """
+    base = sizes.max() + 1
+    kinds, counts = np.unique(hits * base + sizes, return_counts=True)
+    kind_hits, kind_sizes = np.divmod(kinds, base)
+    generator = np.random.default_rng(seed)
+    batch = max(1, _DRAWS_AT_ONCE // len(kinds))
+    shares = []
+    for start in range(0, RESAMPLES, batch):
+        drawn = generator.multinomial(len(hits), counts / len(hits), min(batch, RESAMPLES - start))
+        shares.append((drawn @ kind_hits) / (drawn @ kind_sizes))
+    low, high = np.quantile(np.concatenate(shares), [TAIL, 1 - TAIL])
+    return float(low), float(high)
+
+
+def difference_interval(gains: Floats, sizes: Floats) -> Interval:
+    """The interval of a paired difference in shares, from each cluster's net gain in hits.
+
+    One cluster gained and one lost are added, after Bonett and Price, so that agreement never gives a width of 0.
+    """
+    observed = gains.sum() / sizes.sum()
+    typical = sizes @ sizes / sizes.sum()
+    gains, sizes = np.append(gains, [typical, -typical]), np.append(sizes, [typical, typical])
+    size = sizes.sum()
+    centre = gains.sum() / size
+    error = np.sqrt(((gains - centre * sizes) ** 2 / (1 - sizes / size)).sum()) / size
+    margin = stdtrit(size / typical - 1, 1 - TAIL) * error
+    return float(max(-1, min(centre - margin, observed))), float(min(1, max(centre + margin, observed)))

@@ -1,0 +1,69 @@
+"""Exact paired tests, and the correction for making many."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import betainc, gammaln
+
+from pairspec.analysis.intervals import Floats, Ints
+
+ALPHA = 0.05
+
+
+def mcnemar_p(a_only: int, b_only: int) -> float:
+    """Exact and two-sided. It takes every item as independent."""
+    return _two_sided(_heads_at_most(np.array([min(a_only, b_only)]), a_only + b_only)[0])
+
+
+def sign_flip_p(gains: Floats) -> float:
+    """The chance of a net gain this far from 0 if each cluster's whole-number gain were as likely a loss.
+
+    Exact: the gains of one size add up to a scaled binomial, and the sizes are convolved.
+    """
+    sizes, counts = np.unique(np.abs(gains[gains != 0]).astype(np.int64), return_counts=True)
+    if not len(sizes):
+        return 1.0
+    lesser_side = int(np.abs(gains).sum() - abs(gains.sum())) // 2
+    *others, (most, most_size) = sorted(zip(counts.tolist(), sizes.tolist(), strict=True))
+    chances, first = np.ones(1), 0
+    for count, size in others:
+        chances = _add_flips(chances, count, size)[: lesser_side - first + 1]
+        # Far tails underflow to 0. Dropping them keeps the work near the square root of the count.
+        alive = np.flatnonzero(chances)
+        if not len(alive):
+            return 0.0
+        chances, first = chances[alive[0] : alive[-1] + 1], first + int(alive[0])
+    room = lesser_side - first - np.arange(len(chances))
+    return _two_sided(np.dot(chances, _heads_at_most(room // most_size, most)))
+
+
+def _add_flips(chances: Floats, count: int, size: int) -> Floats:
+    heads = np.arange(count + 1)
+    binomial = np.exp(gammaln(count + 1) - gammaln(heads + 1) - gammaln(count - heads + 1) - count * np.log(2))
+    summed = np.zeros(len(chances) + count * size)
+    if count < size:
+        for shift, chance in zip(heads * size, binomial, strict=True):
+            summed[shift : shift + len(chances)] += chance * chances
+    else:
+        alive = np.flatnonzero(binomial)
+        for residue in range(min(size, len(chances))):
+            spread = np.convolve(chances[residue::size], binomial[alive])
+            summed[residue + alive[0] * size :: size][: len(spread)] = spread
+    return summed
+
+
+def _heads_at_most(heads: Ints, flips: int) -> Floats:
+    return np.where(heads >= flips, 1.0, betainc(np.maximum(flips - heads, 1), heads + 1, 0.5))
+
+
+def _two_sided(tail: float) -> float:
+    # Twelve digits drop the rounding noise, so that 1/8 is 0.125.
+    return min(1.0, float(f"{2 * tail:.12g}"))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Adjusted so that the chance of any false alarm in the family is at most the level they are read at."""
+    order = np.argsort(p_values, kind="stable")
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.maximum.accumulate(np.array(p_values)[order] * np.arange(len(order), 0, -1))
+    return list(map(float, np.minimum(adjusted, 1)))

@@ -1,0 +1,110 @@
+"""How commands show a result, and the exit status that it earns."""
+
+import os
+import shutil
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import click
+
+from pairspec.cli.options import PATH, together
+from pairspec.cli.output import EXIT_FAILED_CHECK, EXIT_INCOMPLETE, warn
+
+if TYPE_CHECKING:
+    from pairspec.report.model import Report
+    from pairspec.report.result import Result
+
+_NARROWEST, _WIDEST = 40, 120
+
+
+def _limits(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, float]:
+    limits = {}
+    for text in given:
+        name, _, limit = text.partition("=")
+        try:
+            value = float(limit.removesuffix("%")) / (100 if limit.endswith("%") else 1)
+        except ValueError:
+            raise click.BadParameter(f"'{text}' should be FIGURE=LIMIT, such as pair_accuracy=0.9.") from None
+        limits[name.strip().replace("-", "_")] = value
+    if limits:
+        from pairspec.report.gates import check_limits
+
+        check_limits(limits)
+    return limits
+
+
+def _out(context: click.Context, _parameter: click.Parameter, out: Path | None) -> Path | None:
+    """Refuses a name of unknown format before any work is paid for."""
+    if out is not None and context.params["output_format"] is None:
+        from pairspec.report.result import format_of
+
+        format_of(out)
+    return out
+
+
+output_options: Callable[[Any], Any] = together(
+    click.option(
+        "--format",
+        "output_format",
+        type=click.Choice(["text", "json", "md", "html"], case_sensitive=False),
+        is_eager=True,
+        help="[default: text, or by the extension of --out]",
+    ),
+    click.option("--out", type=PATH, metavar="FILE", callback=_out, help="Write to this file."),
+    click.option("--full", is_flag=True, help="Every table and row, in text and JSON."),
+)
+gate_options: Callable[[Any], Any] = together(
+    click.option(
+        "--require",
+        multiple=True,
+        metavar="FIGURE=LIMIT",
+        callback=_limits,
+        help="Exit 1 under this floor (pair_accuracy=0.9) or over this ceiling (ece=0.05); repeatable.",
+    ),
+    click.option("--no-worse-than", metavar="RUN", help="Exit 1 if a run is significantly worse than this one."),
+)
+report_options: Callable[[Any], Any] = together(
+    output_options,
+    click.option("--bins", type=click.IntRange(1, 1000), default=15, metavar="N", help="Bins for ECE.  [default: 15]"),
+    click.option("--by", multiple=True, metavar="FIELD", help="Slice the scores by a field of the items; repeatable."),
+    gate_options,
+)
+
+
+def show(result: "Result", *, output_format: str | None = None, out: Path | None = None, full: bool = False) -> None:
+    """Print the result, or write it to `out` and say so."""
+    if out is not None:
+        result.save(out, output_format, full=full)
+        warn(f"{result.verdict}\nWrote {out}.")
+    elif output_format in (None, "text"):
+        terminal = sys.stdout.isatty()
+        width = min(max(shutil.get_terminal_size().columns, _NARROWEST), _WIDEST) if terminal else 80
+        colour = terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        click.echo(result.render(full=full, width=width, colour=colour), nl=False)
+    else:
+        # These are files in all but name, so they are UTF-8 whatever the terminal's encoding.
+        click.echo(result.render(str(output_format), full=full).encode(), nl=False)
+
+
+def conclude(result: "Result", missed: list[str], **output: Any) -> NoReturn:
+    """Show the result, and exit 3 if a run is incomplete, 1 if a gate was missed, or else 0."""
+    show(result, **output)
+    if output.get("out") or output.get("output_format") not in (None, "text") or not sys.stdout.isatty():
+        for message in [*result.incomplete, *(f"Gate missed. {message}" for message in missed)]:
+            warn(message)
+    sys.exit(EXIT_INCOMPLETE if result.incomplete else EXIT_FAILED_CHECK if missed else 0)
+
+
+def finish(
+    report: "Report",
+    *,
+    require: Mapping[str, float] | None = None,
+    no_worse_than: str | None = None,
+    **options: Any,
+) -> NoReturn:
+    """Try the gates, show the report and exit. It takes all of `report_options`, with or without `bins` and `by`."""
+    gates = report.check(require or {}, no_worse_than)
+    output = {name: value for name, value in options.items() if name not in ("bins", "by")}
+    conclude(report, [gate.message for gate in gates if not gate.passed], **output)

@@ -1,0 +1,95 @@
+"""Pairs that a run got wrong, with the edit and what each run answered."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pairspec.items.answers import Answer
+from pairspec.items.edit import Edit, edit_between
+from pairspec.items.item import Pair
+from pairspec.items.text import shorten
+from pairspec.report.sheet import Marks, Sheet
+
+_CONTEXT = 30
+
+
+@dataclass(slots=True)
+class FailedPair:
+    pair: Pair
+    answers: dict[str, tuple[Answer | None, Answer | None]]
+    """By run, for halves a and b; None where the half was never asked."""
+    failed_by: list[str]
+
+    @property
+    def kind(self) -> str | None:
+        return self.pair.a.edit or self.pair.b.edit
+
+    @property
+    def edit(self) -> Edit:
+        """Worked out on each use, since most failed pairs are never shown."""
+        return edit_between(self.pair.a.state, self.pair.b.state)
+
+    @property
+    def marked_edit(self) -> str:
+        """The edit on one line: `kept [-half a-]{+half b+} kept`."""
+        spans = self.edit.spans
+        parts = []
+        for at, span in enumerate(spans):
+            text = " ".join(span.a.split())
+            if span.changed:
+                sides = (("[-{}-]", span.a), ("{{+{}+}}", span.b))
+                text = "".join(mark.format(shorten(side, 60)) for mark, side in sides if side.strip())
+            elif len(text) > 2 * _CONTEXT:
+                before = text[:_CONTEXT].rpartition(" ")[0] if at else ""
+                after = text[-_CONTEXT:].partition(" ")[2] if at < len(spans) - 1 else ""
+                text = f"{before} ... {after}"
+            parts.append(text)
+        return shorten(" ".join(parts), 300)
+
+    def said(self, run: str) -> str:
+        """A run's answers to the two halves."""
+        return " / ".join("not asked" if half is None else half.key or f"({half.status})" for half in self.answers[run])
+
+    @property
+    def gold(self) -> str:
+        return f"{self.pair.a.gold} / {self.pair.b.gold}"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "pair_id": self.pair.id,
+            "family": self.pair.a.family,
+            "kind": self.kind,
+            "edit": self.marked_edit,
+            "failed_by": self.failed_by,
+            "halves": [
+                {
+                    "id": item.id,
+                    "gold": item.gold,
+                    "answers": {
+                        run: {"status": answer.status, "key": answer.key, "probability": probability(answer)}
+                        for run, halves in self.answers.items()
+                        if (answer := halves[half])
+                    },
+                }
+                for half, item in enumerate(self.pair)
+            ],
+        }
+
+
+def probability(answer: Answer) -> float | None:
+    """The probability of the answer given."""
+    return answer.probs.get(answer.key) if answer.probs and answer.key else None
+
+
+def failed_pairs(
+    sheet: Sheet, marks: Mapping[str, Marks], judged: Sequence[str], chosen: Sequence[int]
+) -> Iterator[FailedPair]:
+    """The chosen pairs of the sheet, with every run's answers. `failed_by` names runs among `judged`."""
+    asked = {name: run.asked.tolist() for name, run in marks.items()}
+    failed = {name: (marks[name].pair_asked & ~marks[name].pair_right).tolist() for name in judged}
+    for at, a, b in zip(chosen, sheet.a[chosen].tolist(), sheet.b[chosen].tolist(), strict=True):
+        answers = {
+            name: (run.answers[a] if asked[name][a] else None, run.answers[b] if asked[name][b] else None)
+            for name, run in marks.items()
+        }
+        yield FailedPair(Pair(sheet.items[a], sheet.items[b]), answers, [name for name in judged if failed[name][at]])

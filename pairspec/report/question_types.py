@@ -1,0 +1,167 @@
+"""The figures that only yes-or-no and score questions have."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from math import nan
+from statistics import fmean
+
+import numpy as np
+
+from pairspec.analysis.calibration import calibration_error, reliability
+from pairspec.analysis.intervals import Flags, Floats, Ints
+from pairspec.analysis.ranking import auroc, average_precision, best_threshold, f1, spearman
+from pairspec.items.answers import Answer
+from pairspec.items.errors import InputError, Problem
+from pairspec.items.item import Item
+from pairspec.items.subset import split_of
+from pairspec.report.figures import ScoreFigures, Tuning, YesNoFigures, YesNoQuestion
+from pairspec.report.sheet import Marks, Sheet, encode, mean
+
+
+def _mean_of_defined(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return fmean(known) if known else None
+
+
+def _members(part: Ints) -> list[Ints]:
+    """The positions that hold 0, those that hold 1, and so on."""
+    return np.split(np.argsort(part, kind="stable"), np.cumsum(np.bincount(part))[:-1])
+
+
+def _question_names(items: Sequence[Item]) -> list[str]:
+    """An item's label, or else its question. Questions put to a single pair or item are pooled by family."""
+    uses = Counter(question for question, _ in {(item.question, item.pair_id or item.id) for item in items})
+    several = len({item.family for item in items}) > 1
+    names = []
+    for item in items:
+        name = item.extra.get("label", item.question if uses[item.question] > 1 else None)
+        names.append(item.family if name is None else f"{item.family}: {name}" if several else str(name))
+    return names
+
+
+class YesNoScorer:
+    """Scores the reported `noul` items. Thresholds are tuned on the dev part of the whole set."""
+
+    def __init__(self, sheet: Sheet, whole_set: Sequence[Item]) -> None:
+        items = [item for item in whole_set if item.type == "noul"]
+        reported = set(sheet.ids)
+        self._ids = [item.id for item in items]
+        self._reported = np.array([item_id in reported for item_id in self._ids])
+        self._truth = np.array([item.gold == "yes" for item in items])
+        self._dev = np.array([split_of(item) == "dev" for item in items])
+        question, names = encode(_question_names(items))
+        self._questions = dict(zip(names, _members(question), strict=True))
+        state = encode(item.text for item in items)[0]
+        questions_of_state = np.bincount(np.unique(state * len(names) + question) // len(names))
+        self._tagging = questions_of_state[state] > 1
+
+    def score(self, answers: Mapping[str, Answer], bins: int) -> YesNoFigures | None:
+        given = [answers.get(item_id) for item_id in self._ids]
+        asked = np.array([answer is not None for answer in given]) & self._reported
+        if not asked.any():
+            return None
+        truth = self._truth
+        # An unusable reply is wrong, so it stands as the opposite of the truth.
+        usable = np.array([answer is not None and answer.key is not None for answer in given])
+        yes = np.where(usable, [answer is not None and answer.key == "yes" for answer in given], ~truth)
+        p_yes = np.array([answer.probs.get("yes", 0) if answer and answer.probs else nan for answer in given], float)
+        p_yes = p_yes.round(12)
+        stated = usable & ~np.isnan(p_yes)
+        rated, test, dev = asked & stated, asked & ~self._dev, stated & self._dev
+        tuned = yes.copy()
+        questions, label_f1s = {}, []
+        for name, members in self._questions.items():
+            own, own_rated, own_test, own_dev = (members[flags[members]] for flags in (asked, rated, test, dev))
+            if not len(own):
+                continue
+            threshold = best_threshold(truth[own_dev], p_yes[own_dev]) if len(own_dev) else None
+            if threshold is not None:
+                tuned[own_rated] = p_yes[own_rated] >= threshold
+            questions[name] = YesNoQuestion(
+                items=len(own),
+                positives=int(truth[own].sum()),
+                f1=f1(truth[own], yes[own]),
+                auroc=auroc(truth[own_rated], p_yes[own_rated]),
+                auprc=average_precision(truth[own_rated], p_yes[own_rated]),
+                threshold=threshold,
+                test_f1=f1(truth[own_test], yes[own_test]),
+                test_f1_tuned=None if threshold is None else f1(truth[own_test], tuned[own_test]),
+            )
+            tags = own[self._tagging[own]]
+            label_f1s.append(f1(truth[tags], yes[tags]))
+        curve = reliability(p_yes[rated], truth[rated], bins)
+        return YesNoFigures(
+            items=int(asked.sum()),
+            accuracy=float((yes == truth)[asked].mean()),
+            f1=f1(truth[asked], yes[asked]),
+            auroc=auroc(truth[rated], p_yes[rated]),
+            auprc=average_precision(truth[rated], p_yes[rated]),
+            ece=calibration_error(curve) if curve else None,
+            brier=mean((p_yes[rated] - truth[rated]) ** 2),
+            reliability=curve,
+            micro_f1=f1(truth[asked & self._tagging], yes[asked & self._tagging]),
+            macro_f1=_mean_of_defined(label_f1s),
+            questions=questions,
+            tuning=self._tuning(yes, tuned, dev, test) if dev.any() and test.any() else None,
+        )
+
+    def _tuning(self, yes: Flags, tuned: Flags, dev: Flags, test: Flags) -> Tuning:
+        truth = self._truth
+        # Both columns average over the same questions: those with a positive or a yes under either threshold.
+        parts = [members[test[members]] for members in self._questions.values()]
+        parts = [part for part in parts if (truth[part] | yes[part] | tuned[part]).any()]
+        return Tuning(
+            dev_items=int(dev.sum()),
+            test_items=int(test.sum()),
+            accuracy=float((yes == truth)[test].mean()),
+            accuracy_tuned=float((tuned == truth)[test].mean()),
+            f1=f1(truth[test], yes[test]),
+            f1_tuned=f1(truth[test], tuned[test]),
+            macro_f1=_mean_of_defined(f1(truth[part], yes[part]) or 0 for part in parts),
+            macro_f1_tuned=_mean_of_defined(f1(truth[part], tuned[part]) or 0 for part in parts),
+        )
+
+
+def weighted_level(item: Item, answer: Answer) -> float:
+    """Levels count from 0. Without probabilities it is the level answered, and NaN if the reply is unusable."""
+    if answer.key is None:
+        return nan
+    probs = answer.probs or {answer.key: 1.0}
+    return round(sum(level * probs.get(option.key, 0) for level, option in enumerate(item.options)), 12)
+
+
+def _gold_level(item: Item) -> float:
+    given = item.extra.get("gold_score")
+    try:
+        return item.keys.index(item.gold) if given in (None, "") else float(given)
+    except (TypeError, ValueError):
+        message = f"'gold_score' should be a number, not {given!r}. Correct it."
+        raise InputError(Problem(message, item.file, item.line)) from None
+
+
+class LevelScorer:
+    """Scores the reported `score` items."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self._scored = sheet.type == "s"
+        self._at = np.flatnonzero(self._scored).tolist()
+        self._gold: Floats = np.full(len(sheet.items), nan)
+        self._gold[self._scored] = [_gold_level(sheet.items[at]) for at in self._at]
+
+    def score(self, marks: Marks) -> ScoreFigures | None:
+        sheet, gold = marks.sheet, self._gold
+        asked = marks.asked & self._scored
+        if not asked.any():
+            return None
+        level = np.full(len(gold), nan)
+        level[self._scored] = [weighted_level(sheet.items[at], marks.answers[at]) for at in self._at]
+        known = np.flatnonzero(~np.isnan(level))
+        families = [known[members] for members in _members(sheet.family[known])]
+        ordered = ((level[sheet.a] - level[sheet.b]) * (gold[sheet.a] - gold[sheet.b]) > 0)[sheet.both(asked)]
+        return ScoreFigures(
+            items=int(asked.sum()),
+            pairs=len(ordered),
+            spearman=_mean_of_defined(spearman(gold[family], level[family]) for family in families),
+            mae=mean(np.abs(level - gold)),
+            pairs_ordered=mean(ordered),
+        )

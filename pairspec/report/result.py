@@ -1,0 +1,84 @@
+"""What every result can do: print, show in a notebook, give its JSON and its rows, and save itself."""
+
+from abc import ABC, abstractmethod
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from pairspec.items.errors import PairsError
+from pairspec.items.files import write_text
+from pairspec.items.text import suggest
+from pairspec.report.document import Section
+from pairspec.report.markup import render_fragment, render_markdown
+from pairspec.report.terminal import render_text
+
+FORMAT_OF_SUFFIX = {".txt": "text", ".md": "md", ".json": "json", ".html": "html", ".htm": "html"}
+
+
+def format_of(path: Path) -> str:
+    if path.suffix.lower() not in FORMAT_OF_SUFFIX:
+        raise PairsError(f"{path}: the name does not say which format to write. End it in .html, .md, .json or .txt.")
+    return FORMAT_OF_SUFFIX[path.suffix.lower()]
+
+
+class Result(ABC):
+    title: str
+    verdict: str
+    """The finding, in plain sentences."""
+
+    @abstractmethod
+    def sections(self, full: bool = True) -> list[Section]:
+        """The words and tables that every format shows. Without `full`, long tables are cut or left out."""
+
+    @abstractmethod
+    def rows(self) -> list[dict[str, Any]]:
+        """Flat records, for a data frame."""
+
+    @abstractmethod
+    def _content(self, full: bool) -> dict[str, Any]:
+        """The JSON, which may still hold dataclasses."""
+
+    @property
+    def incomplete(self) -> list[str]:
+        """A sentence for each run with items never asked or calls that failed."""
+        return []
+
+    def to_dict(self, full: bool = False) -> dict[str, Any]:
+        """What `--format json` prints."""
+        content: dict[str, Any] = orjson.loads(self.render("json", full=full))
+        return content
+
+    def render(self, format: str = "text", *, full: bool = False, width: int = 80, colour: bool = False) -> str:
+        """As `text`, `md`, `json` or `html`. Markdown and HTML are always full."""
+        if format == "text":
+            return render_text(self.sections(full), width, colour)
+        if format == "md":
+            return render_markdown(self.sections(), self.title)
+        if format == "json":
+            options = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_NON_STR_KEYS
+            return orjson.dumps(self._content(full), option=options).decode()
+        if format == "html":
+            return self._page()
+        raise PairsError(f"There is no format '{format}'. {suggest(format, ['text', 'md', 'json', 'html'])}")
+
+    def save(self, path: str | PathLike[str], format: str | None = None, *, full: bool = False) -> Path:
+        """Write it in UTF-8, in the format of the file's extension unless one is given."""
+        path = Path(path)
+        write_text(path, self.render(format or format_of(path), full=full))
+        return path
+
+    def _page(self) -> str:
+        style = "body{font:16px/1.5 system-ui;margin:2em;color-scheme:light dark}td,th{padding:0 .6em}"
+        head = f'<!doctype html>\n<meta charset="utf-8">\n<title>{self.title}</title>\n<style>{style}</style>'
+        return f"{head}\n{render_fragment(self.sections())}\n"
+
+    def __str__(self) -> str:
+        return self.render().rstrip("\n")
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.verdict}>"
+
+    def _repr_html_(self) -> str:
+        return render_fragment(self.sections(full=False))

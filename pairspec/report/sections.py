@@ -1,0 +1,305 @@
+"""The report's wording: which sections it has, and those that rank and compare the runs."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from pairspec.items.answers import Spend
+from pairspec.items.text import count, dollars
+from pairspec.report import breakdowns
+from pairspec.report import numbers as write
+from pairspec.report.breakdowns import shown_runs
+from pairspec.report.document import Block, Note, Section, table
+from pairspec.report.figures import Comparison, Gate
+
+if TYPE_CHECKING:
+    from pairspec.report.model import Report
+
+_EVERY_TWO_UP_TO = 6
+
+
+def report_sections(report: "Report", full: bool) -> list[Section]:
+    """Those that have something to say. Without `full`: the leading runs, and the weakest rows of long tables."""
+    sections = [
+        Section("verdict", "", [report.verdict]),
+        Section("notes", "Notes", [*report.incomplete, *report.notes]),
+        Section("leaderboard", f"Scores on {_size(report)}", _leaderboard(report, full)),
+        Section("head_to_head", "Head to head", _head_to_head(report, full)),
+        Section("variants", "Prompt variants", _variants(report)),
+        Section("noise", "Rerun noise", _noise(report)),
+        Section("probes", "Memorisation probes", _probes(report)),
+        Section("unusable", "Unusable replies", _unusable(report)),
+        Section("cost", "Cost and speed", _cost(report, full)),
+        Section("calibration", "Confidence", _confidence(report, full)),
+        *breakdowns.sections(report, full),
+        Section("provenance", "What was run", _provenance(report) if full else []),
+        Section("gates", "Gates", gate_lines(report.gates)),
+    ]
+    if not full:
+        more = "--full adds every answer, failed pair and run; --out report.html draws them."
+        sections.insert(-1, Section("more", "", [Note(more)]))
+    return [section for section in sections if section.blocks]
+
+
+def gate_lines(gates: Sequence[Gate]) -> list[Block]:
+    return [f"{'Passed' if gate.passed else 'FAILED'}: {gate.message}" for gate in gates]
+
+
+def _size(report: "Report") -> str:
+    items, unpaired = count(report.items, "item"), report.items - 2 * report.pairs
+    if not report.pairs:
+        return items
+    return f"{items}: {count(report.pairs, 'pair')}" + (f" and {unpaired:,} unpaired" if unpaired else "")
+
+
+def tie_letters(report: "Report") -> dict[str, str]:
+    """By run, a letter for each tie group that it is in. Numbers, should the alphabet run out."""
+    groups = report.tie_groups
+    lettered = len(groups) <= 26
+    marks = [chr(ord("a") + at) if lettered else str(at + 1) for at in range(len(groups))]
+    return {
+        run.name: ("" if lettered else ",").join(
+            mark for mark, group in zip(marks, groups, strict=True) if run.name in group
+        )
+        for run in report.runs
+    }
+
+
+def _leaderboard(report: "Report", full: bool) -> list[Block]:
+    tied = any(len(group) > 1 for group in report.tie_groups)
+    letters = tie_letters(report)
+    columns = ["Run", "Pairs right", "95% CI", "Items right", "95% CI", "Same answer", "Macro F1", "Tie"]
+    rows = [
+        [
+            run.name,
+            write.percent(run.pair_accuracy),
+            write.interval(run.pair_accuracy_ci),
+            write.percent(run.accuracy),
+            write.interval(run.accuracy_ci),
+            write.percent(run.same_answer),
+            write.percent(run.macro_f1),
+            letters[run.name] if tied else "",
+        ]
+        for run in report.ranked
+    ]
+    notes = ["A pair is right if both halves are. Same answer: it did not notice the edit."] * bool(report.pairs)
+    notes += ["Runs that share a letter cannot be told apart."] * tied
+    blocks: list[Block] = [table(columns, rows, (0, 7)), *([Note(" ".join(notes))] if notes else [])]
+    if full:
+        counts = [
+            [
+                run.name,
+                f"{run.pairs_right:,} of {run.pairs:,}" if run.pairs else "",
+                f"{run.items_right:,} of {run.items:,}",
+                write.interval(run.accuracy_bootstrap_ci),
+                write.percent(run.chance),
+            ]
+            for run in report.ranked
+        ]
+        blocks.append(table(["Run", "Pairs right", "Items right", "Bootstrap 95% CI", "Chance"], counts))
+    return blocks
+
+
+def _head_to_head(report: "Report", full: bool) -> list[Block]:
+    in_variant_tables = {frozenset((found.a, found.b)) for founds in report.variants.values() for found in founds}
+    names = [run.name for run in (report.ranked if full or len(report.contenders) < 2 else report.contenders)]
+    if full and len(names) <= _EVERY_TWO_UP_TO:
+        matches = list(combinations(names, 2))
+    else:
+        matches = [(names[0], name) for name in names[1:]]
+    found = [report.comparison(b, a) for a, b in matches if frozenset((a, b)) not in in_variant_tables]
+    rows = [
+        [
+            f"{each.b} vs {each.a}",
+            write.change(each.accuracy_difference),
+            write.change_interval(each.accuracy_difference_ci) if full else "",
+            write.whole(each.b_only),
+            write.whole(each.a_only),
+            write.p_value(each.mcnemar_p),
+            write.p_value(each.pair_p),
+            _holm(each),
+        ]
+        for each in found[: None if full else breakdowns.BRIEF_RUNS]
+        if each.items
+    ]
+    if not rows:
+        return []
+    columns = ["Runs", "Points", "95% CI", "Won", "Lost", "McNemar p", "Pair p", "Holm p"]
+    note = "Won and lost count items. * is significant by the pair test, Holm-corrected."
+    return [table(columns, rows), Note(note)]
+
+
+def _holm(found: Comparison) -> str:
+    return write.p_value(found.holm_p) + ("*" if found.significant else "")
+
+
+def _variants(report: "Report") -> list[Block]:
+    blocks: list[Block] = []
+    for default, comparisons in report.variants.items():
+        rows = [
+            [
+                found.b.removeprefix(f"{default}@"),
+                write.change(found.accuracy_difference),
+                write.change_interval(found.accuracy_difference_ci),
+                write.change(found.pair_accuracy_difference),
+                write.whole(found.changed),
+                write.whole(found.b_only),
+                write.whole(found.a_only),
+                _holm(found),
+            ]
+            for found in comparisons
+        ]
+        columns = ["Variant", "Items", "95% CI", "Pairs", "Changed", "Fixed", "Broken", "Holm p"]
+        blocks.append(table(columns, rows, caption=f"{default}, against its default prompt"))
+        if noise := report[default].rerun_noise:
+            changed = f"{noise.changed * report[default].items:,.0f}"
+            blocks.append(Note(f"Asking again with the default prompt changes about {changed} of its answers."))
+    note = "Items and Pairs are changes in points; the counts are of answers. * is significant."
+    return [*blocks, Note(note)] if blocks else []
+
+
+def _noise(report: "Report") -> list[Block]:
+    rows = [
+        [
+            run.name,
+            write.whole(noise.repeats),
+            write.percent(noise.changed),
+            write.change_interval((min(noise.accuracy_changes), max(noise.accuracy_changes))),
+        ]
+        for run in report.ranked
+        if (noise := run.rerun_noise)
+    ]
+    note = "The same requests, sent again. Scores use the first answers alone."
+    return [table(["Run", "Repeats", "Answers changed", "Accuracy, points"], rows), Note(note)] if rows else []
+
+
+def _probes(report: "Report") -> list[Block]:
+    rows: list[list[str]] = []
+    findings: list[Block] = []
+    for probe in report.probes:
+        drop = write.change(probe.drop and -probe.drop) + ("*" if probe.drop_significant else "")
+        shares = [write.percent(probe.accuracy), write.interval(probe.accuracy_ci), write.percent(probe.chance)]
+        rows.append([probe.run, *shares, drop])
+        if probe.variant == "options_only":
+            findings.append(
+                f"{probe.run} beats chance without the input: the options or uneven labels give answers away, "
+                "or the items were memorised."
+                if probe.above_chance
+                else f"{probe.run} does not beat chance without the input."
+            )
+        elif probe.drop_significant:
+            findings.append(f"{probe.run} is significantly worse with the options moved: it relies on their positions.")
+        elif probe.drop is not None:
+            findings.append(f"{probe.run} is not significantly worse with the options moved.")
+    return [table(["Run", "Items right", "95% CI", "Chance", "Against default"], rows), *findings] if rows else []
+
+
+def _unusable(report: "Report") -> list[Block]:
+    runs = [run for run in report.ranked if run.unusable]
+    kinds = sorted({kind for run in runs for kind in run.unusable_kinds})
+    rows = [
+        [run.name, write.percent(run.unusable), *(write.whole(run.unusable_kinds.get(kind, 0)) for kind in kinds)]
+        for run in runs
+    ]
+    return [table(["Run", "Share", *map(str.title, kinds)], rows), Note("Each counts as wrong.")] if rows else []
+
+
+def _cost(report: "Report", full: bool) -> list[Block]:
+    measured = [run for run in report.ranked if run.cost_usd is not None or run.latency_p50_ms is not None]
+    if not measured:
+        return []
+    rows = [
+        [
+            run.name,
+            write.per_million(run.cost_per_task_usd),
+            write.per_million(run.cost_per_right_usd) if full else "",
+            write.milliseconds(run.latency_p50_ms),
+            write.milliseconds(run.latency_p95_ms),
+            write.whole(run.input_tokens) if full else "",
+            write.whole(run.output_tokens) if full else "",
+        ]
+        for run in shown_runs(full, measured)
+    ]
+    columns = ["Run", "Per million tasks", "Per million right", "Latency p50", "p95", "Tokens in", "Tokens out"]
+    blocks: list[Block] = [table(columns, rows), *_left_out(len(measured) - len(rows))]
+    if full and len(measured) > 1:
+        for axis, better in (("cost", "cheapest"), ("latency", "fastest")):
+            if front := report.pareto[axis]:
+                blocks.append(f"Pareto front of accuracy and {axis}, {better} first: {', '.join(front)}.")
+    if (spent := report.new_spend) and not full and (spent.usd or any(run.cost_usd for run in report.runs)):
+        blocks.append(Note(f"Newly spent: {_spend(spent)}."))
+    return blocks
+
+
+def _left_out(runs: int) -> list[Block]:
+    return [Note(f"... and {count(runs, 'more run')}.")] if runs else []
+
+
+def _confidence(report: "Report", full: bool) -> list[Block]:
+    rated = [run for run in report.ranked if run.ece is not None]
+    runs = shown_runs(full, rated)
+    rows = [
+        [
+            run.name,
+            write.decimal(run.ece),
+            write.decimal(run.ece_if_calibrated),
+            write.decimal(run.brier),
+            write.percent(run.accuracy_at_80),
+            write.percent(run.accuracy_at_50),
+            write.decimal(run.aurc),
+            write.percent(run.option_mass) if full else "",
+        ]
+        for run in runs
+    ]
+    if not rows:
+        return []
+    columns = ["Run", "ECE", "If calibrated", "Brier", "Surest 80%", "Surest 50%", "AURC", "Mass on options"]
+    notes = ["If calibrated: the ECE of chance alone. Surest: accuracy on the most confident."]
+    notes += [
+        f"{run.name} gave probabilities for {run.items_with_probabilities:,} of {run.items:,} items."
+        for run in runs
+        if run.items_with_probabilities < run.items
+    ]
+    return [table(columns, rows), *_left_out(len(rated) - len(rows)), Note(" ".join(notes))]
+
+
+def _spend(spend: Spend) -> str:
+    calls = count(spend.calls, "call")
+    if not spend.unpriced_calls:
+        return f"{dollars(spend.usd)} on {calls}"
+    if spend.unpriced_calls == spend.calls:
+        return f"an unknown amount on {calls}"
+    return f"at least {dollars(spend.usd)} on {calls}, {spend.unpriced_calls:,} of them at an unknown price"
+
+
+def _provenance(report: "Report") -> list[Block]:
+    blocks: list[Block] = [
+        f"Item set {report.fingerprint} has {_size(report)}. Intervals and tests rest on "
+        f"{count(report.clusters, 'independent unit')}. ECE uses {count(report.bins, 'bin')}."
+    ]
+    if report.pairs:
+        blocks.append(f"A person has signed off {report.signed_off:,} of {count(report.pairs, 'pair')}.")
+    rows = [
+        [
+            run.name,
+            ", ".join(run.served),
+            " to ".join(dict.fromkeys(at[:10] for at in (run.first_answer_at, run.last_answer_at) if at)),
+            ", ".join(f"{kind} ${usd:g}" for kind, usd in (run.price or {}).items()),
+            dollars(run.cost_usd),
+        ]
+        for run in report.runs
+    ]
+    blocks.append(table(["Run", "Served by", "Dates (UTC)", "Price per million tokens", "Cost"], rows, (0, 1, 2, 3)))
+    prompts: dict[tuple[str, str], list[str]] = {}
+    for run in report.runs:
+        for part, said in run.prompt.items():
+            if said:
+                prompts.setdefault((str(part), str(said)), []).append(run.name)
+    if prompts:
+        rows = [[", ".join(names), part, said] for (part, said), names in prompts.items()]
+        blocks.append(table(["Runs", "Part", "Prompt"], rows, (0, 1, 2)))
+    if report.new_spend:
+        blocks.append(f"Newly spent: {_spend(report.new_spend)}.")
+    if report.total_spend and report.total_spend.calls:
+        blocks.append(f"The store records {_spend(report.total_spend)} in all, retries and drafting included.")
+    return blocks

@@ -1,0 +1,139 @@
+"""Items and answers as arrays, so that every figure is a vector operation."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import cached_property
+from math import hypot, isnan, nan
+from typing import TypeVar
+
+import numpy as np
+
+from pairspec.analysis.intervals import Flags, Floats, Ints, totals
+from pairspec.items.answers import Answer, Run
+from pairspec.items.item import Item
+
+Name = TypeVar("Name", bound=Hashable)
+NO_KEY = -1
+_NEVER_ASKED = Answer(status="failed")
+
+
+def encode(values: Iterable[Name]) -> tuple[Ints, list[Name]]:
+    """A number for each value, and the distinct values in order of appearance."""
+    codes: dict[Name, int] = {}
+    return np.array([codes.setdefault(value, len(codes)) for value in values], np.int64), list(codes)
+
+
+def defined(value: float) -> float | None:
+    return None if isnan(value) else float(value)
+
+
+def mean(values: Floats | Flags) -> float | None:
+    """Of the values that are not NaN."""
+    known = values[~np.isnan(values)]
+    return float(known.mean()) if len(known) else None
+
+
+class Sheet:
+    """The reported items. Pair i is items `a[i]` and `b[i]`."""
+
+    def __init__(self, items: Sequence[Item]) -> None:
+        self.items = items
+        self.ids = [item.id for item in items]
+        self.family, self.families = encode(item.family for item in items)
+        self.type = np.array([item.type[0] for item in items], "U1")
+        self._labels: list[dict[str, int]] = [{} for _ in self.families]
+        self.labels: list[tuple[int, str]] = []
+        """(family, key) for each answer that is gold or predicted."""
+        self.gold = self.label([item.gold for item in items])
+        self.cluster = encode(item.cluster for item in items)[0]
+        self.clusters = int(self.cluster.max()) + 1
+        waiting: dict[str, int] = {}
+        halves: list[int] = []
+        for at, item in enumerate(items):
+            if item.pair_id is not None and (first := waiting.setdefault(item.pair_id, at)) != at:
+                halves += first, at
+        self.a, self.b = np.array(halves, np.int64).reshape(-1, 2).T
+
+    def label(self, keys: Sequence[str | None]) -> Ints:
+        """A number for each item's key. The same key in two families is two answers."""
+        code, distinct = encode(keys)
+        used, index = np.unique(self.family * len(distinct) + code, return_inverse=True)
+        numbers = []
+        for both in used.tolist():
+            family, key = both // len(distinct), distinct[both % len(distinct)]
+            if key is not None and key not in self._labels[family]:
+                self._labels[family][key] = len(self.labels)
+                self.labels.append((family, key))
+            numbers.append(NO_KEY if key is None else self._labels[family][key])
+        return np.array(numbers, np.int64)[index]
+
+    @cached_property
+    def chance(self) -> Floats:
+        return np.array([1 / len(item.options) for item in self.items])
+
+    def by_cluster(self, values: Flags | Ints, among: Flags, *, pairs: bool = False) -> tuple[Floats, Floats]:
+        """Each cluster's sum of the values and its size, over the items (or pairs) chosen by `among`."""
+        cluster = (self.cluster[self.a] if pairs else self.cluster)[among]
+        sizes = np.bincount(cluster).astype(float)
+        return totals(cluster, values[among])[sizes > 0], sizes[sizes > 0]
+
+    def both(self, flags: Flags) -> Flags:
+        """For each pair, whether both halves are flagged."""
+        return flags[self.a] & flags[self.b]
+
+
+class Marks:
+    """One run's answers, in the order of the sheet. A number that is unknown is NaN."""
+
+    def __init__(self, sheet: Sheet, answers: Mapping[str, Answer]) -> None:
+        self.sheet = sheet
+        self.answers = [answers.get(item_id, _NEVER_ASKED) for item_id in sheet.ids]
+        self.asked = np.array([answer is not _NEVER_ASKED for answer in self.answers])
+        self.key = sheet.label([answer.key for answer in self.answers])
+        self.right: Flags = self.key == sheet.gold
+        self.usable: Flags = self.key != NO_KEY
+        self.pair_asked, self.pair_right = sheet.both(self.asked), sheet.both(self.right)
+
+    @cached_property
+    def replied(self) -> Flags:
+        """The call came back, whatever it said."""
+        replied = self.usable.copy()
+        replied[~self.usable] = [self.answers[at].status != "failed" for at in np.flatnonzero(~self.usable).tolist()]
+        return replied
+
+    @cached_property
+    def confidence(self) -> Floats:
+        """The top probability, rounded so that rescaling does not break a tie."""
+        top = np.array([max(answer.probs.values()) if answer.probs else nan for answer in self.answers], float)
+        return np.where(self.usable, top.round(12), nan)
+
+    @cached_property
+    def brier(self) -> Floats:
+        squared_error = [
+            hypot(*answer.probs.values()) ** 2 - 2 * answer.probs.get(item.gold, 0) + 1 if answer.probs else nan
+            for item, answer in zip(self.sheet.items, self.answers, strict=True)
+        ]
+        # Yes and no are wrong by the same amount, and only one of them counts.
+        halved = np.where(self.sheet.type == "n", 0.5, 1)
+        return np.where(self.usable, np.maximum(squared_error, 0) * halved, nan)
+
+    @cached_property
+    def latency(self) -> Floats:
+        taken = _numbers([None if answer.packed else answer.latency_ms for answer in self.answers])
+        return np.where(self.replied, taken, nan)
+
+    @cached_property
+    def cost(self) -> Floats:
+        """A call that never came back billed no tokens, unless it says so."""
+        cost = self.amounts("cost_usd")
+        return np.where(self.replied, cost, np.nan_to_num(cost))
+
+    def amounts(self, name: str) -> Floats:
+        return _numbers([getattr(answer, name) for answer in self.answers])
+
+
+def _numbers(values: list[float | None]) -> Floats:
+    return np.array([nan if value is None else value for value in values], float)
+
+
+def is_baseline(run: Run) -> bool:
+    return run.baseline or run.variant == "options_only"
