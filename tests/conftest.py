@@ -6,6 +6,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from pairspec.cli.main import pairs as pairs_command
+from tests.standin.server import StandIn
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -44,3 +45,14 @@ def shared_data():
 def public(shared_data):
     """The public benchmark: items/ and answers/."""
     return shared_data / "jev-vs-tev"
+
+
+@pytest.fixture
+def standin(monkeypatch):
+    """A loopback server that every vendor's variables point at. Back-off is shortened, to keep tests quick."""
+    server = StandIn()
+    for name, value in server.env.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr("pairspec.runners.scheduler.FIRST_BACKOFF", 0.002)
+    yield server
+    server.close()
