@@ -1,0 +1,84 @@
+"""Near copies among the cases of a set, each compared with a few likely originals only."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+
+from rapidfuzz.distance import Levenshtein, Postfix, Prefix
+
+from pairspec.items.item import Item
+from pairspec.validators.suite import Case
+from pairspec.validators.words import all_runs, own_words, tiles
+
+CANDIDATES = 3
+AROUND_EDIT = 5
+"""Words on each side of an edit that say what a pair is about."""
+
+
+def near_copies(
+    cases: Sequence[Case], wording: Mapping[str, str], max_words: float, max_share: float
+) -> Iterator[tuple[Item, Item]]:
+    """An item of each case that copies an earlier one, with the item that it copies."""
+    alike: dict[tuple[str, ...], list[Case]] = {}
+    first: dict[tuple[str, str, str], Item] = {}
+    for case in cases:
+        # Ordered by answer, the halves of a copy line up with those of its original.
+        halves = tuple(sorted(case, key=lambda half: half.gold))
+        repeated = [
+            (half, original)
+            for half in halves
+            if (words := wording[half.id])
+            and (original := first.setdefault((half.question, half.gold, words), half)) is not half
+            and original.cluster != half.cluster
+        ]
+        if repeated:
+            yield repeated[0]
+        else:
+            alike.setdefault((case[0].question, *(half.gold for half in halves)), []).append(halves)
+    for similar in alike.values():
+        if len({case[0].cluster for case in similar}) > 1:
+            yield from _copies_among(similar, wording, max_words, max_share)
+
+
+def _copies_among(
+    cases: Sequence[Case], wording: Mapping[str, str], max_words: float, max_share: float
+) -> Iterator[tuple[Item, Item]]:
+    # An unpaired item has no edit to show where its preamble ends, so the text that items share is discounted.
+    unpaired = len(cases[0]) == 1
+    holders = Counter(chain.from_iterable(tiles(wording[case[0].id].split()) for case in cases if unpaired))
+    first_holder: dict[int, int] = {}
+    for number, case in enumerate(cases):
+        words = wording[case[0].id].split()
+        own_tiles = tiles(words)
+        allowed = int(min(max_words, max_share * (own_words(own_tiles, holders) if unpaired else len(words))))
+        votes = Counter(map(first_holder.get, all_runs(words)))
+        votes.pop(None, None)
+        for candidate in sorted(votes, key=votes.__getitem__, reverse=True)[:CANDIDATES]:
+            original = cases[candidate or 0]
+            if (
+                original[0].cluster != case[0].cluster
+                and _within(words, wording[original[0].id].split(), allowed)
+                and (unpaired or _same_pair(case, original, wording, allowed, max_share))
+            ):
+                yield case[0], original[0]
+                break
+        for tile in own_tiles:
+            first_holder.setdefault(tile, number)
+
+
+def _within(a: Sequence[str], b: Sequence[str], allowed: int) -> bool:
+    return abs(len(a) - len(b)) <= allowed and Levenshtein.distance(a, b, score_cutoff=allowed) <= allowed
+
+
+def _same_pair(copy: Case, original: Case, wording: Mapping[str, str], allowed: int, max_share: float) -> bool:
+    ours, theirs = ([wording[half.id].split() for half in case] for case in (copy, original))
+    focus = _around_edit(ours[0], ours[1])
+    return _within(ours[1], theirs[1], allowed) and _within(
+        focus, _around_edit(theirs[0], theirs[1]), round(max_share * len(focus))
+    )
+
+
+def _around_edit(a: list[str], b: list[str]) -> list[str]:
+    start = Prefix.similarity(a, b)
+    end = len(a) - Postfix.similarity(a[start:], b[start:])
+    return a[max(start - AROUND_EDIT, 0) : end + AROUND_EDIT]

@@ -1,0 +1,119 @@
+"""Labels that models give reason to doubt. Nothing here changes a label."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pairspec.items.answers import Answer, Run
+from pairspec.items.item import Item, pair_up
+from pairspec.items.text import listing
+
+MIN_ACCURACY = 0.75
+MIN_MODELS = 2
+MIN_MARGIN = 0.1
+
+
+class Doubt(NamedTuple):
+    item: Item
+    suggested: str | None
+    """The answer that the models prefer; None where a judge could not decide."""
+    score: float
+    """From 0 to 1: how much of the models' belief lies against the gold."""
+    reason: str
+
+
+class Witness(NamedTuple):
+    run: Run
+    accuracy: float
+    weight: float
+
+
+def witnesses(items: Sequence[Item], runs: Sequence[Run], min_accuracy: float = MIN_ACCURACY) -> list[Witness]:
+    """The runs whose misses say something about the labels, strongest first. A model counts once, by its best run."""
+    found = []
+    for run in runs:
+        marks = [answer.key == item.gold for item in items if (answer := _usable(run, item))]
+        if marks and not run.baseline and sum(marks) >= min_accuracy * len(marks):
+            # Log odds are the best weights for a vote; smoothing keeps a short perfect run from deciding it.
+            odds = (sum(marks) + 1) / (len(marks) - sum(marks) + 1)
+            found.append(Witness(run, sum(marks) / len(marks), max(math.log(odds), 0.1)))
+    by_model: dict[str, Witness] = {}
+    for witness in sorted(found, key=lambda witness: -witness.weight):
+        by_model.setdefault(witness.run.model, witness)
+    return list(by_model.values())
+
+
+def doubtful_labels(
+    items: Sequence[Item], runs: Sequence[Run], *, min_accuracy: float = MIN_ACCURACY, min_models: float = MIN_MODELS
+) -> list[Doubt]:
+    """Items that every strong model misses, or that the strongest agree on against the gold; most doubtful first.
+
+    Baselines, models under `min_accuracy` and pairs that a person has signed off are left out.
+    """
+    strong = witnesses(items, runs, min_accuracy)
+    doubts = []
+    for item in _unsettled(items) if strong else ():
+        heard = [(witness, answer) for witness in strong if (answer := _usable(witness.run, item))]
+        against = [(witness, answer) for witness, answer in heard if answer.key != item.gold]
+        if len(against) < max(min_models, 1):
+            continue
+        votes: dict[str, float] = {}
+        for witness, answer in against:
+            votes[str(answer.key)] = votes.get(str(answer.key), 0) + witness.weight
+        suggested = max(votes, key=votes.__getitem__)
+        total = sum(witness.weight for witness, _ in heard)
+        strongest_agree = {answer.key for _, answer in heard[:2]} == {suggested}
+        if len(against) == len(heard) or strongest_agree or votes[suggested] > total / 2:
+            score = sum(witness.weight * _disbelief(answer, item) for witness, answer in heard) / total
+            said = listing(f"{witness.run.name} '{answer.key}'" for witness, answer in against)
+            reason = f"{len(against)} of {len(heard)} models answer against the gold '{item.gold}': {said}"
+            doubts.append(Doubt(item, suggested, score, reason))
+    return sorted(doubts, key=lambda doubt: -doubt.score)
+
+
+def judged_labels(items: Sequence[Item], runs: Sequence[Run], *, min_margin: float = MIN_MARGIN) -> list[Doubt]:
+    """Items that a judge labels against the gold or cannot decide; most doubtful first.
+
+    `runs` are one model's, in different option orders. Pairs that a person has signed off are left out.
+    """
+    doubts = []
+    for item in _unsettled(items) if runs else ():
+        answers = [answer for run in runs if (answer := _usable(run, item))]
+        if not answers:
+            continue
+        judge, keys = runs[0].model, list(dict.fromkeys(str(answer.key) for answer in answers))
+        score = sum(_disbelief(answer, item) for answer in answers) / len(answers)
+        if len(keys) > 1:
+            reason = f"{judge} answers '{keys[0]}' or '{keys[1]}' as the options are ordered; the gold is '{item.gold}'"
+            doubts.append(Doubt(item, None, score, reason))
+        elif tie := _near_tie(answers, min_margin):
+            doubts.append(Doubt(item, None, score, f"{judge} is torn between {tie}; the gold is '{item.gold}'"))
+        elif keys != [item.gold]:
+            doubts.append(Doubt(item, keys[0], score, f"{judge} answers '{keys[0]}' against the gold '{item.gold}'"))
+    return sorted(doubts, key=lambda doubt: -doubt.score)
+
+
+def _unsettled(items: Sequence[Item]) -> list[Item]:
+    settled = {pair.id for pair in pair_up(items) if pair.signed_off}
+    return [item for item in items if item.pair_id not in settled]
+
+
+def _usable(run: Run, item: Item) -> Answer | None:
+    answer = run.answers.get(item.id)
+    return answer if answer and answer.key is not None else None
+
+
+def _disbelief(answer: Answer, item: Item) -> float:
+    return 1 - answer.probs.get(item.gold, 0) if answer.probs else float(answer.key != item.gold)
+
+
+def _near_tie(answers: Sequence[Answer], min_margin: float) -> str | None:
+    rated = [answer.probs for answer in answers if answer.probs]
+    totals: Counter[str] = Counter()
+    for probs in rated:
+        totals.update(probs)
+    top = [(key, total / len(rated)) for key, total in totals.most_common(2)]
+    if len(top) < 2 or top[0][1] - top[1][1] >= min_margin:
+        return None
+    return " and ".join(f"'{key}' ({share:.0%})" for key, share in top)

@@ -1,0 +1,91 @@
+"""Warnings on what a family is made of."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from pairspec.items.edit import edit_between
+from pairspec.items.item import Item
+from pairspec.items.text import count, listing
+from pairspec.validators.chance import ALPHA, Tally, beyond_chance
+from pairspec.validators.diff import word_diff
+from pairspec.validators.registry import Hit, rule
+from pairspec.validators.suite import Suite
+
+FEW_WORDINGS = 3
+
+
+@rule("families")
+def never_right(suite: Suite, *, alpha: float = ALPHA) -> Iterator[Hit]:
+    """An option is offered often and is never the right answer.
+
+    A model that never gives it loses nothing, so the test cannot tell whether the model knows when to.
+    """
+    for family in suite.families:
+        tallies = family.tally(lambda options: {key: key for key, _ in options})
+        misses = {key: tally.opposite() for key, tally in tallies.items()}
+        if never := [key for key in beyond_chance(misses, alpha) if not tallies[key].seen_hits]:
+            offered = listing((f"'{key}' (offered {tallies[key].seen:,} times)" for key in never), 5)
+            verb = "is" if len(never) == 1 else "are"
+            yield Hit(family.first, f"in {family.name}, {offered} {verb} never right. Add cases that need it.")
+
+
+@rule("families")
+def inconsistent_description(suite: Suite) -> Iterator[Hit]:
+    """One key has two descriptions under one question.
+
+    Figures for that answer then mix two meanings. Keys whose text changes with most items, as in an exam's A to D,
+    pass.
+    """
+    for family in suite.families:
+        wordings: dict[tuple[str, str], dict[str, Item]] = {}
+        uses: Counter[tuple[str, str]] = Counter()
+        for (item, *_), _ in family.cases:
+            for key, description in item.options:
+                if description.strip():
+                    uses[item.question, key] += 1
+                    wordings.setdefault((item.question, key), {}).setdefault(description, item)
+        for (question, key), first_uses in wordings.items():
+            if 1 < len(first_uses) <= max(FEW_WORDINGS, uses[question, key] / 2):
+                (before, earlier), (after, item), *_ = first_uses.items()
+                yield Hit(
+                    item,
+                    f"in {family.name}, '{key}' has {len(first_uses)} descriptions; another is at "
+                    f"{earlier.file}:{earlier.line}. Use one, or a key for each.",
+                    word_diff(edit_between(before, after).spans),
+                )
+
+
+@rule("families")
+def hard_share(suite: Suite, *, alpha: float = ALPHA, target: float = 0.4, tolerance: float = 0.15) -> Iterator[Hit]:
+    """The share of hard pairs is further than `tolerance` from `target`.
+
+    With too few, good models all score alike; with too many, the score says little about everyday inputs. Only pairs
+    with a `difficulty` count.
+    """
+    for family in suite.families:
+        tally = Tally()
+        for (item, *_), weight in family.cases:
+            if item.difficulty:
+                tally.add(item.difficulty == "hard", target, weight)
+        for lacking in beyond_chance({"easy": tally, "hard": tally.opposite()}, alpha):
+            if abs(tally.lead) > tolerance:
+                seen = f"{tally.seen_hits:,} of {tally.seen:,} are hard, and the target is {target:.0%}"
+                yield Hit(family.first, f"in {family.name}, {seen}. Add {lacking} ones.")
+
+
+@rule("families")
+def too_few_pairs(suite: Suite, *, min_pairs: float = 20) -> Iterator[Hit]:
+    """A family has fewer than `min_pairs` independent pairs.
+
+    The exact test needs one model to win at least six pairs before it can tell two apart, which on 20 pairs is a gap
+    of 30 points. A `group`, such as a template, counts as one pair, and so does an unpaired item. `pairs plan` says
+    how many a given gap needs.
+    """
+    # Pairs with errors count too: mending them is the remedy there.
+    clusters: dict[str, set[str]] = {}
+    for item, *_ in suite.cases:
+        clusters.setdefault(item.family, set()).add(item.cluster)
+    for family in suite.families:
+        if (size := len(clusters[family.name])) < min_pairs:
+            seen = count(size, "independent pair" if family.pairs else "independent item")
+            yield Hit(family.first, f"{family.name} has {seen}, too few to tell models apart. Aim for {min_pairs:g}.")

@@ -1,0 +1,75 @@
+"""Warnings on an item's options and size."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from pairspec.items.item import Item, Option
+from pairspec.items.text import listing, shorten
+from pairspec.validators.registry import Hit, rule
+from pairspec.validators.suite import Suite
+
+
+@rule("pairs")
+def empty_description(suite: Suite) -> Iterator[Hit]:
+    """An option has no description.
+
+    The model must guess what the key means, so a miss may be the test's fault. Yes-or-no items need none.
+    """
+    for item, *_ in suite.cases:
+        if item.type != "noul" and (bare := [f"'{key}'" for key, text in item.options if not text or text.isspace()]):
+            yield Hit(item, f"there is no description of {listing(sorted(bare), 5)}. Say when each is right.")
+
+
+@rule("pairs")
+def repeated_description(suite: Suite) -> Iterator[Hit]:
+    """Two options of an item have the same description.
+
+    Only their keys tell them apart, so a model that goes by descriptions must guess.
+    """
+    repeat_in = cache(_repeat)
+    for item, *_ in suite.cases:
+        if message := repeat_in(item.options):
+            yield Hit(item, message)
+
+
+def _repeat(options: tuple[Option, ...]) -> str | None:
+    first: dict[str, str] = {}
+    for key, description in sorted(options):
+        wording = " ".join(description.casefold().split()).rstrip(".")
+        if wording and first.setdefault(wording, key) != key:
+            return f"'{first[wording]}' and '{key}' are both {shorten(description, 60)!r}. Say how they differ."
+    return None
+
+
+@rule("pairs")
+def option_count(suite: Suite, *, min_options: float = 2, max_options: float = 24) -> Iterator[Hit]:
+    """An item has fewer than `min_options` options, or more than `max_options`.
+
+    With few, guessing scores well. With more than 24, some models cannot be asked. Yes-or-no items are exempt.
+    """
+    for item, *_ in suite.sound:
+        if item.type != "noul" and len(item.options) < min_options:
+            yield Hit(item, f"there are {len(item.options)} options, under {min_options:g}. Add plausible ones.")
+        elif item.type != "noul" and len(item.options) > max_options:
+            yield Hit(item, f"there are {len(item.options)} options, over {max_options:g}. Split the question.")
+
+
+@rule("pairs")
+def model_limit(suite: Suite, *, bytes_per_token: float = 4) -> Iterator[Hit]:
+    """An item has too many options, or is too long, for a model named in `pairs.yaml`.
+
+    That model could not be scored on it. Tokens are estimated from the input, the question and the options, at
+    `bytes_per_token` bytes of UTF-8 each.
+    """
+    for case in suite.cases if suite.limits else ():
+        size, item = max(((_size(half), half) for half in case), key=lambda sized: sized[0])
+        for model, most_options, most_tokens in suite.limits:
+            if most_options and len(item.options) > most_options:
+                yield Hit(item, f"there are {len(item.options)} options; {model} takes {most_options}. Remove some.")
+            elif most_tokens and size > most_tokens * bytes_per_token > 0:
+                tokens = size / bytes_per_token
+                yield Hit(item, f"the item is about {tokens:,.0f} tokens; {model} takes {most_tokens:,}. Shorten it.")
+
+
+def _size(item: Item) -> int:
+    return len(" ".join([item.text, item.question, *map(" ".join, item.options)]).encode(errors="replace"))
