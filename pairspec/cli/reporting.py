@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -13,21 +13,29 @@ from pairspec.cli.options import PATH, together
 from pairspec.cli.output import EXIT_FAILED_CHECK, EXIT_INCOMPLETE, warn
 
 if TYPE_CHECKING:
+    from pairspec.report.figures import Gate
     from pairspec.report.model import Report
     from pairspec.report.result import Result
 
 _NARROWEST, _WIDEST = 40, 120
 
 
+def share(given: str | float) -> float:
+    """A fraction such as 0.05, or a percentage such as 5%."""
+    text = str(given).strip()
+    try:
+        return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        raise click.BadParameter(f"'{text}' should be a number, such as 0.05 or 5%.") from None
+
+
 def _limits(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, float]:
     limits = {}
     for text in given:
         name, _, limit = text.partition("=")
-        try:
-            value = float(limit.removesuffix("%")) / (100 if limit.endswith("%") else 1)
-        except ValueError:
-            raise click.BadParameter(f"'{text}' should be FIGURE=LIMIT, such as pair_accuracy=0.9.") from None
-        limits[name.strip().replace("-", "_")] = value
+        if not limit:
+            raise click.BadParameter(f"'{text}' should be FIGURE=LIMIT, such as pair_accuracy=0.9.")
+        limits[name.strip().replace("-", "_")] = share(limit)
     if limits:
         from pairspec.report.gates import check_limits
 
@@ -88,9 +96,10 @@ def show(result: "Result", *, output_format: str | None = None, out: Path | None
         click.echo(result.render(str(output_format), full=full).encode(), nl=False)
 
 
-def conclude(result: "Result", missed: list[str], **output: Any) -> NoReturn:
+def conclude(result: "Result", gates: Sequence["Gate"] = (), **output: Any) -> NoReturn:
     """Show the result, and exit 3 if a run is incomplete, 1 if a gate was missed, or else 0."""
     show(result, **output)
+    missed = [gate.message for gate in gates if not gate.passed]
     if output.get("out") or output.get("output_format") not in (None, "text") or not sys.stdout.isatty():
         for message in [*result.incomplete, *(f"Gate missed. {message}" for message in missed)]:
             warn(message)
@@ -107,4 +116,4 @@ def finish(
     """Try the gates, show the report and exit. It takes all of `report_options`, with or without `bins` and `by`."""
     gates = report.check(require or {}, no_worse_than)
     output = {name: value for name, value in options.items() if name not in ("bins", "by")}
-    conclude(report, [gate.message for gate in gates if not gate.passed], **output)
+    conclude(report, gates, **output)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pairspec.analysis.calibration import calibration_error, error_if_calibrated, reliability
-from pairspec.analysis.intervals import bootstrap_interval
+from pairspec.analysis.intervals import Floats, bootstrap_interval
 from pairspec.analysis.ranking import risk_at, risk_curve
 from pairspec.items.answers import Run
 from pairspec.items.item import Item
@@ -139,9 +139,14 @@ def _selective(marks: Marks) -> dict[str, Any]:
     }
 
 
+def latency_percentiles(latency: Floats) -> list[float | None]:
+    """p50 and p95 of those that are known."""
+    timed = latency[~np.isnan(latency)]
+    return list(np.percentile(timed, [50, 95]).tolist()) if len(timed) else [None, None]
+
+
 def _cost_and_speed(marks: Marks) -> dict[str, Any]:
-    timed = marks.latency[~np.isnan(marks.latency)]
-    p50, p95 = np.percentile(timed, [50, 95]).tolist() if len(timed) else (None, None)
+    p50, p95 = latency_percentiles(marks.latency)
     replies, right = int(marks.replied.sum()), int(marks.right.sum())
     cost = defined(marks.cost.sum()) if replies else None
     return {

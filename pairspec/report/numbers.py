@@ -37,7 +37,8 @@ def change_interval(bounds: Interval | None) -> str:
 
 def points(difference: float) -> str:
     size = 100 * abs(difference)
-    return f"{size:.1f} points" if size >= 0.1 else f"{size:.1g} points"
+    text = f"{size:.1f}".removesuffix(".0") if size >= 0.1 else f"{size:.1g}"
+    return f"{text} {'point' if text == '1' else 'points'}"
 
 
 def decimal(value: float | None, places: int = 3) -> str:
@@ -56,7 +57,7 @@ def p_value(p: float | None) -> str:
 
 def p_clause(p: float | None) -> str:
     text = p_value(p)
-    return f"p < {text[1:]}" if text.startswith("<") else f"p = {text}"
+    return f"p{text}" if text.startswith("<") else f"p={text}"
 
 
 def milliseconds(value: float | None) -> str:

@@ -26,7 +26,7 @@ def report_sections(report: "Report", full: bool) -> list[Section]:
         Section("leaderboard", f"Scores on {_size(report)}", _leaderboard(report, full)),
         Section("head_to_head", "Head to head", _head_to_head(report, full)),
         Section("variants", "Prompt variants", _variants(report)),
-        Section("noise", "Rerun noise", _noise(report)),
+        Section("noise", "Rerun noise", noise_blocks(report)),
         Section("probes", "Memorisation probes", _probes(report)),
         Section("unusable", "Unusable replies", _unusable(report)),
         Section("cost", "Cost and speed", _cost(report, full)),
@@ -158,7 +158,7 @@ def _variants(report: "Report") -> list[Block]:
     return [*blocks, Note(note)] if blocks else []
 
 
-def _noise(report: "Report") -> list[Block]:
+def noise_blocks(report: "Report") -> list[Block]:
     rows = [
         [
             run.name,

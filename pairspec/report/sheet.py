@@ -44,8 +44,8 @@ class Sheet:
         self.labels: list[tuple[int, str]] = []
         """(family, key) for each answer that is gold or predicted."""
         self.gold = self.label([item.gold for item in items])
-        self.cluster = encode(item.cluster for item in items)[0]
-        self.clusters = int(self.cluster.max()) + 1
+        self.cluster, self.cluster_names = encode(item.cluster for item in items)
+        self.clusters, self.largest_cluster = len(self.cluster_names), int(np.bincount(self.cluster).max())
         waiting: dict[str, int] = {}
         halves: list[int] = []
         for at, item in enumerate(items):

@@ -56,6 +56,15 @@ def _table_lines(table: Table, width: int) -> Iterator[tuple[str, str]]:
     columns = list(map(_clean, table.columns))
     rows = [list(map(_clean, row)) for row in table.rows]
     widths = _widths(columns, rows, table.text_columns, width)
+    below: list[str] = [""] * len(rows)
+    if _is_cramped(widths, table.text_columns, width):
+        heading = columns.pop()
+        below = [text and f"{heading}: {text}" for text in map(list.pop, rows)]
+        widths = _widths(columns, rows, table.text_columns, width)
+    while _span(widths) > width and (
+        wide := [at for at in range(len(widths)) if at in table.text_columns and widths[at] > _NARROWEST_TEXT]
+    ):
+        widths[max(wide, key=widths.__getitem__)] -= 1
 
     def laid_out(cells: list[str], shown: list[int], heading: bool = False) -> Iterator[str]:
         wrapped = [_wrap(cells[at], widths[at]) for at in shown]
@@ -76,11 +85,24 @@ def _table_lines(table: Table, width: int) -> Iterator[tuple[str, str]]:
             yield "", ""
         yield from ((line, _DIM) for line in laid_out(columns, shown, heading=True))
         yield _GAP.join("-" * widths[at] for at in shown), _DIM
-        yield from ((line, "") for row in rows for line in laid_out(row, shown))
+        for row, text in zip(rows, below, strict=True):
+            yield from ((line, "") for line in laid_out(row, shown))
+            if text and not number:
+                yield from ((_GAP + line, "") for line in _wrap(text, width - len(_GAP)))
+
+
+def _span(widths: list[int]) -> int:
+    return sum(widths) + len(_GAP) * (len(widths) - 1)
+
+
+def _is_cramped(widths: list[int], text_columns: tuple[int, ...], width: int) -> bool:
+    """Whether the last column is text that would read better under its row than beside it."""
+    last = len(widths) - 1
+    return last > 1 and last in text_columns and widths[last] > _NARROWEST_TEXT // 2 and _span(widths) > width
 
 
 def _widths(columns: list[str], rows: list[list[str]], text_columns: tuple[int, ...], width: int) -> list[int]:
-    """Everything on one line if it fits. Otherwise headings wrap, then text between words, then long words."""
+    """Everything on one line if it fits. Otherwise headings wrap, and then text between its words."""
     cells = [[row[at] for row in rows] for at in range(len(columns))]
     whole = [max(map(cell_len, [*column, "--"])) for column in cells]
     widths = [min(max(cell, cell_len(heading)), width) for cell, heading in zip(whole, columns, strict=True)]
@@ -88,13 +110,12 @@ def _widths(columns: list[str], rows: list[list[str]], text_columns: tuple[int, 
 
     def narrow(text_width: Callable[[int], int]) -> None:
         floors = [max(headings[at], text_width(at) if at in text_columns else whole[at]) for at in range(len(columns))]
-        for _ in range(sum(widths) + len(_GAP) * (len(columns) - 1) - width):
+        for _ in range(_span(widths) - width):
             slack, at = max((widths[at] - floor, at) for at, floor in enumerate(floors))
             widths[at] -= slack > 0
 
     narrow(whole.__getitem__)
-    narrow(lambda at: max(_longest_word(cells[at]), _NARROWEST_TEXT // 2))
-    narrow(lambda at: _NARROWEST_TEXT)
+    narrow(lambda at: max(_longest_word(cells[at]), whole[at] // 3 if whole[at] < width else width // 2))
     return widths
 
 

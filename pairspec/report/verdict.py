@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from pairspec.analysis.power import FEWEST_TO_TELL
 from pairspec.items.text import count
 from pairspec.report.figures import RunFigures
 from pairspec.report.numbers import joined, per_million, percent
@@ -12,8 +13,6 @@ from pairspec.report.sheet import Sheet
 if TYPE_CHECKING:
     from pairspec.report.model import Report
 
-FEWEST_TO_TELL = 6
-"""With fewer clusters the sign-flip test cannot reach 5%."""
 _FEW_CLUSTERS = 20
 
 
@@ -88,7 +87,7 @@ def few_clusters(sheet: Sheet) -> list[str]:
     """A caution where groups, rather than the number of pairs, are what makes the intervals wide."""
     sizes = np.bincount(sheet.cluster)
     worth = sizes.sum() ** 2 / (sizes @ sizes)
-    if sizes.max() <= 2 or worth >= _FEW_CLUSTERS:
+    if sheet.largest_cluster <= 2 or worth >= _FEW_CLUSTERS:
         return []
     untestable = " No difference can be significant." if sheet.clusters < FEWEST_TO_TELL else ""
     return [

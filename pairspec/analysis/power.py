@@ -1,0 +1,58 @@
+"""How large a test must be."""
+
+from bisect import bisect_left
+from math import ceil, sqrt
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import ndtri
+
+from pairspec.analysis.intervals import TAIL, Floats, clopper_pearson
+
+FEWEST_TO_TELL = 6
+"""With fewer clusters the sign-flip test cannot reach 5%."""
+POWER = 0.8
+
+
+class Spread(NamedTuple):
+    """How the gap in accuracy between two runs varies from cluster to cluster."""
+
+    variance: float
+    step: float
+    """The smallest gap that one cluster shows."""
+    size: float
+    """Items in a cluster, on average."""
+
+
+def assumed_spread(gap: float, disagreement: float, correlation: float) -> Spread:
+    """For pairs, where just one run is right on a share `disagreement` of items, and the halves' gaps correlate."""
+    return Spread((disagreement - gap**2) * (1 + correlation) / 2, 1 if correlation == 1 else 0.5, 2)
+
+
+def observed_spread(gains: Floats, sizes: Floats) -> Spread:
+    size = float(sizes.mean())
+    residuals = (gains - gains.sum() / sizes.sum() * sizes) / size
+    step = max(1, int(np.gcd.reduce(gains.astype(np.int64)))) / size
+    return Spread(float(residuals @ residuals) / max(1, len(gains) - 1), min(step, 1), size)
+
+
+def items_to_detect(gap: float, spread: Spread, power: float = POWER) -> int:
+    """The items at which the sign-flip test finds a true gap with this chance.
+
+    Connor's formula for paired shares, with a correction for the test's discreteness.
+    """
+    # Clusters that move in steps cannot give a mean gap without at least this much spread.
+    square = max(spread.variance + gap**2, spread.step * gap)
+    margin = ndtri(1 - TAIL) * sqrt(square) + ndtri(power) * sqrt(max(0, square - gap**2))
+    clusters = max(FEWEST_TO_TELL, ceil((margin / gap) ** 2 + spread.step / gap))
+    return ceil(clusters * spread.size)
+
+
+def cases_for_width(share: float, width: float) -> int:
+    """The independent cases at which the interval around this share is no wider than `width`."""
+
+    def narrow_enough(cases: int) -> bool:
+        low, high = clopper_pearson(np.array([share]), np.array([float(cases)]))
+        return bool(high[0] - low[0] <= width)
+
+    return bisect_left(range(ceil(16 / width**2)), True, lo=1, key=narrow_enough)

@@ -1,0 +1,153 @@
+"""Decisions from stored answers: which run, which mix of two, and how many pairs. Nothing here calls a model."""
+
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from pathlib import Path
+
+from pairspec.analysis.power import POWER
+from pairspec.api.evidence import DEFAULT_STORE, gather, run_name
+from pairspec.api.inputs import DEFAULT_ITEMS, ItemSource, PathName, listed, load, narrow
+from pairspec.items.answers import Evidence
+from pairspec.items.errors import PairsError
+from pairspec.items.item import Item
+from pairspec.items.rows import SUFFIXES
+from pairspec.items.subset import Split
+from pairspec.report.cascade import Cascade, Route
+from pairspec.report.plan import Assumptions, Pilot, Plan
+from pairspec.report.versus import HeadToHead, on_shared_items
+
+_SMALLEST_GOAL = 1e-4
+
+
+def compare(
+    a: PathName,
+    b: PathName,
+    items: ItemSource = DEFAULT_ITEMS,
+    *,
+    answers: PathName | Iterable[PathName] = (),
+    split: Split | None = None,
+    limit: int | None = None,
+    store: PathName = DEFAULT_STORE,
+    config: PathName | None = None,
+) -> HeadToHead:
+    """Set run `b` against run `a` on the items that both answered.
+
+    Each is a stored run (`tev`, `tev@careful`, `jev~1`), the name of one of `answers`, or the path of an answers file.
+    """
+    return HeadToHead(*_named_runs([a, b], items, answers, split, limit, store, config))
+
+
+def cascade(
+    cheap: PathName,
+    strong: PathName,
+    items: ItemSource = DEFAULT_ITEMS,
+    *,
+    route: Route | None = None,
+    tolerance: float = 0.01,
+    max_escalated: float = 1.0,
+    folds: int = 5,
+    answers: PathName | Iterable[PathName] = (),
+    split: Split | None = None,
+    limit: int | None = None,
+    store: PathName = DEFAULT_STORE,
+    config: PathName | None = None,
+) -> Cascade:
+    """Find and score a rule for passing `cheap`'s doubtful answers on to `strong`. Runs are named as in `compare`.
+
+    The rule passes on the fewest items that bring accuracy within `tolerance` of `strong`, and no larger a share than
+    `max_escalated`. It goes by `confidence` where `cheap` gives probabilities, and otherwise by the `answer` given.
+    """
+    if route not in (None, "confidence", "answer"):
+        raise PairsError(f"There is no route '{route}'. Choose confidence or answer.")
+    if folds < 2:
+        raise PairsError("A rule needs at least 2 folds, to be chosen on one and scored on another. Give more.")
+    _check_shares(0, 1, tolerance=tolerance, max_escalated=max_escalated)
+    report = on_shared_items(*_named_runs([cheap, strong], items, answers, split, limit, store, config))
+    return Cascade(report, route=route, tolerance=tolerance, max_escalated=max_escalated, folds=folds)
+
+
+def plan(
+    items: ItemSource = DEFAULT_ITEMS,
+    *,
+    gap: float | None = None,
+    width: float | None = None,
+    power: float = POWER,
+    accuracy: float | None = None,
+    disagreement: float | None = None,
+    correlation: float | None = None,
+    models: str | Iterable[str] = (),
+    answers: PathName | Iterable[PathName] = (),
+    split: Split | None = None,
+    limit: int | None = None,
+    store: PathName = DEFAULT_STORE,
+    config: PathName | None = None,
+) -> Plan:
+    """The pairs needed to detect a true `gap` in accuracy with chance `power`, or for a 95% interval `width` wide.
+
+    A pilot of one or two runs (`models`, `answers`) on `items` gives the spread. Without one it is assumed: `accuracy`
+    (0.9), the share of items on which just one run is right (`disagreement`, 0.1), and the `correlation` between the
+    halves of a pair (0.5).
+    """
+    assumed = {"accuracy": accuracy, "disagreement": disagreement, "correlation": correlation}
+    _check_shares(0, 1, **assumed)
+    _check_shares(_SMALLEST_GOAL, 0.99, gap=gap, width=width)
+    _check_shares(0.5, 0.999, power=power)
+    files = _files(answers)
+    names: Sequence[PathName] = listed(models) or files
+    if not names:
+        basis = Assumptions(
+            0.9 if accuracy is None else accuracy, disagreement, 0.5 if correlation is None else correlation
+        )
+        return Plan(basis, gap=gap, width=width, power=power)
+    if given := [name for name, value in assumed.items() if value is not None]:
+        raise PairsError(f"The pilot measures the {given[0]}. Leave out one or the other.")
+    if len(names) == 1:
+        names = [*names, *(file for file in files if names[0] not in (file, file.stem))]
+    if len(names) > 2:
+        raise PairsError(f"A pilot is one run or two, not {len(names)}. Choose with -m.")
+    pilot = on_shared_items(*_named_runs(names, items, files, split, limit, store, config))
+    return Plan(Pilot(pilot), gap=gap, width=width, power=power)
+
+
+def _check_shares(low: float, high: float, **shares: float | None) -> None:
+    for name, share in shares.items():
+        if share is not None and not low <= share <= high:
+            raise PairsError(f"{name} should be from {low:g} to {high:g}, not {share:g}. Write 5% as 0.05.")
+
+
+def _files(answers: PathName | Iterable[PathName]) -> list[Path]:
+    return [Path(file) for file in ([answers] if isinstance(answers, str | PathLike) else answers)]
+
+
+def _named_runs(
+    named: Sequence[PathName],
+    items: ItemSource,
+    answers: PathName | Iterable[PathName],
+    split: Split | None,
+    limit: int | None,
+    store: PathName,
+    config: PathName | None,
+) -> tuple[list[Item], Evidence]:
+    """The items to report on, and evidence that holds just the runs named, in order."""
+    files, names = _files(answers), []
+    for name in named:
+        if not isinstance(name, str) or Path(name).suffix.lower() in SUFFIXES:
+            files.append(Path(name))
+            names.append(Path(name).stem)
+        else:
+            names.append(name)
+    if len({run_name(name, "default") for name in names}) < len(names):
+        raise PairsError(f"Both runs are named '{names[0]}'. Name two different runs; a file goes by its name.")
+    whole_set = load(items)
+    evidence = gather(whole_set, models=names, answers=files, store=store, config=config, split=split)
+    runs = {run.name: run for run in evidence.runs}
+    evidence.runs = []
+    for name in names:
+        run = runs.get(name) or runs.get(run_name(name, "default"))
+        if run is None:
+            raise PairsError(
+                f"'{name}' was answered by more than one served version, and those are never pooled. "
+                "Ask again with `pairs run --refresh`, or see each version in `pairs report`."
+            )
+        evidence.runs.append(run)
+    return narrow(whole_set, split=split, limit=limit), evidence

@@ -1,0 +1,40 @@
+"""`pairs cascade`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pairspec.cli import options
+from pairspec.cli.reporting import conclude, output_options, share
+
+
+@click.command("cascade")
+@click.argument("cheap")
+@click.argument("strong")
+@options.items
+@click.option(
+    "--route",
+    type=click.Choice(["confidence", "answer"]),
+    help="What the rule goes by.  [default: confidence, if CHEAP gives probabilities]",
+)
+@click.option("--tolerance", type=share, default=0.01, show_default=True, help="Accuracy to give up against STRONG.")
+@click.option("--max-escalated", type=share, default=1.0, help="Pass on at most this share of items.")
+@click.option("--folds", type=click.IntRange(2, 100), default=5, metavar="N", help="Held-out parts.  [default: 5]")
+@options.answers
+@options.subset
+@output_options
+@options.project
+def command(output_format: str | None, out: Path | None, full: bool, **given: Any) -> None:
+    """Find when to pass CHEAP's answers on to STRONG.
+
+    Each is a stored run or an answers file. The rule is scored on pairs that it was not chosen on, and no model is
+    called.
+
+    \b
+    Example:
+      pairs cascade tev jev --max-escalated 20%
+    """
+    from pairspec.api.deciding import cascade
+
+    conclude(cascade(**given), output_format=output_format, out=out, full=full)

@@ -1,0 +1,35 @@
+"""`pairs compare`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pairspec.cli import options
+from pairspec.cli.reporting import conclude, output_options
+
+
+@click.command("compare")
+@click.argument("a")
+@click.argument("b")
+@options.items
+@options.answers
+@options.subset
+@click.option("--fail-if-worse", is_flag=True, help="Exit 1 if B is significantly worse than A.")
+@output_options
+@options.project
+def command(fail_if_worse: bool, output_format: str | None, out: Path | None, full: bool, **given: Any) -> None:
+    """Say whether run B is better than run A.
+
+    Each is a stored run or an answers file. Only the items that both answered are compared, and no model is called.
+
+    \b
+    Examples:
+      pairs compare tev tev@careful
+      pairs compare jev~1 jev --fail-if-worse
+      pairs compare old.jsonl new.jsonl
+    """
+    from pairspec.api.deciding import compare
+
+    result = compare(**given)
+    conclude(result, result.check() if fail_if_worse else [], output_format=output_format, out=out, full=full)

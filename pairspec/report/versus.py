@@ -1,0 +1,194 @@
+"""Two runs head to head."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from math import ceil
+from typing import Any
+
+import numpy as np
+
+from pairspec.analysis.power import POWER, items_to_detect, observed_spread
+from pairspec.items.answers import Evidence
+from pairspec.items.errors import PairsError
+from pairspec.items.item import Item
+from pairspec.items.text import count
+from pairspec.report import numbers as write
+from pairspec.report.breakdowns import LISTED_PAIRS
+from pairspec.report.build import build_report
+from pairspec.report.document import Block, Note, Section, table
+from pairspec.report.failures import failed_pairs
+from pairspec.report.figures import Gate, RunFigures
+from pairspec.report.gates import try_gates
+from pairspec.report.model import Report
+from pairspec.report.pairwise import cluster_gains
+from pairspec.report.result import Result
+from pairspec.report.sections import gate_lines, noise_blocks
+
+_SMALLEST_GAP = 0.01
+_BRIEF_PAIRS = 2
+
+
+def on_shared_items(items: Sequence[Item], evidence: Evidence) -> Report:
+    """The runs scored on the items that all of them were asked, with a note if that leaves any out."""
+    shared = list(items)
+    for run in evidence.runs:
+        shared = [item for item in shared if item.id in run.answers]
+    names = " and ".join(run.name for run in evidence.runs)
+    if not shared:
+        raise PairsError(f"No item here was answered by {names}. Get the answers with `pairs run`.")
+    notes = list(evidence.notes)
+    if left_out := len(items) - len(shared):
+        notes.append(f"{left_out:,} of {count(len(items), 'item')} left out: only those answered by {names} count.")
+    return build_report(shared, replace(evidence, notes=notes))
+
+
+class HeadToHead(Result):
+    """Runs `a` and `b` on the items that both answered. Differences are b less a."""
+
+    title = "Head to head"
+
+    def __init__(self, items: Sequence[Item], evidence: Evidence) -> None:
+        self.report = on_shared_items(items, evidence)
+        self._whole = items, evidence
+        self.a, self.b = self.report.runs
+        self.comparison = self.report.comparisons[0]
+        self.significant, self.winner = self.comparison.significant, self.comparison.winner
+        self.left_out = len(items) - self.report.items
+        self.gates: list[Gate] = []
+        self._incomplete = self.report.incomplete
+        first, second = self.report.marks.values()
+        self._fixed = np.flatnonzero(second.pair_right & ~first.pair_right).tolist()
+        self._broken = np.flatnonzero(first.pair_right & ~second.pair_right).tolist()
+        self._gap = abs(self.comparison.accuracy_difference or 0) or _SMALLEST_GAP
+        needed = items_to_detect(self._gap, observed_spread(*cluster_gains(first, second)))
+        self.more_items = None if self.significant else max(1, needed - self.report.items)
+        """How many would settle a comparison that is too close to call."""
+        self.more_pairs = ceil(self.more_items / 2) if self.more_items and self.report.pairs else None
+        self.verdict = self._verdict()
+
+    def __getitem__(self, name: str) -> RunFigures:
+        return self.report[name]
+
+    @property
+    def fixed(self) -> list[str]:
+        """The pairs that b has right and a has not."""
+        return self._pair_ids(self._fixed)
+
+    @property
+    def broken(self) -> list[str]:
+        return self._pair_ids(self._broken)
+
+    def _pair_ids(self, pairs: list[int]) -> list[str]:
+        sheet = self.report.sheet
+        return [str(sheet.items[at].pair_id) for at in sheet.a[pairs].tolist()]
+
+    @property
+    def incomplete(self) -> list[str]:
+        return self._incomplete
+
+    def check(self) -> list[Gate]:
+        """Try the gate that b is not significantly worse than a. Items left out count against it."""
+        whole = build_report(*self._whole) if self.left_out else self.report
+        self.gates, self._incomplete = try_gates(whole, {}, self.a.name), whole.incomplete
+        return self.gates
+
+    def _verdict(self) -> str:
+        found = self.comparison
+        ahead, behind = (self.a, self.b) if found.a_only > found.b_only else (self.b, self.a)
+        lead = f"by {write.points(self._gap)} of accuracy ({write.p_clause(found.pair_p)})"
+        provisional = " This is provisional: failed calls count as wrong." if self.incomplete else ""
+        if self.more_items is None:
+            return f"{ahead.name} is significantly better than {behind.name}, {lead}.{provisional}"
+        more = count(self.more_pairs, "more pair") if self.more_pairs else count(self.more_items, "more item")
+        if self.report.sheet.largest_cluster > 2:
+            more += ", in new groups like these,"
+        if found.a_only == found.b_only:
+            level = "are equally accurate" if found.changed else "gave the same answers"
+            state, gap = f"{self.a.name} and {self.b.name} {level}", f"finding a gap of {write.points(self._gap)}"
+        else:
+            state, gap = f"{ahead.name} leads {behind.name} {lead}", "settling it, if that gap is real"
+        return f"Too close to call: {state}. About {more} would give an {POWER:.0%} chance of {gap}.{provisional}"
+
+    def sections(self, full: bool = True) -> list[Section]:
+        a, b, found = self.a.name, self.b.name, self.comparison
+        agreement = [
+            [f"{a} right", write.whole(found.both_right), write.whole(found.a_only)],
+            [f"{a} wrong", write.whole(found.b_only), write.whole(found.both_wrong)],
+        ]
+        tests = (
+            f"{count(found.changed, 'answer')} changed. Sign-flip test by pair: {write.p_clause(found.pair_p)}. "
+            f"McNemar on items: {write.p_clause(found.mcnemar_p)}."
+        )
+        note = Note("The test by pair decides, since the halves of a pair are not independent.")
+        most = LISTED_PAIRS if full else _BRIEF_PAIRS
+        sections = [
+            Section("verdict", "", [self.verdict]),
+            Section("notes", "Notes", [*self.incomplete, *self.report.notes]),
+            Section("scores", f"Scores on {count(found.items, 'item')}", self._scores()),
+            Section("items", "Item by item", [table(["", f"{b} right", f"{b} wrong"], agreement), tests, note]),
+            Section("noise", "Rerun noise", noise_blocks(self.report)),
+            Section("broken", f"{count(len(self._broken), 'pair')} broken by {b}", self._pairs(self._broken, a, most)),
+            Section("fixed", f"{count(len(self._fixed), 'pair')} fixed by {b}", self._pairs(self._fixed, b, most)),
+            Section("gates", "Gates", gate_lines(self.gates)),
+        ]
+        return [section for section in sections if section.blocks]
+
+    def _scores(self) -> list[Block]:
+        found = self.comparison
+        shares = [
+            ("Pairs right", "pair_accuracy", found.pair_accuracy_difference, found.pair_accuracy_difference_ci),
+            ("Items right", "accuracy", found.accuracy_difference, found.accuracy_difference_ci),
+        ]
+        rows = [
+            [
+                label,
+                *(write.percent(getattr(run, figure)) for run in self.report.runs),
+                write.change(difference),
+                write.change_interval(bounds),
+            ]
+            for label, figure, difference, bounds in shares
+            if difference is not None
+        ]
+        for label, figure, written in [
+            ("Per million tasks", "cost_per_task_usd", write.per_million),
+            ("Per million right answers", "cost_per_right_usd", write.per_million),
+            ("Latency p50", "latency_p50_ms", write.milliseconds),
+            ("Latency p95", "latency_p95_ms", write.milliseconds),
+        ]:
+            values = [getattr(run, figure) for run in self.report.runs]
+            if values != [None, None]:
+                rows.append([label, *map(written, values), "", ""])
+        return [table(["", self.a.name, self.b.name, "Change, points", "95% CI"], rows)]
+
+    def _pairs(self, pairs: list[int], right: str, most: int) -> list[Block]:
+        report = self.report
+        wrong = self.a.name if right == self.b.name else self.b.name
+        rows = [
+            [failed.pair.id, failed.marked_edit, f"{failed.said(wrong)}, not {failed.gold}"]
+            for failed in failed_pairs(report.sheet, report.marks, [wrong], pairs[:most])
+        ]
+        if not rows:
+            return []
+        where = "--full lists more" if most < LISTED_PAIRS else "the JSON names them all"
+        rest = [Note(f"... and {len(pairs) - most:,} more; {where}.")] if len(pairs) > most else []
+        return [table(["Pair", "Edit", f"{wrong} said"], rows, (0, 1, 2)), *rest]
+
+    def rows(self) -> list[dict[str, Any]]:
+        """One flat record for each run and item compared."""
+        return self.report.rows()
+
+    def _content(self, full: bool) -> dict[str, Any]:
+        return {
+            "verdict": self.verdict,
+            "winner": self.winner,
+            **asdict(self.comparison),
+            "left_out": self.left_out,
+            "more_pairs": self.more_pairs,
+            "more_items": self.more_items,
+            "fixed": self.fixed,
+            "broken": self.broken,
+            "runs": self.report.runs,
+            "comparisons": self.report.comparisons,
+            "gates": self.gates,
+            "notes": [*self.incomplete, *self.report.notes],
+        }
