@@ -10,6 +10,7 @@ from pairspec.items.item import State, state_text
 # Thai, Lao, Myanmar, Khmer, kana and Han are written without spaces, so each character counts as a word.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef"
 _WORD = re.compile(rf"\s*(?:[{UNSPACED}]|[^\s{UNSPACED}]+)\s*")
+_ASCII_WORD = re.compile(r"\s*\S+\s*")
 
 
 class Span(NamedTuple):
@@ -34,7 +35,7 @@ class Edit(NamedTuple):
 
 def split_words(text: str) -> list[str]:
     """Words with the white space around them."""
-    return _WORD.findall(text)
+    return (_ASCII_WORD if text.isascii() else _WORD).findall(text)
 
 
 def edit_between(a: State, b: State) -> Edit:
