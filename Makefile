@@ -32,5 +32,5 @@ $(BIN)/python:
 	touch $@ .venv/.installed
 
 .venv/.installed-local: .venv/.installed-dev
-	$(BIN)/python -m pip install --quiet -e '.[local]'
+	$(BIN)/python -m pip install --quiet -e '.[local,datasets]'
 	touch $@

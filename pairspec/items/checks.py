@@ -2,11 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 from pairspec.items.item import Item, halves_by_pair, pair_up
 from pairspec.items.text import suggest
 
 Fault = tuple[Item, str]
+
+_SHARED_BY_HALVES = ("question", "type", "family", "group")
 
 
 def duplicate_id(items: Sequence[Item]) -> Iterator[Fault]:
@@ -92,7 +95,7 @@ def different_question(items: Sequence[Item]) -> Iterator[Fault]:
     Only the input may change within a pair, or the pair does not show that the model read the edit.
     """
     for a, b in pair_up(items):
-        for name in ("question", "type", "family", "group"):
+        for name in _SHARED_BY_HALVES:
             if getattr(a, name) != getattr(b, name):
                 values = f"{getattr(a, name)!r} and {getattr(b, name)!r}"
                 yield b, f"the halves of '{a.pair_id}' differ in {name}: {values}. Use one for both."
@@ -120,3 +123,24 @@ CHECKS = (
     different_question,
     different_options,
 )
+
+
+def plainly_sound(items: Sequence[Item]) -> bool:
+    """True only if none of `CHECKS` would find a fault, and several times quicker than running them."""
+    shared = attrgetter(*_SHARED_BY_HALVES)
+    waiting: dict[str, Item] = {}
+    whole: set[str] = set()
+    for item in items:
+        if item.pair_id is None:
+            continue
+        other = waiting.pop(item.pair_id, None)
+        if other is None:
+            waiting[item.pair_id] = item
+            continue
+        same_options = other.options == item.options or set(other.options) == set(item.options)
+        if item.pair_id in whole or other.gold == item.gold or shared(other) != shared(item) or not same_options:
+            return False
+        whole.add(item.pair_id)
+    unlike = list({(id(item.options), item.gold, item.type): item for item in items}.values())
+    faulty = any(any(check(unlike)) for check in (duplicate_option, unusable_options, unknown_gold))
+    return not faulty and not waiting and len({item.id for item in items}) == len(items)

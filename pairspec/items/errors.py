@@ -4,10 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 SHOWN_PROBLEMS = 30
+MAX_PROBLEMS = 10_000
 
 
 class PairsError(Exception):
     """Something the user can put right. The message ends in the next step."""
+
+
+class RunCutShort(PairsError):
+    """A run began, and could not go on."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,3 +39,13 @@ class InputError(PairsError):
         if len(self.problems) > SHOWN_PROBLEMS:
             lines.append(f"... and {len(self.problems) - SHOWN_PROBLEMS} more")
         super().__init__("\n".join(lines))
+
+
+def collect(problems: list[Problem], problem: Problem) -> None:
+    """Add the problem, and give up on a file that has little else."""
+    problems.append(problem)
+    if len(problems) >= MAX_PROBLEMS:
+        stop = Problem(f"reading stopped after {MAX_PROBLEMS:,} faults. Correct these first.", problem.file)
+        found = [*problems, stop]
+        problems.clear()
+        raise InputError(found)

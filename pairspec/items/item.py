@@ -58,7 +58,7 @@ class Item:
     @property
     def ordered(self) -> bool:
         """Whether the options are a scale, whose order carries meaning."""
-        return self.type == "score" or self.extra.get("ordered") is True
+        return self.type == "score" or self.extra.get("ordered") in (True, "TRUE", "True")
 
 
 class Pair(NamedTuple):

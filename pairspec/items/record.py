@@ -1,18 +1,25 @@
 """An item as files hold it, and the way to and from `Item`."""
 
+import math
 import sys
+import unicodedata
 from collections.abc import Mapping
-from functools import cache, lru_cache
-from typing import Annotated, Any
+from functools import lru_cache
+from typing import Annotated, Any, get_args
 
 import orjson
-from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainValidator, StringConstraints, TypeAdapter
+from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainValidator, StringConstraints
 
+from pairspec.items.cells import parse_list
+from pairspec.items.columns import Columns
 from pairspec.items.item import MAX_OPTIONS, YES_NO, Difficulty, Item, Option, QuestionType, State
 from pairspec.items.validation import Name, Text, as_typed
 
+MAX_FIELD_DEPTH = 64
+
 _YES_NO_SPELLINGS = {"true": "yes", "y": "yes", "1": "yes", "false": "no", "n": "no", "0": "no"}
 _NO_EXTRA: Mapping[str, Any] = {}
+_OPTION_COLUMNS = Columns(optional=("key", "description"))
 
 
 class OptionRecord(BaseModel):
@@ -22,50 +29,90 @@ class OptionRecord(BaseModel):
     description: Text = ""
 
 
-@cache
-def _option_records() -> TypeAdapter[list[OptionRecord]]:
-    return TypeAdapter(list[OptionRecord])
-
-
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**14)
 def _shared_options(encoded: bytes) -> tuple[Option, ...]:
     # A family repeats a few lists of options, so each is checked once and then shared.
     given = orjson.loads(encoded)
+    if isinstance(given, str):
+        given = _typed_options(given)
     if isinstance(given, dict):
         given = [{"key": key, "description": description} for key, description in given.items()]
     if not isinstance(given, list):
         raise ValueError("'options' should be a list of {key, description}. Correct it.")
     if len(given) > MAX_OPTIONS:
         raise ValueError(f"there are {len(given)} options, over the limit of {MAX_OPTIONS}. Split the question.")
-    entries = [
-        {name: value for name, value in entry.items() if value is not None}
-        if isinstance(entry, dict)
-        else {"key": entry}
-        for entry in given
-    ]
-    records = _option_records().validate_python(entries)
-    return tuple(Option(sys.intern(record.key), sys.intern(record.description)) for record in records)
+    return tuple(map(_option, given))
+
+
+def _typed_options(text: str) -> Any:
+    try:
+        given = parse_list(text)
+    except ValueError as error:
+        raise ValueError(f"in 'options', {error}. Correct it, or write `a|b|c`.") from None
+    if text.strip().startswith(("[", "{")) and text.strip().endswith(("]", "}")):
+        return given
+    parts = (entry.partition(": ") for entry in given)
+    return [{"key": key, "description": description.strip()} for key, _, description in parts]
+
+
+def _option(entry: Any) -> Option:
+    fields = _OPTION_COLUMNS.rename(entry) if isinstance(entry, dict) else {"key": entry}
+    if "key" not in fields:
+        raise ValueError("an option has no 'key'. Write each as {key, description}.")
+    key, description = as_typed(fields["key"]), fields.get("description")
+    description = "" if description is None else as_typed(description)
+    if not isinstance(key, str) or not isinstance(description, str):
+        raise ValueError("an option's key and description should be text. Correct it.")
+    if not key.strip():
+        raise ValueError("an option's key is empty. Fill it in.")
+    return _shared_option(key.strip(), description)
+
+
+_shared_option = lru_cache(maxsize=2**14)(Option)
 
 
 def parse_options(given: Any) -> tuple[Option, ...]:
-    """Options from a list of {key, description}, a list of keys, or a mapping of key to description."""
+    """Options from a list of {key, description} or of keys, a mapping of key to description, or `a|b|c`."""
     try:
         return _shared_options(orjson.dumps(given))
     except orjson.JSONEncodeError:
         raise ValueError("'options' holds something other than text. Correct it.") from None
 
 
+def plain_json(value: Any, name: str, depth: int = 0) -> Any:
+    """A copy that every format can hold. Raises ValueError, naming the field, for what one could not."""
+    if isinstance(value, str):
+        if not value.isascii():
+            try:
+                value.encode()
+            except UnicodeEncodeError:
+                raise ValueError(f"'{name}' holds half of a character (a lone surrogate). Remove it.") from None
+        return str(value)
+    if isinstance(value, dict | list | tuple):
+        if depth == MAX_FIELD_DEPTH:
+            raise ValueError(f"'{name}' is nested deeper than the limit of {MAX_FIELD_DEPTH} levels. Flatten it.")
+        if not isinstance(value, dict):
+            return [plain_json(entry, name, depth + 1) for entry in value]
+        if not all(isinstance(key, str) for key in value):
+            raise ValueError(f"'{name}' has a key that is not text. Correct it.")
+        return {plain_json(key, name): plain_json(entry, name, depth + 1) for key, entry in value.items()}
+    if value is None or (isinstance(value, int) and -(2**63) <= value < 2**64):
+        return value
+    if isinstance(value, float) and math.isfinite(value):
+        return float(value)
+    what = "a number that is too large, or NaN" if isinstance(value, int | float) else f"a {type(value).__name__}"
+    raise ValueError(f"'{name}' holds {what}. Write it as text, in quotes.")
+
+
 def parse_state(given: Any) -> State:
     if given is None or (isinstance(given, str) and not given.strip()):
         raise ValueError("'state' is empty. Fill it in.")
-    state: State = as_typed(given)
-    if not isinstance(state, str | dict | list):
-        raise ValueError("'state' should be text, or a JSON object or array. Correct it.")
+    state: State = as_typed(plain_json(given, "state"))
     return state
 
 
 def _lower(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
+    return unicodedata.normalize("NFKC", value).strip().lower() if isinstance(value, str) else value
 
 
 Options = Annotated[
@@ -100,7 +147,15 @@ class ItemRecord(BaseModel):
     """Pairs from one template or one original share it, and are resampled together."""
 
 
+FIELDS = ("id", "pair_id", "category", "type", "difficulty", "edit", "group", "state", "question", "options", "gold")
+_FIELDS = frozenset(FIELDS)
 _OPTIONAL = [name for name, info in ItemRecord.model_fields.items() if not info.is_required()]
+_TYPES: dict[Any, QuestionType] = {name: name for name in get_args(QuestionType)} | {None: "choice", "": "choice"}
+_DIFFICULTIES: dict[Any, Difficulty | None] = {name: name for name in get_args(Difficulty)} | {None: None, "": None}
+
+
+def _folded(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).strip().casefold()
 
 
 def match_key(typed: str, options: tuple[Option, ...], type: QuestionType = "choice") -> str | None:
@@ -108,41 +163,77 @@ def match_key(typed: str, options: tuple[Option, ...], type: QuestionType = "cho
     for option in options:
         if option.key == typed:
             return option.key
-    folded = typed.strip().casefold()
+    folded = _folded(typed)
     if type == "noul":
         folded = _YES_NO_SPELLINGS.get(folded, folded)
-    matches = [option.key for option in options if option.key.casefold() == folded]
+    matches = [option.key for option in options if _folded(option.key) == folded]
     return matches[0] if len(matches) == 1 else None
 
 
 def to_item(row: Mapping[str, Any], file: str = "<items>", line: int | None = None) -> Item:
-    """Raises pydantic's ValidationError."""
-    fields = dict(row)
-    for name in _OPTIONAL:
-        if fields.get(name, 0) in (None, ""):
-            del fields[name]
-    if "category" not in fields and fields.get("family") not in (None, ""):
-        fields["category"] = fields.pop("family")
-    record = ItemRecord.model_validate(fields)
-    options = record.options
-    if record.type == "noul":
-        options = tuple(Option(match_key(key, YES_NO, "noul") or key, text) for key, text in options) or YES_NO
+    """Raises ValueError, which for a fault in one of `FIELDS` is pydantic's ValidationError."""
+    if "family" in row and row.get("category") in (None, "") and row["family"] not in (None, ""):
+        row = {name: value for name, value in row.items() if name != "family"} | {"category": row["family"]}
+    try:
+        return _from_plain_row(row, file, line)
+    except (KeyError, TypeError, ValueError):
+        return _from_plain_row(_validated(row), file, line)
+
+
+def _validated(row: Mapping[str, Any]) -> dict[str, Any]:
+    """The row with numbers spelt out and keywords in lower case, or every fault in it."""
+    fields = {name: value for name, value in row.items() if name not in _OPTIONAL or value not in (None, "")}
+    for name in ("id", "question"):
+        if name in fields and (fields[name] is None or not str(fields[name]).strip()):
+            fields[name] = ""
+    return dict(ItemRecord.model_validate(fields)) | {"options": fields.get("options")}
+
+
+def _from_plain_row(row: Mapping[str, Any], file: str, line: int | None) -> Item:
+    # Most rows need no conversion, and pydantic would take several times as long to find that out.
+    get, strip = row.get, str.strip
+    options = get("options")
+    family, kind, difficulty, edit = _labels(get("category"), get("type"), get("difficulty"), get("edit"))
+    options = () if options is None or options == "" else parse_options(options)
+    if kind == "noul":
+        options = _yes_and_no(options)
+    item_id, state, question, gold = strip(row["id"]), row["state"], row["question"], strip(row["gold"])
+    pair_id, group = get("pair_id"), get("group")
+    if not (item_id and gold and strip(question)):
+        raise ValueError("'id', 'question' or 'gold' is blank. Fill it in.")
+    f"{item_id}{question}{gold}{pair_id}{group}".encode()  # Fails on a lone surrogate.
+    extra = _NO_EXTRA
+    if not _FIELDS.issuperset(row):
+        extra = {name: plain_json(value, name) for name, value in row.items() if name not in _FIELDS}
     return Item(
-        id=record.id,
-        pair_id=record.pair_id,
-        family=sys.intern(record.category),
-        type=record.type,
-        state=record.state,
-        question=sys.intern(record.question),
+        id=item_id,
+        pair_id=None if pair_id is None else strip(pair_id) or None,
+        family=family,
+        type=kind,
+        state=state if type(state) is str and state.isascii() and state.strip() else parse_state(state),
+        question=sys.intern(question) if type(question) is str else question,
         options=options,
-        gold=match_key(record.gold, options, record.type) or record.gold,
-        difficulty=record.difficulty,
-        edit=record.edit,
-        group=record.group,
-        extra=record.model_extra or _NO_EXTRA,
+        gold=match_key(gold, options, kind) or gold,
+        difficulty=difficulty,
+        edit=edit,
+        group=None if group is None else strip(group) or None,
+        extra=extra,
         file=file,
         line=line,
     )
+
+
+@lru_cache(maxsize=2**12)
+def _labels(family: Any, kind: Any, difficulty: Any, edit: Any) -> tuple[str, QuestionType, Difficulty | None, Any]:
+    # One spelling for the names that items are sliced by: macOS stores accents apart from their letters.
+    family, edit = (unicodedata.normalize("NFC", "" if name is None else name).strip() for name in (family, edit))
+    f"{family}{edit}".encode()
+    return family or "all", _TYPES[kind], _DIFFICULTIES[difficulty], edit or None
+
+
+@lru_cache(maxsize=2**12)
+def _yes_and_no(options: tuple[Option, ...]) -> tuple[Option, ...]:
+    return tuple(Option(match_key(key, YES_NO, "noul") or key, text) for key, text in options) or YES_NO
 
 
 def to_row(item: Item) -> dict[str, Any]:

@@ -1,81 +1,102 @@
 """Flat rows, with their line numbers, from any file format we read."""
 
-import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-import orjson
-
-from pairspec.items.errors import InputError, Problem
-from pairspec.items.files import read_text
+from pairspec.items.columns import ANY_COLUMNS, ITEM_COLUMNS, Columns
+from pairspec.items.columns import Row as Row
+from pairspec.items.errors import InputError, Problem, collect
+from pairspec.items.jsonfile import read_json, read_json_lines
+from pairspec.items.tables import read_delimited
+from pairspec.items.text import shorten
 from pairspec.items.validation import as_typed
-from pairspec.items.yamlfile import LinedList, line_of, read_yaml
-
-Row = tuple[int | None, dict[str, Any]]
+from pairspec.items.yamlfile import line_of, read_yaml
 
 YAML_SUFFIXES = (".yaml", ".yml")
-SUFFIXES = (*YAML_SUFFIXES, ".jsonl", ".ndjson")
+JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
+SUFFIXES = (*YAML_SUFFIXES, *JSON_LINES_SUFFIXES, ".json", *TABLE_SUFFIXES)
 # Keys at the top of an items file that describe the file and are not defaults for its items.
-FILE_KEYS = ("items", "format", "checksum", "generated_from")
+FILE_KEYS = ("items", "format", "checksum", "generated_from", "$schema")
 FORMAT = 1
 
 
-def read_rows(path: Path, problems: list[Problem]) -> Iterator[Row]:
+def read_rows(path: Path, problems: list[Problem], columns: Columns = ANY_COLUMNS) -> Iterator[Row]:
     """A bad row goes to `problems`; a file that cannot be read at all raises InputError."""
-    suffix = path.suffix.lower()
+    suffix, file = path.suffix.lower(), str(path)
     if suffix in YAML_SUFFIXES:
-        return document_rows(read_yaml(path, problems), str(path), problems)
-    if suffix in SUFFIXES:
-        return _json_lines(path, problems)
-    raise InputError(Problem(f"'{suffix}' files are not read. Use one of {', '.join(SUFFIXES)}.", str(path)))
+        return document_rows(read_yaml(path, problems), file, problems, columns)
+    if suffix in JSON_LINES_SUFFIXES:
+        return named_rows(read_json_lines(path, problems), file, problems, columns)
+    if suffix == ".json":
+        return document_rows(read_json(path), file, problems, columns)
+    if suffix == ".xlsx":
+        from pairspec.items.workbook import read_workbook
+
+        return read_workbook(path, columns, problems)
+    if suffix in TABLE_SUFFIXES:
+        return read_delimited(path, columns, problems)
+    raise InputError(Problem(f"the extension names no format that is read. Use one of {', '.join(SUFFIXES)}.", file))
+
+
+def named_rows(
+    entries: Iterable[tuple[int | None, Any]], file: str, problems: list[Problem], columns: Columns = ITEM_COLUMNS
+) -> Iterator[Row]:
+    """The entries that are mappings, with the fields under their proper names."""
+    for line, entry in entries:
+        try:
+            if not isinstance(entry, dict):
+                raise ValueError(f"expected a mapping of fields to values, not {shorten(repr(entry), 40)}. Correct it.")
+            row = columns.rename(entry)
+        except ValueError as error:
+            collect(problems, Problem(str(error), file, line))
+        else:
+            yield line, row
 
 
 def is_spec(document: Any) -> bool:
     return isinstance(document, dict) and "items" not in document and ("pairs" in document or "templates" in document)
 
 
-def document_rows(document: Any, file: str, problems: list[Problem]) -> Iterator[Row]:
+def document_rows(document: Any, file: str, problems: list[Problem], columns: Columns = ITEM_COLUMNS) -> Iterator[Row]:
     """Rows of a list, or of `items:` under fields that all of them share."""
     if is_spec(document):
         raise InputError(Problem("this is a spec. Turn it into items with `pairs generate`.", file))
-    shared: dict[str, Any] = {}
-    if isinstance(document, dict) and "items" in document:
-        if document.get("format", FORMAT) != FORMAT:
-            message = f"the file has format {document['format']}, and this version reads {FORMAT}. Upgrade pairspec."
-            raise InputError(Problem(message, file, line_of(document, ["format"])))
-        shared = {name: value for name, value in document.items() if name not in FILE_KEYS}
-        document = document["items"]
-    if not isinstance(document, list):
-        raise InputError(Problem("expected a list of items, or `items:` with such a list.", file, 1))
+    entries, shared = _unwrap(document, file, columns) if isinstance(document, dict) else (document, {})
+    if entries in (None, ""):
+        return
+    if not isinstance(entries, list):
+        raise InputError(Problem("expected a list of entries, or `items:` with such a list.", file, 1))
+    lines = getattr(entries, "lines", {})
     descriptions = shared.get("options")
-    for index, entry in enumerate(document):
-        line = document.lines[index] if isinstance(document, LinedList) else None
-        if not isinstance(entry, dict):
-            problems.append(Problem("an item should be a mapping of fields to values. Correct it.", file, line))
-            continue
+    numbered = ((lines.get(index), entry) for index, entry in enumerate(entries))
+    for line, entry in named_rows(numbered, file, problems, columns):
         row = shared | entry
         if isinstance(descriptions, dict) and isinstance(entry.get("options"), list):
             row["options"] = [_described(key, descriptions) for key in entry["options"]]
         yield line, row
 
 
+def _unwrap(document: dict[str, Any], file: str, columns: Columns) -> tuple[Any, dict[str, Any]]:
+    """The list in a mapping, and the fields beside it."""
+    heading = next((name for name in document if name.strip().lower() == "items"), None)
+    try:
+        shared = columns.rename({name: value for name, value in document.items() if name not in (heading, *FILE_KEYS)})
+    except ValueError as error:
+        raise InputError(Problem(str(error), file, line_of(document))) from None
+    if heading is not None:
+        if document.get("format", FORMAT) != FORMAT:
+            message = f"the file has format {document['format']}, and this version reads {FORMAT}. Upgrade pairspec."
+            raise InputError(Problem(message, file, line_of(document, ["format"])))
+        return document[heading], shared
+    if columns.required and all(name in shared for name in columns.required):
+        return [document], {}
+    # Other programs use headings of their own, such as `data` or `answers`.
+    lists = [name for name, value in shared.items() if isinstance(value, list) and name not in columns.known]
+    return (shared[lists[0]] if len(lists) == 1 else document), {}
+
+
 def _described(option: Any, descriptions: dict[str, Any]) -> Any:
     key = as_typed(option)
     return {"key": key, "description": descriptions.get(key)} if isinstance(key, str) else option
-
-
-def _json_lines(path: Path, problems: list[Problem]) -> Iterator[Row]:
-    for line, text in enumerate(io.StringIO(read_text(path), newline=None), 1):
-        if text.isspace():
-            continue
-        try:
-            row = orjson.loads(text)
-        except orjson.JSONDecodeError as error:
-            message = f"not valid JSON at column {error.colno}: {error.msg}. Put one whole object on each line."
-            problems.append(Problem(message, str(path), line))
-            continue
-        if isinstance(row, dict):
-            yield line, row
-        else:
-            problems.append(Problem("expected a JSON object. Put one on each line.", str(path), line))

@@ -11,6 +11,7 @@ from pairspec.items.errors import InputError, Problem
 from pairspec.items.files import read_text
 
 MAX_DEPTH = 100
+TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels. Flatten it."
 # How far aliases may multiply a file, in characters: real use stays far below, a "billion laughs" does not.
 ALIAS_ALLOWANCE = 10_000_000
 ALIAS_GROWTH = 50
@@ -109,7 +110,7 @@ def _build(parser: Any, file: str, repeats: list[Problem], allowance: int) -> An
                 anchors[event.anchor] = value, len(event.value) + 1
         elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
             if len(stack) >= MAX_DEPTH:
-                raise refuse(f"nested deeper than the limit of {MAX_DEPTH} levels. Flatten it.")
+                raise refuse(TOO_DEEP)
             stack.append((parent, key, key_line, event.anchor, size))
             size += 1
             parent, key = LinedDict() if kind is yaml.MappingStartEvent else LinedList(), _NO_KEY

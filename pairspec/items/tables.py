@@ -1,0 +1,140 @@
+"""Tables as people save them: finding the header, and turning cells into fields."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from pairspec.items.cells import THOUSANDS_OR_DECIMALS, from_cell, parse_number
+from pairspec.items.columns import Columns, Row
+from pairspec.items.errors import InputError, Problem, collect
+from pairspec.items.files import MAX_FILE_BYTES, read_text
+from pairspec.items.text import shorten
+
+Cells = tuple[int, Sequence[str]]
+"""A line number, and the text of each cell in the row that starts there."""
+
+HEADER_WITHIN = 50
+CONTINUED = "(continued)"
+"""Heads a column that holds the rest of an over-long cell to its left."""
+_SAMPLE_BYTES = 2**16
+
+
+def filled(rows: Iterable[Cells]) -> Iterator[Cells]:
+    return (row for row in rows if any(map(str.strip, row[1])))
+
+
+def header_fit(cells: Sequence[str], columns: Columns) -> tuple[int, bool]:
+    """How much a row looks like the header: the columns it names, and whether it is wider than a title."""
+    named = len(columns.known.intersection(columns.name(cell) for cell in cells if len(cell) < 200))
+    return named if named >= min(2, len(columns.known)) else 0, sum(bool(cell.strip()) for cell in cells) > 1
+
+
+def table_rows(
+    rows: Iterable[Cells], columns: Columns, file: str, problems: list[Problem], decimal_comma: bool = False
+) -> Iterator[Row]:
+    """The rows below the header. An empty cell is "" in a known column, and no field at all in another."""
+    rows = filled(rows)
+    top = list(islice(rows, HEADER_WITHIN))
+    if not top:
+        return
+    header_line, header = max(top, key=lambda row: header_fit(row[1], columns))
+    places = _places(header, columns, file, header_line)
+    # Unnamed columns on the left are row numbers, as pandas and R write them.
+    first = min(places.values(), default=0)
+    continued = [at for at in reversed(range(first + 1, len(header))) if header[at] == CONTINUED]
+    unnamed = [at for at in range(first, len(header)) if not header[at].strip()]
+    blank = dict.fromkeys((name for name in places if name in columns.known), "")
+    numbers = {name: at for name, at in places.items() if name in columns.numbers and decimal_comma}
+    marks: dict[str, tuple[int, str]] = {}
+    for line, given in chain(top, rows):
+        if line <= header_line or given == header:
+            continue
+        cells = list(given)
+        strays = [*cells[len(header) :], *(cells[at] for at in unnamed if at < len(cells))]
+        if stray := next(filter(str.strip, strays), None):
+            remedy = "Name the column, or quote text and numbers that hold the separator."
+            collect(problems, Problem(f"'{shorten(stray, 40)}' is in a column with no name. {remedy}", file, line))
+            continue
+        cells += [""] * (len(header) - len(cells))
+        for at in continued:
+            cells[at - 1] += cells[at]
+        row: dict[str, Any] = blank | {name: from_cell(cells[at]) for name, at in places.items() if cells[at].strip()}
+        for name, at in numbers.items():
+            if "," in cells[at]:
+                with suppress(ValueError):
+                    row[name] = parse_number(cells[at], decimal_comma=True)
+                    marks.setdefault(",", (line, cells[at]))
+            elif THOUSANDS_OR_DECIMALS.fullmatch(cells[at]):
+                marks.setdefault(".", (line, cells[at]))
+        yield line, row
+    if len(marks) == 2:
+        line, number = marks["."]
+        message = f"'{number}' may mean thousands, as line {marks[','][0]} has a decimal comma. Use one decimal mark."
+        collect(problems, Problem(message, file, line))
+
+
+def _places(header: Sequence[str], columns: Columns, file: str, line: int) -> dict[str, int]:
+    named = {at: cell for at, cell in enumerate(header) if cell.strip() and cell != CONTINUED}
+    try:
+        names = columns.names(str(from_cell(cell)) if cell.startswith("'") else cell for cell in named.values())
+    except ValueError as error:
+        raise InputError(Problem(f"the column {error}", file, line)) from None
+    if missing := [name for name in columns.required if name not in names]:
+        raise InputError(Problem(columns.explain_missing(missing, names), file, line))
+    return dict(zip(names, named, strict=True))
+
+
+def read_delimited(path: Path, columns: Columns, problems: list[Problem]) -> Iterator[Row]:
+    """CSV or TSV, with whichever separator gives the best header."""
+    data = read_text(path).encode()
+    csv.field_size_limit(MAX_FILE_BYTES)
+    separators = "\t,;|" if path.suffix.lower() == ".tsv" else ",;\t|"
+    sample = data[:_SAMPLE_BYTES]
+
+    def fit(separator: str) -> tuple[int, bool]:
+        fits = [header_fit(cells, columns) for cells in _top(sample, separator, padded=True)]
+        return max(fits)[0], fits[0][1]
+
+    separator = max(separators, key=fit)
+    header = max(_top(sample, separator, padded=False), key=lambda cells: header_fit(cells, columns))
+    padded = any(cell.startswith(" ") for cell in header[1:])
+    if separator == "\t" and _is_unquoted(data):
+        rows = _parse(data, str(path), delimiter="\t", quoting=csv.QUOTE_NONE)
+    else:
+        rows = _parse(data, str(path), delimiter=separator, skipinitialspace=padded, strict=True)
+    return table_rows(rows, columns, str(path), problems, decimal_comma=separator == ";")
+
+
+def _lines(data: bytes) -> Iterator[str]:
+    # A sample may end inside a character.
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8", errors="ignore", newline="")
+
+
+def _top(sample: bytes, separator: str, padded: bool) -> list[Sequence[str]]:
+    rows = filled(enumerate(csv.reader(_lines(sample), delimiter=separator, skipinitialspace=padded)))
+    return [cells for _, cells in islice(rows, HEADER_WITHIN)] or [[]]
+
+
+def _is_unquoted(data: bytes) -> bool:
+    """Whether quotes are plain text, as in much research TSV: they break CSV's rules, and each line is a full row."""
+    with suppress(csv.Error):
+        for _ in csv.reader(_lines(data), delimiter="\t", strict=True):
+            pass
+        return False
+    return len({line.count("\t") for line in _lines(data) if line.strip()}) == 1
+
+
+def _parse(data: bytes, file: str, **dialect: Any) -> Iterator[Cells]:
+    reader = csv.reader(_lines(data), **dialect)
+    line = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error:
+        message = 'a quoted cell in this row is not closed properly. Close it, and write each " inside it as "".'
+        raise InputError(Problem(message, file, line)) from None

@@ -1,0 +1,115 @@
+"""Excel workbooks."""
+
+import datetime
+import io
+import json
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, islice
+from pathlib import Path
+from typing import Any
+
+import openpyxl
+import xlsxwriter
+
+from pairspec.items.cells import from_cell
+from pairspec.items.columns import Columns, Row
+from pairspec.items.errors import InputError, PairsError, Problem
+from pairspec.items.files import read_bytes, replacing
+from pairspec.items.tables import CONTINUED, HEADER_WITHIN, Cells, filled, header_fit, table_rows
+from pairspec.items.text import shorten
+
+MAX_UNPACKED_BYTES = 2**29
+MAX_GROWTH = 1000
+# Excel's own limits. A cell takes 32,767 UTF-16 units, and a character may need two.
+MAX_ROWS, MAX_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 16_383
+
+_ESCAPE = re.compile(r"_x(?![dD][89a-fA-F])([0-9a-fA-F]{4})_")
+_ZERO_PADDED = re.compile("00+")
+
+
+def read_workbook(path: Path, columns: Columns, problems: list[Problem]) -> Iterator[Row]:
+    """The one visible sheet that has the columns. Formulas give the values that were saved with them."""
+    sheets = _read_sheets(path)
+
+    def fit(name: str) -> int:
+        return max(header_fit(cells, columns)[0] for _, cells in islice(sheets[name], HEADER_WITHIN))
+
+    ranked = sorted(sheets, key=fit, reverse=True)
+    if len(ranked) > 1 and fit(ranked[1]) >= max(1, min(len(columns.required), fit(ranked[0]))):
+        message = f"the sheets '{ranked[0]}' and '{ranked[1]}' both have the columns. Save each as a file of its own."
+        raise InputError(Problem(message, str(path)))
+    return table_rows(sheets[ranked[0]] if ranked else [], columns, str(path), problems)
+
+
+def _read_sheets(path: Path) -> dict[str, list[Cells]]:
+    data = read_bytes(path)
+    allowance = min(MAX_UNPACKED_BYTES, MAX_GROWTH * len(data))
+    too_large = f"unpacks past the limit of 512 MiB or {MAX_GROWTH:,} times its size. Save the sheet as CSV."
+    sheets: dict[str, list[Cells]] = {}
+    try:
+        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > allowance:
+            raise InputError(Problem(too_large, str(path)))
+        with warnings.catch_warnings(action="ignore"):  # openpyxl warns of styles and extensions that it drops.
+            workbook: Any = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+            for sheet in (sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"):
+                sheet.reset_dimensions()  # The stated size is often wrong, and rows would be padded to it.
+                rows: list[Cells] = []
+                for line, cells in enumerate(sheet.iter_rows(), 1):
+                    texts = ["" if cell.value is None else _text(cell) for cell in cells]
+                    # One stored text may stand in any number of cells, and one far cell pads its row.
+                    allowance -= len(texts) + sum(map(len, texts))
+                    if allowance < 0 or line > MAX_ROWS:
+                        raise InputError(Problem(too_large, str(path)))
+                    rows += filled([(line, texts)])
+                if rows:
+                    sheets[sheet.title] = rows
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl lets through whatever a damaged part raises.
+        remedy = "Save it again as .xlsx, without a password."
+        raise InputError(Problem(f"not a readable workbook ({shorten(str(error))}). {remedy}", str(path))) from None
+    return sheets
+
+
+def _text(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, str):
+        return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), value) if "_x" in value else value
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time.min:
+        return value.date().isoformat()
+    if type(value) is int and _ZERO_PADDED.fullmatch(cell.number_format):
+        return str(value).zfill(len(cell.number_format))
+    return json.dumps(value) if isinstance(value, int | float) else str(value)
+
+
+def write_workbook(table: Sequence[Sequence[str]], path: Path) -> None:
+    """Cells hold text or numbers, never formulas. Text too long for one runs on into further columns."""
+    spans = [max(1, -(-max(map(len, column)) // CELL_CHARACTERS)) for column in zip(*table, strict=True)]
+    if len(table) > MAX_ROWS or sum(spans) > MAX_COLUMNS:
+        raise PairsError(f"{path}: a sheet holds {MAX_ROWS:,} rows of {MAX_COLUMNS:,} cells. Write .csv or .jsonl.")
+    packed = io.BytesIO()
+    with xlsxwriter.Workbook(packed, {"constant_memory": True, "use_zip64": True}) as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        sheet.set_row(0, None, workbook.add_format({"bold": True}))
+        starts = [0, *accumulate(spans[:-1])]
+        for column, span, sample in zip(starts, spans, zip(*table[:100], strict=True), strict=True):
+            sheet.set_column(column, column, min(60, max(map(len, sample)) + 2))
+            sheet.write_row(0, column + 1, [CONTINUED] * (span - 1))
+        for row, cells in enumerate(table):
+            for column, cell in zip(starts, cells, strict=True):
+                if _is_exact_number(cell):
+                    sheet.write_number(row, column, float(cell))
+                else:
+                    for part, start in enumerate(range(0, len(cell), CELL_CHARACTERS)):
+                        sheet.write_string(row, column + part, cell[start : start + CELL_CHARACTERS])
+    with replacing(path) as scratch:
+        scratch.write_bytes(packed.getvalue())
+
+
+def _is_exact_number(cell: str) -> bool:
+    """Whether Excel, with its 15 digits, would give the number back spelt the same."""
+    return len(cell) < 25 and type(from_cell(cell)) in (int, float) and f"{float(cell):.15g}" == cell

@@ -1,0 +1,81 @@
+"""Items and other flat rows, in the format of the file's extension."""
+
+import csv
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from pairspec.items.cells import to_cell
+from pairspec.items.errors import PairsError
+from pairspec.items.files import replacing, write_text
+from pairspec.items.item import Item
+from pairspec.items.record import FIELDS, to_row
+from pairspec.items.rows import JSON_LINES_SUFFIXES, SUFFIXES, TABLE_SUFFIXES, YAML_SUFFIXES
+from pairspec.items.tables import CONTINUED
+from pairspec.items.yamlfile import plain_value
+from pairspec.items.yamlwrite import items_to_yaml, to_yaml
+
+
+def check_destination(path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Refuse a format that we do not write, and a file that is one of the `inputs`."""
+    if path.suffix.lower() not in SUFFIXES:
+        raise PairsError(f"{path}: the extension names no format. Use one of {', '.join(SUFFIXES)}.")
+    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+        raise PairsError(f"{path} is an input and would be overwritten. Choose another file to write.")
+
+
+def write_items(items: Sequence[Item], path: Path) -> None:
+    """Write a file that loads back to equal items."""
+    if path.suffix.lower() in YAML_SUFFIXES:
+        write_text(path, items_to_yaml(items))
+    else:
+        write_rows(map(to_row, items), path, order=FIELDS, texts=FIELDS)
+
+
+def write_rows(
+    rows: Iterable[dict[str, Any]], path: Path, *, order: Sequence[str] = (), texts: Sequence[str] = ()
+) -> None:
+    """In a table, `order` gives the first columns, and `texts` those whose readers take `7` for text anyway."""
+    check_destination(path)
+    suffix = path.suffix.lower()
+    if suffix in YAML_SUFFIXES:
+        write_text(path, to_yaml({"items": list(rows)}))
+    elif suffix == ".xlsx":
+        from pairspec.items.workbook import write_workbook
+
+        write_workbook(_table(list(rows), order, texts), path)
+    elif suffix in TABLE_SUFFIXES:
+        _write_delimited(_table(list(rows), order, texts), path)
+    else:
+        with replacing(path) as scratch, scratch.open("wb") as file:
+            if suffix in JSON_LINES_SUFFIXES:
+                file.writelines(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in rows)
+            else:
+                file.write(b"[")
+                file.writelines((b",\n" if at else b"\n") + orjson.dumps(row) for at, row in enumerate(rows))
+                file.write(b"\n]\n")
+
+
+def _table(rows: list[dict[str, Any]], order: Sequence[str], texts: Sequence[str]) -> list[list[str]]:
+    present = dict.fromkeys(name for row in rows for name in row)
+    names = [name for name in dict.fromkeys([*order, *present]) if name in present]
+    for name in {"", CONTINUED}.intersection(names):
+        raise PairsError(f"A table cannot have a column named '{name}'. Rename the field, or write .jsonl.")
+    columns = [(name, _text_cell if name in texts else to_cell) for name in names]
+    body = [[cell(row[name]) if name in row else "" for name, cell in columns] for row in rows]
+    return [list(map(to_cell, names)), *body]
+
+
+def _text_cell(value: Any) -> str:
+    return value if isinstance(value, str) and isinstance(plain_value(value), int | float) else to_cell(value)
+
+
+def _write_delimited(table: list[list[str]], path: Path) -> None:
+    is_csv = path.suffix.lower() == ".csv"
+    # Without a byte-order mark, Excel reads CSV in the local code page.
+    marked = is_csv and not all(cell.isascii() for cells in table for cell in cells)
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig" if marked else "utf-8", newline="") as file:
+        # Quotes around every cell keep it whole in a spreadsheet that splits on other marks as well.
+        csv.writer(file, delimiter="," if is_csv else "\t", quoting=csv.QUOTE_ALL).writerows(table)
