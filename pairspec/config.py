@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, field_validator
 
 from pairspec.items.errors import InputError
 from pairspec.items.validation import StrictModel, Text, keys_of, problems_from
@@ -30,7 +30,7 @@ class ModelSettings(StrictModel):
     """What `-m` would take, such as `openai:gpt-6-luna`. The entry's own name if left out."""
     base_url: str | None = None
     """Another server. It gets no key unless `key_env` names one."""
-    key_env: str | None = Field(default=None, pattern=r"^[A-Z_][A-Z0-9_]*$")
+    key_env: str | None = None
     """The name of the environment variable that holds the key; never the key itself."""
     price: Price | None = None
     """Overrides the list price."""
@@ -50,6 +50,14 @@ class ModelSettings(StrictModel):
     """Replaces the system prompt."""
     body: dict[str, Any] = {}
     """Fields added to every request; `null` removes one."""
+
+    @field_validator("key_env")
+    @classmethod
+    def _names_a_variable(cls, name: str | None) -> str | None:
+        # The value is not repeated in the message: it may be the key.
+        if name is not None and not (name.isidentifier() and name.isupper()):
+            raise ValueError("'key_env' takes the name of a variable, such as MY_API_KEY. Put the key itself in .env.")
+        return name
 
 
 class VariantSettings(StrictModel):

@@ -11,8 +11,8 @@ import click
 
 from pairspec import __version__
 from pairspec.cli import commands
-from pairspec.cli.output import EXIT_USAGE, warn
-from pairspec.items.errors import PairsError
+from pairspec.cli.output import EXIT_INCOMPLETE, EXIT_USAGE, warn
+from pairspec.items.errors import PairsError, RunCutShort
 
 
 class _Commands(click.Group):
@@ -39,7 +39,10 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except PairsError as error:
             warn(f"Error: {error}")
-            ctx.exit(EXIT_USAGE)
+            ctx.exit(EXIT_INCOMPLETE if isinstance(error, RunCutShort) else EXIT_USAGE)
+        except KeyboardInterrupt:
+            warn("\nStopped. Every answer that arrived is stored; run the same command again to go on.")
+            ctx.exit(EXIT_INCOMPLETE)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from pairspec.items.answers import Answer, Run
+from pairspec.items.errors import PairsError
 from pairspec.items.item import Item
 from pairspec.runners.jobs import Question
 from pairspec.runners.plan import RunPlan, repeat_address
@@ -70,6 +71,8 @@ class Backlog:
 
 
 def backlogs_of(plans: Sequence[RunPlan], items: Sequence[Item], repeats: int) -> list[Backlog]:
+    if repeats < 1:
+        raise PairsError(f"repeat is {repeats}. Give a number from 1 up.")
     alike: dict[tuple[bytes, str], list[RunPlan]] = {}
     for plan in plans:
         settings = {name: value for name, value in plan.adapter.model.settings if name not in ("model", "system")}

@@ -11,14 +11,16 @@ from pairspec.runners.adapter import Service, Usage
 from pairspec.runners.jobs import Job
 from pairspec.runners.prices import Rates
 
-BYTES_PER_TOKEN = 4
+BYTES_PER_TOKEN = 4.5
 # Room for a chat template's own tokens.
 TEMPLATE_TOKENS = 100
 ESTIMATE_SAMPLE = 200
+_SETTINGS = ("model", "response_format", "chat_template_kwargs")
 
 
 def _request_bytes(service: Service, job: Job) -> int:
-    return len(orjson.dumps(service.request_for([question.task for question in job.questions])))
+    request = service.request_for([question.task for question in job.questions])
+    return len(orjson.dumps([value for name, value in request.items() if name not in _SETTINGS]))
 
 
 def estimate(service: Service, rates: Rates, jobs: Sequence[Job]) -> float:

@@ -11,7 +11,7 @@ import orjson
 
 from pairspec.config import VariantSettings
 from pairspec.items.answers import Answer, Run
-from pairspec.items.errors import PairsError
+from pairspec.items.errors import PairsError, RunCutShort
 from pairspec.items.item import Item
 from pairspec.runners.adapter import Adapter, InProcess, Service
 from pairspec.runners.backlog import Backlog, backlogs_of
@@ -24,7 +24,7 @@ from pairspec.runners.prices import BATCH_DISCOUNT, service_rates
 from pairspec.runners.prompts import Prompt
 from pairspec.runners.scheduler import Lane, Work, run_side_by_side
 from pairspec.runners.senders import InProcessSender, Sender
-from pairspec.runners.store import Call, Store, StoredRun
+from pairspec.runners.store import Call, Store, StoredRun, StoreError
 from pairspec.runners.watcher import Forecast, Watcher
 
 COSTLY_USD = 3
@@ -79,6 +79,10 @@ class Caller:
             raise PairsError(f"{adapter.model.name} cannot write text. Name a chat model: anthropic:... or openai:...")
         plan = RunPlan(adapter.model.name, adapter, "default", Prompt(VariantSettings.model_construct(), system))
         items = [Item(id=str(n), state=prompt, question="", options=(), gold="") for n, prompt in enumerate(prompts)]
+        return self.ask_aside(plan, items)
+
+    def ask_aside(self, plan: RunPlan, items: Sequence[Item]) -> list[Answer | None]:
+        """An answer for each item, or None if it was never asked. The calls are stored, but form no run to report."""
         backlog = Backlog([plan], items)
         with self._alone_with([backlog]):
             self._clear([backlog], {})
@@ -155,9 +159,14 @@ class Caller:
             for name, answers, _ in works:
                 self.watcher.began(name, answers)
             run_side_by_side([work for *_, work in works])
+        except StoreError as error:
+            raise RunCutShort(str(error)) from None
         finally:
             self.watcher.ended()
-        self.stops |= {name: work.stopped for name, _, work in works if work.stopped}
+        for name, _, work in works:
+            if work.stopped:
+                self.stops[name] = work.stopped
+                self.watcher.note(f"{name} stopped: {work.stopped}")
 
     def _work_for(self, backlog: Backlog, jobs: list[Job]) -> list[tuple[int, Work]]:
         """What will ask the jobs and collect open batches, each with the answers it is to bring."""

@@ -3,7 +3,7 @@
 import json
 import string
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import product
 
@@ -19,12 +19,12 @@ SYSTEM = (
     "Select exactly one listed option. Return only its letter, with no explanation."
 )
 _LETTERS = tuple(string.ascii_uppercase)
-_LETTER_PAIRS = tuple(map("".join, product(_LETTERS, repeat=2)))
+LETTER_PAIRS = tuple(map("".join, product(_LETTERS, repeat=2)))
 _to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
-def labels(number: int) -> tuple[str, ...]:
-    return (_LETTERS if number <= len(_LETTERS) else _LETTER_PAIRS)[:number]
+def labels(number: int, pairs: tuple[str, ...] = LETTER_PAIRS) -> tuple[str, ...]:
+    return (_LETTERS if number <= len(_LETTERS) else pairs)[:number]
 
 
 def system_prompt(task: Task) -> str:
@@ -33,13 +33,34 @@ def system_prompt(task: Task) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _question_json(question: str, options: tuple[Option, ...], keys_only: bool, numbered: bool) -> str:
+def _question_json(
+    question: str, options: tuple[Option, ...], letters: tuple[str, ...], keys_only: bool, numbered: bool
+) -> str:
     listed = [
         {"label": label, "key": str(level) if numbered else option.key}
         | ({} if keys_only else {"description": meaning(option)})
-        for level, (label, option) in enumerate(zip(labels(len(options)), options, strict=True))
+        for level, (label, option) in enumerate(zip(letters, options, strict=True))
     ]
     return f'"question": {_to_json(question)}, "options": {_to_json(listed)}'
+
+
+def turns(task: Task, lettering: Callable[[int], tuple[str, ...]] = labels, numbers_levels: bool = False) -> list[Json]:
+    """The messages after the system prompt: each worked example with its answer, then the task."""
+    messages = []
+    for shown, gold in (*task.examples, (task, None)):
+        letters = lettering(len(shown.options))
+        messages.append({"role": "user", "content": _message(shown, letters, numbers_levels)})
+        if gold is not None:
+            messages.append({"role": "assistant", "content": letters[shown.keys.index(gold)]})
+    return messages
+
+
+def _message(task: Task, letters: tuple[str, ...], numbers_levels: bool) -> str:
+    if not task.options:
+        return str(task.state)
+    numbered = numbers_levels and task.type == "score" and not task.keys_only
+    question = _question_json(task.question, task.options, letters, task.keys_only, numbered)
+    return f'{{"state": {_to_json(task.state)}, {question}}}'
 
 
 class ChatService(Service):
@@ -59,22 +80,10 @@ class ChatService(Service):
 
     def body(self, tasks: Sequence[Task]) -> Json:
         (task,) = tasks
-        messages = []
-        for example, gold in task.examples:
-            label = labels(len(example.options))[example.keys.index(gold)]
-            messages += [{"role": "user", "content": self._message(example)}, {"role": "assistant", "content": label}]
-        messages.append({"role": "user", "content": self._message(task)})
-        return self.chat_body(system_prompt(task), messages, task)
+        return self.chat_body(system_prompt(task), turns(task, numbers_levels=self.numbers_levels), task)
 
     @abstractmethod
     def chat_body(self, system: str, messages: list[Json], task: Task) -> Json: ...
-
-    def _message(self, task: Task) -> str:
-        if not task.options:
-            return str(task.state)
-        numbered = self.numbers_levels and task.type == "score" and not task.keys_only
-        question = _question_json(task.question, task.options, task.keys_only, numbered)
-        return f'{{"state": {_to_json(task.state)}, {question}}}'
 
     def answer_in(self, text: str, task: Task, *, cut_off: bool = False) -> Answer:
         # Under a limit that leaves room for a letter alone, running out is how a reply ends.

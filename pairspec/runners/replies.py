@@ -28,6 +28,8 @@ _ENDS_CLAUSE = re.compile(r"$|[\n.,;:!=|—–]|- |(?:because|since|as)\b")
 _IS_RIGHT = re.compile(r"is (?:the )?(?:correct|right|best)\b")
 _ALTERNATIVE = re.compile(r"[,/&|]? ?(?:(?:or|and|vs)\b\.?)?(?: (?:maybe|possibly|perhaps))?", re.IGNORECASE)
 _DOUBT = re.compile(r"\W{0,4}(?:is (?:wrong|incorrect|not)\b|(?:wrong|incorrect)\W*+$|\?)", re.IGNORECASE)
+# A sentence that opens like "Wait, ..." names no option, even if one has that key.
+_ASIDE = re.compile(r"(?!yes|no,)[a-z]{2,}, [a-z]", re.IGNORECASE)
 _RETRACTION = re.compile(
     r"\b(?:wait[,.!]|but wait|actually|correction|instead|on (?:second thought|reflection)|scratch that|i meant?|"
     r"sorry|oops|no[,.]|or maybe|or perhaps|should be|make that|changed? my)",
@@ -83,7 +85,7 @@ class _Reader:
         if cues:
             return self._unless_retracted(text, self._stated_at(text, cues[-1].end()))
         lines = list(re.finditer(r"(?m)^[^\w\n]*+\w.*", text))
-        leading = [self._stated_at(text, line.start()) for line in lines]
+        leading = [None if _ASIDE.match(text, line.start()) else self._stated_at(text, line.start()) for line in lines]
         if len({found.position for found in leading if found}) != 1:
             return None
         if leading[-1] and self._is_bare(text[leading[-1].offset :]):
@@ -127,7 +129,7 @@ class _Reader:
         if second and _ENDS_CLAUSE.match(text, _skip(_CLOSING, text, second[1])):
             unmarked_article = follows == after and not set_apart and text[choice.offset : end] in ("A", "a", "I")
             return choice if second[0].position == choice.position and not unmarked_article else None
-        if second and re.search(r"\b(?:or|and|vs)\b|/", text[after:follows]):
+        if re.search(r"\b(?:or|and|vs)\b|/" if second else r"\bor\b", text[after:follows]):
             return None
         return choice if set_apart or _ENDS_CLAUSE.match(text, after) or _IS_RIGHT.match(text, after) else None
 

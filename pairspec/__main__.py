@@ -1,0 +1,5 @@
+"""`python -m pairspec`."""
+
+from pairspec.cli.main import main
+
+main()

@@ -1,0 +1,67 @@
+"""`pairs run`."""
+
+from typing import Any
+
+import click
+
+from pairspec.cli import options
+from pairspec.cli.output import print_json
+from pairspec.cli.reporting import finish, report_options
+
+_SHOWING = ("output_format", "out", "full", "require", "no_worse_than")
+_FORECAST = ("items", "models", "variants", "repeat", "refresh", "pack", "batch", "split", "limit", "store", "config")
+
+
+@click.command("run")
+@options.items
+@options.models
+@options.variants
+@click.option("--dry-run", is_flag=True, help="Count the calls and estimate their cost; send nothing.")
+@options.spending
+@click.option("--repeat", type=click.IntRange(1, 1000), default=1, metavar="N", help="Ask everything N times.")
+@click.option("--refresh", is_flag=True, help="Ask again. The older answers stay, as RUN~1.")
+@click.option("--pack", is_flag=True, help="Put an item's variants in one request (jev, decisions).")
+@click.option("--batch", is_flag=True, help="Ask Claude through Message Batches, at half price.")
+@options.subset
+@options.answers
+@report_options
+@options.project
+def command(dry_run: bool, yes: bool, **given: Any) -> None:
+    """Ask models for what is not stored yet, then report.
+
+    MODEL is jev, tev, anthropic:MODEL, openai:MODEL, decisions:MODEL, local:REPO, python:module:function, embed,
+    keyword, first, random, or a name from pairs.yaml. With no -m, it runs embed beside keyword, which need no key.
+
+    \b
+    Examples:
+      pairs run
+      pairs run -m jev -m tev --max-cost 1
+      pairs run -m python:my_module:classify --variant all
+    """
+    from pairspec.api import running
+    from pairspec.cli.progress import TerminalWatcher
+
+    given["models"] = given["models"] or running.DEFAULT_MODELS
+    showing = {name: given.pop(name) for name in _SHOWING}
+    if dry_run:
+        _show_forecasts(running.dry_run(**{name: given[name] for name in _FORECAST}), showing["output_format"])
+    else:
+        beside = showing["no_worse_than"] or ()
+        finish(running.run(**given, beside=beside, watcher=TerminalWatcher(yes)), **showing)
+
+
+def _show_forecasts(forecasts: list[Any], output_format: str | None) -> None:
+    from pairspec.cli.progress import describe
+    from pairspec.items.text import count, dollars, printable
+
+    calls, costs = sum(each.calls for each in forecasts), [each.cost_usd for each in forecasts]
+    known = sum(filter(None, costs))
+    if output_format == "json":
+        print_json({"calls": calls, "cost_usd": None if None in costs else known, "models": forecasts})
+        return
+    for forecast in forecasts:
+        click.echo(printable(describe(forecast)))
+    cost = f"about {dollars(known)}" if known else "free"
+    if None in costs:
+        cost = f"{cost} plus calls of unknown price" if known else "at an unknown cost"
+    click.echo(f"In all: {count(calls, 'call')}, {cost}. Nothing was sent.")
