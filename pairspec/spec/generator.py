@@ -24,6 +24,12 @@ _SECTIONS = ("pairs", "templates")
 class Half(NamedTuple):
     state: State
     gold: str
+    placed_as: str | None = None
+
+    @property
+    def placed(self) -> str:
+        """The answer that it is balanced by."""
+        return self.placed_as or self.gold
 
 
 def items_from_spec(
@@ -60,6 +66,13 @@ def written_ids(family: str, entries: list[Any]) -> list[str]:
             name = f"{number:03}"
         ids.append(f"{family}-{name}")
     return ids
+
+
+def _placed_as(pair: WrittenPair, question: Question) -> list[str]:
+    keys = pair.placed_as or []
+    if len(set(keys).intersection(dict(question.options))) < len(keys):
+        raise Fault("'placed_as' should be two different option keys. Correct it, or remove it.", "placed_as")
+    return keys
 
 
 class _SpecReader:
@@ -112,7 +125,9 @@ class _SpecReader:
             elif self._claim(pair_id, place) and edited is not None and before and after:
                 marks = {"draft": pair.draft, "signed_off": pair.signed_off}
                 make = self._pair_maker(pair, question, marks, pair.group, place.line, balancer)
-                yield from make(pair_id, Half(pair.state, before), Half(edited, after), pair.edit.kind)
+                first, second = place.attempt(_placed_as, pair, question) or (None, None)
+                halves = make(pair_id, Half(pair.state, before, first), Half(edited, after, second), pair.edit.kind)
+                yield from () if pair.dropped else halves
 
     def _claim(self, pair_id: str, place: "_Place") -> bool:
         if pair_id in self.id_lines:
@@ -155,14 +170,14 @@ class _SpecReader:
         extra = {name: value for name, value in fields.items() if value} | heading.extra | entry.extra
 
         def make(pair_id: str, a: Half, b: Half, kind: str | None) -> list[Item]:
-            if balancer.swaps(a.gold, b.gold):
+            if balancer.swaps(a.placed, b.placed):
                 a, b = b, a
             if question.type == "score":
                 options = question.options
             elif question.ordered:
                 options = balancer.scale(question.options)
             else:
-                options = balancer.shuffled(question.options, a.gold, b.gold)
+                options = balancer.shuffled(question.options, a.placed, b.placed)
             return [
                 Item(
                     id=pair_id + letter,

@@ -108,6 +108,10 @@ class WrittenPair(Shared):
     """A model's draft that no person has settled."""
     signed_off: Name | None = None
     """Written by `pairs review`. It lapses when the pair changes."""
+    dropped: bool = False
+    """Gives no items, but keeps its place, so that later pairs keep their ids and option orders."""
+    placed_as: Annotated[list[Name], Field(min_length=2, max_length=2)] | None = None
+    """The two answers before `pairs review` changed them. Options stay ordered by these, so stored answers hold."""
 
 
 class Values(StrictModel):
