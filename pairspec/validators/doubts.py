@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pairspec.items.answers import Answer, Run
-from pairspec.items.item import Item, pair_up
+from pairspec.items.item import Item, Pair, pair_up
 from pairspec.items.text import listing
 
 MIN_ACCURACY = 0.75
@@ -96,7 +96,8 @@ def judged_labels(items: Sequence[Item], runs: Sequence[Run], *, min_margin: flo
 
 def _unsettled(items: Sequence[Item]) -> list[Item]:
     settled = {pair.id for pair in pair_up(items) if pair.signed_off}
-    return [item for item in items if item.pair_id not in settled]
+    # An item that stands alone is signed off as its own twin.
+    return [item for item in items if not (item.pair_id in settled if item.pair_id else Pair(item, item).signed_off)]
 
 
 def _usable(run: Run, item: Item) -> Answer | None:
