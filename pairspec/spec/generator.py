@@ -1,5 +1,6 @@
 """A spec's items: written pairs first, then those of its templates."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
@@ -7,29 +8,21 @@ from typing import Any, NamedTuple, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from pairspec.items.errors import Problem
-from pairspec.items.item import Item, State
+from pairspec.items.item import Item, Option
 from pairspec.items.text import suggest
 from pairspec.items.validation import as_typed, problems_from
 from pairspec.items.yamlfile import line_of
 from pairspec.spec.balance import Balancer
 from pairspec.spec.edits import apply_edit
-from pairspec.spec.model import KEYS, Fault, Heading, Shared, Spec, Template, WrittenPair
+from pairspec.spec.model import DEFAULT_PAIRS, KEYS, Fault, Half, Heading, Shared, Spec, Template, WrittenPair
 from pairspec.spec.question import Question, question_of
+from pairspec.spec.templates.budget import Budget
+from pairspec.spec.templates.compiled import CompiledTemplate
+from pairspec.spec.templates.expand import expand
 
 T = TypeVar("T")
 Model = TypeVar("Model", bound=BaseModel)
 _SECTIONS = ("pairs", "templates")
-
-
-class Half(NamedTuple):
-    state: State
-    gold: str
-    placed_as: str | None = None
-
-    @property
-    def placed(self) -> str:
-        """The answer that it is balanced by."""
-        return self.placed_as or self.gold
 
 
 def items_from_spec(
@@ -49,7 +42,8 @@ def items_from_spec(
         problems.append(Problem("this is not a spec. One has `family`, `question`, `options` and `pairs`.", file, 1))
         return []
     reader = _SpecReader(document, file, [] if warnings is None else warnings)
-    items = list(reader.written())
+    written = list(reader.written())
+    items = written + list(reader.templated(pairs, seed, written))
     problems += sorted(reader.problems, key=lambda problem: problem.line or 0)
     return items
 
@@ -128,6 +122,54 @@ class _SpecReader:
                 first, second = place.attempt(_placed_as, pair, question) or (None, None)
                 halves = make(pair_id, Half(pair.state, before, first), Half(edited, after, second), pair.edit.kind)
                 yield from () if pair.dropped else halves
+
+    def templated(self, pairs: int | None, seed: int, written: list[Item]) -> Iterator[Item]:
+        family = self.heading.family
+        budget = Budget()
+        # Apart from the written pairs' balancer, so that appending one of those moves nothing here.
+        balancer = Balancer(f"{family} templates {seed}")
+        taken: defaultdict[tuple[str, frozenset[Option]], dict[str, str]] = defaultdict(dict)
+        for item in written:
+            taken[item.question, frozenset(item.options)][item.text] = item.gold
+        for place, template, question, compiled in self._templates():
+            asked = template.pairs if pairs is None else pairs
+            if asked == 0:
+                continue
+            name = f"{family}-{template.name}"
+            inputs = taken[question.text, frozenset(question.options)]
+            try:
+                budget.admit(compiled, asked or DEFAULT_PAIRS, len(question.options))
+                drawn, warnings = expand(compiled, asked, f"{name} {seed}", budget, inputs)
+            except Fault as fault:
+                place.report(fault)
+                continue
+            self.warnings += map(place.problem, warnings)
+            make = self._pair_maker(template, question, {}, template.group or name, place.line, balancer)
+            # Another seed gives other inputs, which an answers file must not match by id.
+            stem = f"{name}-s{seed}" if seed else name
+            for number, pair in enumerate(drawn, 1):
+                if self._claim(pair_id := f"{stem}-{number:03}", place):
+                    yield from make(pair_id, pair.a, pair.b, pair.kind)
+
+    def _templates(self) -> Iterator[tuple["_Place", Template, Question, CompiledTemplate]]:
+        entries = self._section("templates")
+        lines: dict[str, int | None] = {}
+        for index, entry in enumerate(entries):
+            place = _Place(self, entry, line_of(entries, [index]), None)
+            if (template := place.parse(Template)) is None:
+                continue
+            place = place._replace(subject=f"template '{template.name}': ")
+            if template.name in lines:
+                place.report(Fault(f"the name is also used on line {lines[template.name]}. Rename one.", "name"))
+                continue
+            lines[template.name] = place.line
+            if (question := self._question(template, place)) is None:
+                continue
+            compiled = CompiledTemplate(template, question)
+            for fault in compiled.faults:
+                place.report(fault)
+            if not compiled.faults:
+                yield place, template, question, compiled
 
     def _claim(self, pair_id: str, place: "_Place") -> bool:
         if pair_id in self.id_lines:
@@ -208,10 +250,11 @@ class _Place(NamedTuple):
     entry: Any
     line: int | None
     pair_id: str | None
+    subject: str = ""
 
     def problem(self, fault: Fault) -> Problem:
         line = line_of(self.entry, fault.path) or self.line
-        return Problem(str(fault), self.reader.file, line, self.pair_id, fault.rule)
+        return Problem(f"{self.subject}{fault}", self.reader.file, line, self.pair_id, fault.rule)
 
     def report(self, fault: Fault) -> None:
         self.reader.problems.append(self.problem(fault))

@@ -1,11 +1,11 @@
 """A spec as its author writes it. The JSON Schema for editors is made from these types."""
 
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, StringConstraints
 
-from pairspec.items.item import Difficulty, QuestionType
+from pairspec.items.item import Difficulty, QuestionType, State
 from pairspec.items.record import ItemRecord, Options, StateField
 from pairspec.items.validation import Name, StrictModel, Text, as_typed, keys_of
 
@@ -155,6 +155,8 @@ class Template(Shared):
     """Varies between pairs, never within one."""
     rules: Annotated[list[Rule], Field(min_length=1)]
     """The first that matches gives the answer."""
+    where: Filled | None = None
+    """A condition on the facts that leaves out impossible combinations, such as `requested >= delivered`."""
     pairs: int | None = Field(default=None, ge=0, le=MAX_PAIRS)
     """How many pairs to make; 10 if left out. `--pairs` overrides it."""
     difficulty: Difficulty | None = None
@@ -177,6 +179,17 @@ class Spec(Heading):
 
 
 KEYS = keys_of(Spec, WrittenPair, Edit, Template, Values, Rule)
+
+
+class Half(NamedTuple):
+    state: State
+    gold: str
+    placed_as: str | None = None
+
+    @property
+    def placed(self) -> str:
+        """The answer that it is balanced by."""
+        return self.placed_as or self.gold
 
 
 class Fault(Exception):

@@ -1,0 +1,191 @@
+"""From specs to items, and a new project."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from pairspec.api.inputs import PathName, listed
+from pairspec.items.errors import InputError, PairsError, Problem
+from pairspec.items.files import read_text, write_text
+from pairspec.items.item import Item
+from pairspec.items.read import check_items, find_files
+from pairspec.items.rows import SUFFIXES, YAML_SUFFIXES
+from pairspec.items.yamlfile import line_of, read_yaml
+from pairspec.spec.generator import items_from_spec
+from pairspec.spec.output import LINES_SUFFIXES, Output, output_for, sources_of
+from pairspec.spec.schemas import place_schema, schema_link
+from pairspec.spec.starter import starter_files
+
+_IN_THE_WAY = {
+    "edited": "was edited by hand since it was generated. Move the change into the spec and delete this file",
+    "foreign": "was not written by `pairs generate`. Choose another --out",
+}
+
+
+@dataclass(frozen=True)
+class GeneratedFile:
+    path: str
+    pairs: int
+    changed: bool
+    """False if the file already held these items."""
+
+
+@dataclass(frozen=True)
+class Generated:
+    items: list[Item]
+    files: list[GeneratedFile]
+    warnings: list[Problem]
+
+
+@dataclass(frozen=True)
+class Project:
+    folder: str
+    written: list[str]
+    kept: list[str]
+    """Files that were there already, and were left alone."""
+    warnings: list[Problem]
+
+
+def generate(
+    specs: PathName | Iterable[PathName] = "specs",
+    *,
+    out: PathName | None = "items",
+    pairs: int | None = None,
+    seed: int = 0,
+    force: bool = False,
+) -> Generated:
+    """Items from spec files or folders of them.
+
+    `out` is a folder, which gets a YAML file for each family; or one `.yaml` or `.jsonl` file; or None to write
+    nothing. `pairs` is how many each template gives, and `seed` chooses which. Nothing is written if a spec has a
+    fault, or if a file in the way was edited by hand and `force` is not set.
+    """
+    if pairs is not None and pairs < 0:
+        raise PairsError(f"A template cannot give {pairs} pairs. Ask for 0 or more.")
+    warnings: list[Problem] = []
+    families = _read_specs(_spec_files(specs), pairs, seed, warnings)
+    items = [item for family in families.values() for item in family]
+    if out is None:
+        return Generated(items, [], warnings)
+
+    planned = _plan(families, Path(out))
+    standings = [output.standing for output, _ in planned]
+    obstacles = [
+        Problem(f"{_IN_THE_WAY[standing]}, or overwrite it with --force.", str(output.path))
+        for (output, _), standing in zip(planned, standings, strict=True)
+        if standing in _IN_THE_WAY and not force
+    ]
+    if obstacles:
+        raise InputError(obstacles)
+    files = []
+    for (output, size), standing in zip(planned, standings, strict=True):
+        if standing != "same":
+            output.write()
+        output.write_companion()
+        files.append(GeneratedFile(str(output.path), size, standing != "same"))
+    for spec in families:
+        if read_text(spec).startswith(schema_link("spec").rstrip()):
+            place_schema("spec", spec.parent)
+    if Path(out).is_dir():
+        warnings += _left_over(Path(out), [output.path for output, _ in planned], list(families))
+    return Generated(items, files, warnings)
+
+
+def init(folder: PathName = ".") -> Project:
+    """A project that runs at once: the bundled specs, their items and a commented pairs.yaml. Overwrites nothing."""
+    root = Path(folder)
+    if root.exists() and not root.is_dir():
+        raise PairsError(f"{root}: this is a file. Name a folder.")
+    written: list[str] = []
+    kept: list[str] = []
+    starters = {root / name: text for name, text in starter_files().items()}
+
+    def is_new(path: Path) -> bool:
+        new = not (path.exists() or path.is_symlink())
+        (written if new else kept).append(str(path))
+        return new
+
+    for path, text in starters.items():
+        if is_new(path):
+            write_text(path, text)
+    place_schema("config", root)
+    place_schema("spec", root / "specs")
+    warnings: list[Problem] = []
+    specs = [path for path in starters if path.parent == root / "specs"]
+    for output, _ in _plan(_read_specs(specs, None, 0, warnings), root / "items"):
+        if is_new(output.path):
+            output.write()
+            output.write_companion()
+    ignored = [line.strip().strip("/") for line in read_text(root / ".gitignore").splitlines()]
+    if missing := [name for name in (".pairs", ".env") if name not in ignored]:
+        message = f"add {' and '.join(missing)} to this file, to keep stored calls and keys out of git."
+        warnings.append(Problem(message, str(root / ".gitignore")))
+    return Project(str(root), written, kept, warnings)
+
+
+def _spec_files(specs: PathName | Iterable[PathName]) -> list[Path]:
+    given: list[PathName] = listed(specs)
+    paths = list(map(Path, given))
+    files = [file for file in find_files(paths) if file.suffix.lower() in YAML_SUFFIXES or file in paths]
+    if not files:
+        raise PairsError(f"{', '.join(map(str, paths))}: no specs found. Write one, or start with `pairs init`.")
+    return files
+
+
+def _read_specs(files: list[Path], pairs: int | None, seed: int, warnings: list[Problem]) -> dict[Path, list[Item]]:
+    problems: list[Problem] = []
+    families: dict[Path, list[Item]] = {}
+    owners: dict[str, Path] = {}
+    for file in files:
+        known = len(problems)
+        try:
+            document = read_yaml(file, problems)
+        except InputError as error:
+            problems += error.problems
+            continue
+        items = items_from_spec(document, str(file), problems, pairs=pairs, seed=seed, warnings=warnings)
+        if not items:
+            if len(problems) == known:
+                warnings.append(Problem("gives no pairs. Write some, or try `pairs draft`.", str(file)))
+        # Letter case aside, as some file systems would make the two one file.
+        elif (owner := owners.setdefault(items[0].family.casefold(), file)) == file:
+            families[file] = items
+        elif len(problems) == known:
+            message = f"the family '{items[0].family}' is also that of {owner}. Rename one, or merge them."
+            problems.append(Problem(message, str(file), line_of(document, ["family"])))
+    if problems:
+        raise InputError(problems)
+    if not families:
+        raise InputError(warnings)
+    if len(families) > 1:  # Ids are unique within a spec, but `a` with `b-1` meets `a-b` with `1`.
+        check_items([item for items in families.values() for item in items])
+    return families
+
+
+def _plan(families: dict[Path, list[Item]], out: Path) -> list[tuple[Output, int]]:
+    suffix = "" if out.is_dir() else out.suffix.lower()
+    if suffix in (*YAML_SUFFIXES, *LINES_SUFFIXES):
+        targets = {out: list(families)}
+    elif suffix in SUFFIXES or out.is_file():
+        raise PairsError(f"{out}: name a folder, a .yaml or a .jsonl file. `pairs export` writes the other formats.")
+    else:
+        targets = {out / f"{items[0].family}.yaml": [spec] for spec, items in families.items()}
+    resolved = {spec.resolve() for spec in families}
+    planned = []
+    for path, specs in targets.items():
+        if path.resolve() in resolved:
+            raise PairsError(f"{path}: the items would replace this spec. Choose another --out.")
+        items = [item for spec in specs for item in families[spec]]
+        planned.append((output_for(path, items, specs), len(items) // 2))
+    return planned
+
+
+def _left_over(folder: Path, current: list[Path], specs: list[Path]) -> list[Problem]:
+    """Files whose spec now has another family, or is gone. They may be the only copy, so they are not deleted."""
+    others = {file.name for parent in {spec.parent for spec in specs} for file in parent.iterdir()}
+    others -= {spec.name for spec in specs}
+    return [
+        Problem(f"left over from {names[0]}, and `pairs run` would still read it. Delete it if unwanted.", str(path))
+        for path in sorted(folder.iterdir())
+        if path not in current and (names := sources_of(path)) and others.isdisjoint(names)
+    ]

@@ -1,0 +1,65 @@
+"""The JSON Schemas that editors use. `python -m pairspec.spec.schemas` rewrites the shipped copies."""
+
+import json
+from pathlib import Path
+from typing import Any, Literal
+
+from pairspec.config import Config
+from pairspec.items.files import read_text, write_text
+from pairspec.items.record import ItemRecord
+from pairspec.items.rows import FORMAT
+from pairspec.spec.model import Spec
+
+Kind = Literal["spec", "items", "config"]
+KINDS: tuple[Kind, ...] = ("spec", "items", "config")
+SHIPPED = Path(__file__).parents[1] / "schemas"
+LINK_PREFIX = "# yaml-language-server: $schema="
+
+
+def schema_link(kind: Kind) -> str:
+    """The first line of a file whose folder has been given `place_schema`."""
+    return f"{LINK_PREFIX}./.{kind}.schema.json\n"
+
+
+def place_schema(kind: Kind, folder: Path) -> None:
+    """A hidden copy beside the files, so the link holds wherever the folder is moved, and offline."""
+    path, text = folder / f".{kind}.schema.json", read_text(SHIPPED / f"{kind}.schema.json")
+    if not path.is_file() or read_text(path) != text:
+        write_text(path, text)
+
+
+def export_schema(kind: Kind) -> str:
+    schema = _items_schema() if kind == "items" else (Spec if kind == "spec" else Config).model_json_schema()
+    if kind == "config":
+        # A file or heading whose entries are all commented out is null.
+        schema["type"] = ["object", "null"]
+        schema["properties"] = {
+            name: {"anyOf": [part, {"type": "null"}]} for name, part in schema["properties"].items()
+        }
+    return json.dumps({"$schema": "https://json-schema.org/draft/2020-12/schema"} | schema, indent=2) + "\n"
+
+
+def _items_schema() -> dict[str, Any]:
+    item = ItemRecord.model_json_schema()
+    definitions = item.pop("$defs")
+    shared = {name: field for name, field in item["properties"].items() if name not in ("id", "pair_id")}
+    item["required"] = ["id", "state", "gold"]
+    file = {
+        "format": {"const": FORMAT},
+        "generated_from": {"type": "array", "items": {"type": "string"}, "description": "The specs' file names."},
+        "checksum": {"type": "string", "description": "Lets `pairs generate` notice an edit by hand."},
+        "items": {"type": "array", "items": {"$ref": "#/$defs/Item"}},
+    }
+    return {
+        "title": "Items",
+        "description": "Items for `pairs run`. A field at the top holds for every item that does not set its own.",
+        "type": "object",
+        "properties": file | shared,
+        "required": ["items"],
+        "$defs": definitions | {"Item": item},
+    }
+
+
+if __name__ == "__main__":
+    for each in KINDS:
+        write_text(SHIPPED / f"{each}.schema.json", export_schema(each))

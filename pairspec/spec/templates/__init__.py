@@ -1,0 +1,1 @@
+"""Templates: pairs made from facts and labelled by rules."""

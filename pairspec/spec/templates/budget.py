@@ -1,0 +1,44 @@
+"""The limits on the work that one spec's templates may cause."""
+
+from pairspec.spec.model import MAX_PAIRS, Fault
+from pairspec.spec.templates.compiled import CompiledTemplate
+
+MAX_STATE_CHARACTERS = 1_000_000
+MAX_CHARACTERS = 250_000_000
+# A step is about one operator, name or literal evaluated.
+MAX_STEPS = 300_000_000
+SEARCH_STEPS = 10_000_000
+SEARCH_STEPS_A_TEMPLATE = 500_000
+SEARCH_STEPS_A_PAIR = 2_000
+
+
+class Budget:
+    """What is asked for is checked before any work. The search is metered, and earns more with each pair it finds."""
+
+    def __init__(self) -> None:
+        self.spent = 0
+        self._allowed = SEARCH_STEPS
+        self._pairs = self._characters = self._steps = self._steps_a_pair = 0
+
+    def admit(self, template: CompiledTemplate, pairs: int, options: int) -> None:
+        if template.state.characters > MAX_STATE_CHARACTERS:
+            raise Fault(f"a state can pass the limit of {MAX_STATE_CHARACTERS:,} characters. Shorten it.", "state")
+        self._steps_a_pair = 2 * (template.state.steps + template.rules.steps + options)
+        totals = (
+            (self._pairs + pairs, MAX_PAIRS, "pairs"),
+            (self._characters + 2 * pairs * template.state.characters, MAX_CHARACTERS, "characters"),
+            (self._steps + pairs * self._steps_a_pair, MAX_STEPS, "steps"),
+        )
+        for total, limit, unit in totals:
+            if total > limit:
+                raise Fault(f"the templates would pass the limit of {limit:,} {unit} a spec. Ask for fewer pairs.")
+        self._pairs, self._characters, self._steps = (total for total, _, _ in totals)
+        self._allowed += SEARCH_STEPS_A_TEMPLATE
+
+    def spend(self, steps: int) -> None:
+        self.spent += steps
+        if self.spent > self._allowed:
+            raise Fault("the search for pairs passed the limit on template work. Simplify it, or ask for fewer.")
+
+    def earn(self) -> None:
+        self._allowed += SEARCH_STEPS_A_PAIR + self._steps_a_pair

@@ -1,0 +1,232 @@
+"""Jinja's syntax, turned into plain functions.
+
+Jinja only parses. Its sandbox keeps Python out of reach but puts no bound on work, and its compiler computes
+`9**9**9` ahead of time. Here there are no loops, calls or powers, so the cost of a template is known before it runs.
+"""
+
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from jinja2 import TemplateSyntaxError, nodes
+from jinja2.parser import Parser
+from jinja2.sandbox import SandboxedEnvironment
+
+from pairspec.items.text import suggest
+from pairspec.spec.model import Fault
+from pairspec.spec.templates.operations import ARITHMETIC, COMPARISONS, FILTERS, bounded, field
+from pairspec.spec.templates.values import Domain, as_date, to_json, to_text
+
+MAX_SOURCE = 100_000
+MAX_DEPTH = 100
+EVALUATION_ERRORS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+
+Scope = dict[str, Any]
+Evaluate = Callable[[Scope], Any]
+
+_JINJA = SandboxedEnvironment(keep_trailing_newline=True)
+_REFUSALS = {
+    nodes.For: "templates have no loops, which keeps their work within a limit. Use `| join(', ')` on a list.",
+    nodes.Pow: "templates have no `**`, which keeps their work within a limit. Write the number out.",
+    nodes.Call: "templates cannot call functions or methods. Use a filter, such as `| upper` or `| date('%d %B')`.",
+}
+
+
+class Gauge(NamedTuple):
+    """Which side of one comparison a scope is on. A rule's edges lie where its gauges change."""
+
+    names: frozenset[str]
+    read: Evaluate
+    steps: int
+
+
+class Compiler:
+    """Compiles sources over the same names, and adds up what one evaluation of them all can cost."""
+
+    def __init__(self, domains: Mapping[str, Domain]) -> None:
+        self.names: list[str] = []
+        self.gauges: list[Gauge] = []
+        self.steps = 0
+        self.characters = 0
+        self._domains = domains
+        self._depth = 0
+        self._folded: list[Evaluate] = []
+
+    def condition(self, source: str, *path: str | int) -> Evaluate:
+        def compile_condition() -> Evaluate:
+            parser = Parser(_JINJA, source.strip().removeprefix("{{").removesuffix("}}"), state="variable")
+            node = parser.parse_expression()
+            if not parser.stream.eos:
+                raise ValueError(f"unexpected '{parser.stream.current.value}'. Compare with `==`, join with `and`.")
+            return self._truth(node)
+
+        return self._guarded(compile_condition, source, path)
+
+    def text(self, source: str, *path: str | int, typed: bool = False) -> Evaluate:
+        """With `typed`, a source that is one `{{ ... }}` gives that value as JSON, so a number stays a number."""
+
+        def compile_text() -> Evaluate:
+            body = _JINJA.parse(source).body
+            match body:
+                case [nodes.Output(nodes=[only])] if typed and not isinstance(only, nodes.TemplateData):
+                    value = self._compile(only)
+                    return lambda scope: to_json(value(scope))
+            return self._joined(body)
+
+        return self._guarded(compile_text, source, path)
+
+    def _guarded(self, build: Callable[[], Evaluate], source: str, path: tuple[str | int, ...]) -> Evaluate:
+        if len(source) > MAX_SOURCE:
+            raise Fault(f"the text is past the limit of {MAX_SOURCE:,} characters. Shorten it.", *path)
+        self._depth = 0
+        try:
+            return build()
+        except TemplateSyntaxError as error:
+            remedy = "Correct it, or put literal braces inside {% raw %}...{% endraw %}."
+            raise Fault(f"not a valid template: {str(error.message).rstrip('.')}. {remedy}", *path) from None
+        except RecursionError:
+            raise Fault(f"nested deeper than the limit of {MAX_DEPTH} levels. Simplify it.", *path) from None
+        except ValueError as error:
+            raise Fault(str(error) if str(error).endswith((".", "?")) else f"{error}. Correct it.", *path) from None
+
+    def _compile(self, node: nodes.Node) -> Evaluate:
+        self.steps += 1
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
+            raise RecursionError
+        compiled = self._statement(node) if isinstance(node, nodes.Stmt) else self._expression(node)
+        self._depth -= 1
+        return compiled
+
+    def _statement(self, node: nodes.Node) -> Evaluate:
+        if isinstance(node, nodes.Output):
+            return self._joined(node.nodes)
+        if not isinstance(node, nodes.If):
+            raise _refusal(node)
+        branches = [(self._truth(branch.test), self._joined(branch.body)) for branch in (node, *node.elif_)]
+        otherwise = self._joined(node.else_)
+
+        def choose(scope: Scope) -> Any:
+            for test, body in branches:
+                if test(scope):
+                    return body(scope)
+            return otherwise(scope)
+
+        return choose
+
+    def _expression(self, node: nodes.Node) -> Evaluate:
+        match node:
+            case nodes.TemplateData(data=value):
+                return self._constant(value)
+            case nodes.Const(value=str(value)):
+                return self._constant(as_date(value) or value)
+            case nodes.Const(value=value):
+                return self._constant(value and bounded(Decimal(repr(value)) if type(value) is float else value))
+            case nodes.Name(name=name):
+                if name not in self._domains:
+                    raise ValueError(f"'{name}' is not a fact or fill value. {suggest(name, self._domains)}")
+                self.names.append(name)
+                self._count(self._domains[name].width)
+                return lambda scope: scope[name]
+            case nodes.List(items=entries) | nodes.Tuple(items=entries):
+                parts = list(map(self._compile, entries))
+                return lambda scope: [part(scope) for part in parts]
+            case nodes.Concat(nodes=entries):
+                return self._joined(entries)
+            case nodes.Getattr(node=inner, attr=name):
+                whole = self._compile(inner)
+                return lambda scope: field(whole(scope), name)
+            case nodes.Getitem(node=inner, arg=index):
+                whole, key = self._compile(inner), self._compile(index)
+                return lambda scope: field(whole(scope), key(scope))
+            case nodes.And() | nodes.Or():
+                left, right = self._truth(node.left), self._truth(node.right)
+                if isinstance(node, nodes.And):
+                    return lambda scope: left(scope) and right(scope)
+                return lambda scope: left(scope) or right(scope)
+            case nodes.Not(node=inner):
+                holds = self._truth(inner)
+                return lambda scope: not holds(scope)
+            case nodes.Neg(node=inner):
+                number = self._compile(inner)
+                return lambda scope: -number(scope)
+            case nodes.BinExpr(operator=symbol) if symbol in ARITHMETIC:
+                operation, left, right = ARITHMETIC[symbol], self._compile(node.left), self._compile(node.right)
+                return lambda scope: operation(left(scope), right(scope))
+            case nodes.CondExpr():
+                test, then = self._truth(node.test), self._compile(node.expr1)
+                otherwise = self._compile(node.expr2) if node.expr2 else self._constant("")
+                return lambda scope: then(scope) if test(scope) else otherwise(scope)
+            case nodes.Compare():
+                return self._comparison(node)
+            case nodes.Filter():
+                return self._filter(node)
+        raise _refusal(node)
+
+    def _count(self, characters: int) -> None:
+        self.characters += characters
+        self.steps += characters * self._depth // 200  # Each enclosing operation may copy the text.
+
+    def _constant(self, value: Any) -> Evaluate:
+        self._count(len(to_text(value)))
+        return lambda _scope: value
+
+    def _joined(self, entries: list[Any]) -> Evaluate:
+        parts = list(map(self._compile, entries))
+        return lambda scope: "".join([to_text(part(scope)) for part in parts])
+
+    def _filter(self, node: nodes.Filter) -> Evaluate:
+        if node.name not in FILTERS:
+            raise ValueError(f"there is no filter '{node.name}'. {suggest(node.name, FILTERS)}")
+        arguments = [argument.value for argument in node.args if isinstance(argument, nodes.Const)]
+        if node.node is None or len(arguments) < len(node.args) or node.kwargs or node.dyn_args or node.dyn_kwargs:
+            raise ValueError(f"`{node.name}` takes only literal arguments, without names")
+        before = self.characters
+        apply, value = FILTERS[node.name], self._compile(node.node)
+        written = sum(len(str(argument)) for argument in arguments)
+        self.steps += 5 + written
+        # A separator is repeated for each entry, and a date code of two characters gives up to nine.
+        self._count(written * ((self.characters - before) // 3 if node.name == "join" else 5))
+        if node.name == "abs":
+            self._folded.append(value)
+        return lambda scope: apply(value(scope), *arguments)
+
+    def _comparison(self, node: nodes.Compare) -> Evaluate:
+        names, steps, folded = len(self.names), self.steps, len(self._folded)
+        operands = [self._compile(node.expr), *(self._compile(link.expr) for link in node.ops)]
+        links = [(COMPARISONS[link.op], operands[at], operands[at + 1]) for at, link in enumerate(node.ops)]
+        if len(links) > 1:  # The middle of a chain is evaluated twice.
+            self.steps += self.steps - steps
+        # `abs` hides a change of sign, between which the comparison may flip and flip back.
+        signed = self._folded[folded:]
+
+        def sides(scope: Scope) -> list[Any]:
+            found = [_side(left(scope), right(scope)) for _, left, right in links]
+            return found + [value(scope) < 0 for value in signed]
+
+        self.gauges.append(Gauge(frozenset(self.names[names:]), sides, (self.steps - steps) * (1 + len(signed))))
+        if len(links) > 1:
+            return lambda scope: all(holds(left(scope), right(scope)) for holds, left, right in links)
+        holds, left, right = links[0]
+        return lambda scope: holds(left(scope), right(scope))
+
+    def _truth(self, node: nodes.Node) -> Evaluate:
+        names, steps = len(self.names), self.steps
+        value = self._compile(node)
+        if not isinstance(node, nodes.And | nodes.Or | nodes.Not | nodes.Compare):
+            self.gauges.append(Gauge(frozenset(self.names[names:]), lambda at: bool(value(at)), self.steps - steps))
+        return value
+
+
+def _side(left: Any, right: Any) -> Any:
+    if isinstance(right, list):
+        return [_side(left, entry) for entry in right]
+    try:
+        return (left > right) - (left < right)
+    except TypeError:
+        return left == right
+
+
+def _refusal(node: nodes.Node) -> ValueError:
+    remedy = "Use values, comparisons, arithmetic, filters and `if`."
+    return ValueError(_REFUSALS.get(type(node), f"Jinja's '{type(node).__name__.lower()}' is not offered. {remedy}"))

@@ -1,0 +1,164 @@
+"""Finds where changing one fact changes the answer.
+
+A point gives each fact a value, by index. A line is a point with one fact, its axis, set free. Along a line of numbers
+or dates each comparison is bisected, so an edge is found exactly however long the range is.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, pairwise, product
+from math import prod
+from random import Random
+from typing import Any, NamedTuple
+
+from pairspec.spec.templates.budget import Budget
+from pairspec.spec.templates.compiled import EXCLUDED, CompiledTemplate
+from pairspec.spec.templates.expressions import EVALUATION_ERRORS, Gauge, Scope
+
+Point = tuple[int, ...]
+
+_FEW_LINES = 3_000
+_FARTHEST_JUMP = 16
+
+
+class Flip(NamedTuple):
+    """Two stretches of one line that have different answers. Each lists its values from the other outwards."""
+
+    point: Point
+    axis: int
+    sides: tuple[Sequence[int], Sequence[int]]
+    rules: tuple[int, int]
+    touching: bool
+
+
+def moved(point: Point, axis: int, index: int) -> Point:
+    return (*point[:axis], index, *point[axis + 1 :])
+
+
+class Explorer:
+    def __init__(self, template: CompiledTemplate, random: Random, budget: Budget) -> None:
+        self.names, self.domains = list(template.facts), list(template.facts.values())
+        self.rules_met: set[int] = set()
+        self._template, self._random, self._budget = template, random, budget
+        self._visited: set[tuple[int, Point]] = set()
+        self._cuts: dict[tuple[Any, ...], list[int]] = {}
+        self._gauges: dict[int, list[tuple[Gauge, list[int]]]] = {}
+
+    def scope(self, point: Point) -> Scope:
+        return {name: domain.at(index) for name, domain, index in zip(self.names, self.domains, point, strict=True)}
+
+    def every_line(self) -> Iterator[tuple[Point, int]] | None:
+        """None where there are too many to visit."""
+        sizes = [domain.size for domain in self.domains]
+        points = prod(sizes)
+        if sum(points // size for size in sizes) > _FEW_LINES:
+            return None
+        return (
+            (point, axis) for axis in range(len(sizes)) for point in product(*map(range, moved(tuple(sizes), axis, 1)))
+        )
+
+    def some_line(self, near: Flip | None = None) -> tuple[Point, int]:
+        """A random line. Starting `near` a known flip leads on to the rules that only a few points reach."""
+        random = self._random
+        self._budget.spend(20 * len(self.domains))
+        if near is None:
+            point, share = tuple(random.randrange(domain.size) for domain in self.domains), 0.7
+        else:
+            point, share = moved(near.point, near.axis, random.choice(near.sides)[0]), random.random()
+        for axis, domain in enumerate(self.domains):
+            if random.random() < share:
+                # Each stretch is as likely as any other, or a narrow one would never come up.
+                stretch = random.choice(self._stretches(point, axis)) if domain.ordered else range(domain.size)
+                point = moved(point, axis, random.choice(stretch))
+        return point, random.randrange(len(self.domains))
+
+    def flips_on(self, point: Point, axis: int) -> list[Flip]:
+        """Nothing for a line that was visited before."""
+        point = moved(point, axis, 0)
+        if (axis, point) in self._visited:
+            return []
+        self._visited.add((axis, point))
+        flips = list((self._along if self.domains[axis].ordered else self._among)(point, axis))
+        self._budget.spend(50 + 10 * len(point) + 20 * len(flips))
+        return flips
+
+    def _rules_at(self, point: Point, axis: int, indices: Sequence[int]) -> list[int]:
+        self._budget.spend(len(indices) * (5 + self._template.rules.steps))
+        scope, name, at = self.scope(point), self.names[axis], self.domains[axis].at
+        rules = []
+        for index in indices:
+            scope[name] = at(index)
+            rules.append(self._template.rule_for(scope))
+        self.rules_met.update(rules)
+        return rules
+
+    def _differ(self, a: int, b: int) -> bool:
+        return EXCLUDED not in (a, b) and self._template.golds[a] != self._template.golds[b]
+
+    def _among(self, point: Point, axis: int) -> Iterator[Flip]:
+        groups: dict[int, list[int]] = {}
+        for index, rule in enumerate(self._rules_at(point, axis, range(self.domains[axis].size))):
+            groups.setdefault(rule, []).append(index)
+        self._budget.spend(10 * len(groups) ** 2)
+        for a, b in combinations(sorted(groups), 2):
+            if self._differ(a, b):
+                yield Flip(point, axis, (groups[a], groups[b]), (a, b), True)
+
+    def _along(self, point: Point, axis: int) -> Iterator[Flip]:
+        stretches = self._stretches(point, axis)
+        runs: list[tuple[int, range]] = []
+        for rule, stretch in zip(self._rules_at(point, axis, [part[0] for part in stretches]), stretches, strict=True):
+            start = runs.pop()[1].start if runs and runs[-1][0] == rule else stretch.start
+            runs.append((rule, range(start, stretch.stop)))
+        for at, (a, lower) in enumerate(runs):
+            reached = set()
+            for distance, (b, upper) in enumerate(runs[at + 1 : at + 1 + _FARTHEST_JUMP]):
+                if self._differ(a, b) and b not in reached:
+                    reached.add(b)
+                    sides = lower[::-1], upper
+                    if distance:  # A jump leaves the values on the edges to the pairs that need them.
+                        sides = sides[0][1:] or sides[0], upper[1:] or upper
+                    yield Flip(point, axis, sides, (a, b), distance == 0)
+
+    def _stretches(self, point: Point, axis: int) -> list[range]:
+        """The line, cut wherever a comparison changes sides."""
+        if axis not in self._gauges:
+            self._budget.spend(len(self._template.rules.gauges) * len(point))
+            self._gauges[axis] = [
+                (gauge, [other for other, name in enumerate(self.names) if name in gauge.names and other != axis])
+                for gauge in self._template.rules.gauges
+                if self.names[axis] in gauge.names
+            ]
+        cuts = {0, self.domains[axis].size}
+        for number, (gauge, others) in enumerate(self._gauges[axis]):
+            key = (axis, number, *[point[other] for other in others])
+            if key not in self._cuts:
+                self._cuts[key] = self._bisect(gauge, point, axis, probes=2 if others else 64)
+            cuts.update(self._cuts[key])
+            self._budget.spend(5 + len(key) + len(self._cuts[key]))
+        return [range(start, stop) for start, stop in pairwise(sorted(cuts))]
+
+    def _bisect(self, gauge: Gauge, point: Point, axis: int, probes: int) -> list[int]:
+        scope, name, domain = self.scope(point), self.names[axis], self.domains[axis]
+
+        def read(index: int) -> tuple[int, Any]:
+            self._budget.spend(10 + gauge.steps)
+            scope[name] = domain.at(index)
+            try:
+                return index, gauge.read(scope)
+            except EVALUATION_ERRORS:  # An earlier condition may guard this one; if not, labelling will say so.
+                return index, None
+
+        # The ends settle a comparison that only rises or falls. Probes between them catch one that repeats.
+        probed = {0, domain.size - 1, *self._random.sample(range(domain.size), min(probes, domain.size))}
+        spans = list(pairwise(map(read, sorted(probed))))
+        cuts = []
+        while spans:
+            low, high = spans.pop()
+            if low[1] == high[1]:
+                continue
+            if high[0] - low[0] == 1:
+                cuts.append(high[0])
+            else:
+                middle = read((low[0] + high[0]) // 2)
+                spans += [(low, middle), (middle, high)]
+        return cuts

@@ -1,0 +1,255 @@
+"""Draws a template's pairs: answers evenly, edges first, no input twice."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from math import gcd, prod
+from random import Random
+from typing import NamedTuple
+
+from pairspec.items.item import state_text
+from pairspec.items.text import shorten
+from pairspec.spec.model import Fault, Half
+from pairspec.spec.templates.budget import Budget
+from pairspec.spec.templates.compiled import EXCLUDED, CompiledTemplate
+from pairspec.spec.templates.flips import Explorer, Flip, Point, moved
+
+_SURVEY_LINES = 500
+_SURVEY_STEPS = 2_000_000
+_REFILL_LINES = 300
+# Different values that keep giving a text already used are given up after this many tries.
+_PATIENCE = 32
+
+
+class Drawn(NamedTuple):
+    a: Half
+    b: Half
+    kind: str
+    on_edge: bool | None
+    """None unless a number or date was edited."""
+
+
+class _Candidate(NamedTuple):
+    key: tuple[Point, int]
+    text: str
+    half: Half
+
+
+@dataclass(eq=False, slots=True)
+class _Bucket:
+    """The flips of one fact between two rules. Each is drawn at its edge for as long as that gives new inputs."""
+
+    touching: bool
+    known: list[Flip] = field(default_factory=list)
+    near: list[tuple[Flip, Iterator[Drawn]]] = field(default_factory=list)
+    far: list[Iterator[Drawn]] = field(default_factory=list)
+    drawn: int = 0
+    dry: bool = False
+
+    @property
+    def rank(self) -> tuple[bool, int]:
+        return not self.touching or (self.dry and not self.near), self.drawn
+
+
+class Sampler:
+    """`taken` maps every input already in use for this question to its answer, and is added to."""
+
+    def __init__(self, template: CompiledTemplate, random: Random, budget: Budget, taken: dict[str, str]) -> None:
+        self._template, self._random, self._budget, self._taken = template, random, budget, taken
+        self._explorer = Explorer(template, random, budget)
+        self._buckets: dict[tuple[int, int, int, bool], _Bucket] = {}
+        self._contrasts: dict[str, dict[str, list[_Bucket]]] = {}
+        self._rules_flipped: set[int] = set()
+        self._used: set[tuple[Point, int]] = set()
+        self._complete = False
+        self._fills = prod(domain.size for domain in template.fill.values())
+        # Stepping by a number that shares no factor with the total visits every combination once, in a mixed order.
+        self._stride = random.randrange(self._fills)
+        while gcd(self._stride, self._fills) != 1:
+            self._stride += 1
+        self._survey()
+
+    @property
+    def can_flip(self) -> bool:
+        return bool(self._buckets)
+
+    @property
+    def idle_rules(self) -> list[int]:
+        return [rule for rule in range(len(self._template.golds)) if rule not in self._explorer.rules_met]
+
+    def _survey(self) -> None:
+        stop = self._budget.spent + _SURVEY_STEPS
+        if (lines := self._explorer.every_line()) is not None:
+            for line in lines:
+                if self._budget.spent > stop:
+                    break
+                self._visit(*line)
+            else:
+                self._complete = True
+                return
+        visits = 0
+        while visits < _SURVEY_LINES or len(self._rules_flipped) < len(self._template.golds):
+            if self._budget.spent > stop:
+                break
+            near = None
+            if self._buckets and visits % 2:
+                near = self._random.choice(self._random.choice(list(self._buckets.values())).known)
+            self._visit(*self._explorer.some_line(near))
+            visits += 1
+
+    def _visit(self, point: Point, axis: int) -> None:
+        for flip in self._explorer.flips_on(point, axis):
+            key = (axis, *flip.rules, flip.touching)
+            if key not in self._buckets:
+                self._buckets[key] = _Bucket(flip.touching)
+                self._rules_flipped.update(flip.rules)
+                a, b = (self._template.golds[rule] for rule in flip.rules)
+                both = self._contrasts.setdefault(a, {}).setdefault(b, [])
+                self._contrasts.setdefault(b, {})[a] = both
+                both.insert(self._random.randint(0, len(both)), self._buckets[key])
+            bucket = self._buckets[key]
+            bucket.known.append(flip)
+            bucket.near.append((flip, self._at_edge(flip) if flip.touching else self._outwards(flip)))
+
+    def __iter__(self) -> Iterator[Drawn]:
+        """Pairs until none is left. Each joins the rarest answer so far to its rarest partner."""
+        counts: Counter[str] = Counter()
+        while self._contrasts:
+            self._budget.spend(10 * len(self._contrasts))
+            first = self._random.choice(_rarest(list(self._contrasts), counts))
+            partners = self._contrasts[first]
+            choices = [(bucket, other) for other in _rarest(list(partners), counts) for bucket in partners[other]]
+            bucket, second = min(choices, key=lambda choice: choice[0].rank)
+            if (drawn := self._draw(bucket)) is not None:
+                bucket.drawn += 1
+                counts[drawn.a.gold] += 1
+                counts[drawn.b.gold] += 1
+                self._budget.earn()
+                yield drawn
+            elif not bucket.near and not bucket.far:
+                self._retire(bucket, first, second)
+
+    def _retire(self, bucket: _Bucket, first: str, second: str) -> None:
+        self._contrasts[first][second].remove(bucket)
+        if not self._contrasts[first][second]:
+            for one, other in ((first, second), (second, first)):
+                del self._contrasts[one][other]
+                if not self._contrasts[one]:
+                    del self._contrasts[one]
+
+    def _draw(self, bucket: _Bucket) -> Drawn | None:
+        """None when the bucket has run out of edges, so that another may be chosen, or out of everything."""
+        while bucket.near or not bucket.dry:
+            if not bucket.near and not self._refill(bucket):
+                bucket.dry = True
+                return None
+            at = self._random.randrange(len(bucket.near))
+            flip, source = bucket.near[at]
+            if (drawn := next(source, None)) is not None:
+                return drawn
+            bucket.near[at] = bucket.near[-1]
+            bucket.near.pop()
+            if flip.touching:
+                bucket.far.append(self._outwards(flip))
+        while bucket.far:
+            at = self._random.randrange(len(bucket.far))
+            if (drawn := next(bucket.far[at], None)) is not None:
+                return drawn
+            bucket.far[at] = bucket.far[-1]
+            bucket.far.pop()
+        return None
+
+    def _refill(self, bucket: _Bucket) -> bool:
+        for _ in range(0 if self._complete else _REFILL_LINES):
+            near = self._random.choice(bucket.known)
+            self._visit(self._explorer.some_line(near)[0], near.axis)
+            if bucket.near:
+                return True
+        return False
+
+    def _fill_order(self) -> Iterator[int]:
+        start = self._random.randrange(self._fills)
+        return ((start + step * self._stride) % self._fills for step in range(self._fills))
+
+    def _at_edge(self, flip: Flip) -> Iterator[Drawn]:
+        ordered = self._explorer.domains[flip.axis].ordered
+        misses = 0
+        for fill in self._fill_order():
+            keys = [
+                (moved(flip.point, flip.axis, side[0] if ordered else self._random.choice(side)), fill)
+                for side in flip.sides
+            ]
+            self._budget.spend(10)
+            if not self._used.isdisjoint(keys):
+                continue
+            if drawn := self._pair(flip, self._candidate(keys[0]), self._candidate(keys[1])):
+                misses = 0
+                yield drawn
+            elif (misses := misses + 1) > _PATIENCE:
+                return
+
+    def _outwards(self, flip: Flip) -> Iterator[Drawn]:
+        """For each fill in turn, and then again, the nearest values that are still free."""
+        live: Iterator[tuple[int, list[Iterator[int]]]]
+        live = ((fill, [iter(side) for side in flip.sides]) for fill in self._fill_order())
+        while True:
+            again = []
+            misses = 0
+            for fill, sides in live:
+                a = self._next_free(flip, sides[0], fill)
+                if drawn := self._pair(flip, a, a and self._next_free(flip, sides[1], fill)):
+                    misses = 0
+                    again.append((fill, sides))
+                    yield drawn
+                elif (misses := misses + 1) > _PATIENCE:
+                    break
+            if not again:
+                return
+            live = iter(again)
+
+    def _next_free(self, flip: Flip, side: Iterator[int], fill: int) -> _Candidate | None:
+        misses = 0
+        for index in side:
+            key = moved(flip.point, flip.axis, index), fill
+            self._budget.spend(5)
+            if key not in self._used and ((found := self._candidate(key)) or (misses := misses + 1) > _PATIENCE):
+                return found
+        return None
+
+    def _candidate(self, key: tuple[Point, int]) -> _Candidate | None:
+        """None if its text is taken. The label always comes from the rules, never from what the search expected."""
+        template = self._template
+        self._budget.spend(30 + template.rules.steps + template.state.steps)
+        point, fill = key
+        scope = self._explorer.scope(point)
+        if (rule := template.rule_for(scope)) == EXCLUDED:
+            return None
+        for name, domain in template.fill.items():
+            fill, index = divmod(fill, domain.size)
+            scope[name] = domain.at(index)
+        state, gold = template.render(scope), template.golds[rule]
+        text = state_text(state)
+        if self._taken.get(text, gold) != gold:
+            raise _two_answers(text, gold, self._taken[text])
+        return None if text in self._taken else _Candidate(key, text, Half(state, gold))
+
+    def _pair(self, flip: Flip, a: _Candidate | None, b: _Candidate | None) -> Drawn | None:
+        if a is None or b is None or a.half.gold == b.half.gold:
+            return None
+        if a.text == b.text:
+            raise _two_answers(a.text, a.half.gold, b.half.gold)
+        self._used.update((a.key, b.key))
+        self._taken[a.text], self._taken[b.text] = a.half.gold, b.half.gold
+        domain = self._explorer.domains[flip.axis]
+        on_edge = abs(a.key[0][flip.axis] - b.key[0][flip.axis]) == 1 if domain.ordered else None
+        return Drawn(a.half, b.half, domain.kind, on_edge)
+
+
+def _rarest(answers: Sequence[str], counts: Counter[str]) -> list[str]:
+    fewest = min([counts[answer] for answer in answers])
+    return [answer for answer in answers if counts[answer] == fewest]
+
+
+def _two_answers(text: str, one: str, other: str) -> Fault:
+    message = f"the input '{shorten(text, 60)}' would be both '{one}' and '{other}'. Show what decides the answer."
+    return Fault(message, "state")
