@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
 from pairspec.items.item import Item
 from pairspec.validators.suite import Case
-from pairspec.validators.words import all_runs, own_words, tiles
+from pairspec.validators.words import BOILERPLATE, RUN
 
 CANDIDATES = 3
 AROUND_EDIT = 5
@@ -45,18 +45,19 @@ def _copies_among(
 ) -> Iterator[tuple[Item, Item]]:
     # An unpaired item has no edit to show where its preamble ends, so the text that items share is discounted.
     unpaired = len(cases[0]) == 1
-    holders = Counter(chain.from_iterable(tiles(wording[case[0].id].split()) for case in cases if unpaired))
+    holders = Counter(chain.from_iterable(_tiles(wording[case[0].id].split()) for case in cases if unpaired))
+    lengths = [wording[case[0].id].count(" ") + 1 for case in cases]
     first_holder: dict[int, int] = {}
-    for number, case in enumerate(cases):
+    for number, case in enumerate(cases, 1):
         words = wording[case[0].id].split()
-        own_tiles = tiles(words)
-        allowed = int(min(max_words, max_share * (own_words(own_tiles, holders) if unpaired else len(words))))
-        votes = Counter(map(first_holder.get, all_runs(words)))
-        votes.pop(None, None)
+        own_tiles = _tiles(words)
+        allowed = int(min(max_words, max_share * (_own_words(own_tiles, holders) if unpaired else len(words))))
+        votes = Counter(filter(None, map(first_holder.get, _all_runs(words))))
         for candidate in sorted(votes, key=votes.__getitem__, reverse=True)[:CANDIDATES]:
-            original = cases[candidate or 0]
+            original = cases[candidate - 1]
             if (
                 original[0].cluster != case[0].cluster
+                and abs(lengths[candidate - 1] - len(words)) <= allowed
                 and _within(words, wording[original[0].id].split(), allowed)
                 and (unpaired or _same_pair(case, original, wording, allowed, max_share))
             ):
@@ -67,7 +68,7 @@ def _copies_among(
 
 
 def _within(a: Sequence[str], b: Sequence[str], allowed: int) -> bool:
-    return abs(len(a) - len(b)) <= allowed and Levenshtein.distance(a, b, score_cutoff=allowed) <= allowed
+    return Levenshtein.distance(a, b, score_cutoff=allowed) <= allowed
 
 
 def _same_pair(copy: Case, original: Case, wording: Mapping[str, str], allowed: int, max_share: float) -> bool:
@@ -82,3 +83,18 @@ def _around_edit(a: list[str], b: list[str]) -> list[str]:
     start = Prefix.similarity(a, b)
     end = len(a) - Postfix.similarity(a[start:], b[start:])
     return a[max(start - AROUND_EDIT, 0) : end + AROUND_EDIT]
+
+
+def _tiles(words: Sequence[str]) -> list[int]:
+    """The hashes of runs laid end to end. A changed word spoils only one."""
+    return list(map(hash, zip(*[iter(words)] * RUN, strict=False)))
+
+
+def _all_runs(words: Sequence[str]) -> Iterator[int]:
+    """The hash of the run that starts at each word."""
+    return map(hash, zip(*[words[start:] for start in range(RUN)], strict=False))
+
+
+def _own_words(text_tiles: Sequence[int], holders: Mapping[int, int]) -> int:
+    """About how many of a text's words are not boilerplate, given how many texts hold each tile."""
+    return RUN * len([tile for tile in text_tiles if holders[tile] < BOILERPLATE])

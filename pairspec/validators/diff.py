@@ -1,23 +1,23 @@
 """A short word-level diff for a finding."""
 
-from collections.abc import Sequence
-
-from pairspec.items.edit import Span
+from pairspec.items.edit import edit_between
+from pairspec.items.item import State
 from pairspec.items.text import shorten
 from pairspec.validators.private import quotable
+from pairspec.validators.words import exact, without_escapes
 
 CONTEXT = 24
 LONGEST_CHANGE = 70
 MOST_CHANGES = 4
 
 
-def word_diff(spans: Sequence[Span]) -> str | None:
+def word_diff(before: State, after: State) -> str | None:
     """The first few changes as `[-removed-]{+added+}`, with a little around them; None where that may show a secret."""
-    if not quotable("".join([span.a for span in spans] + ["\n"] + [span.b for span in spans])):
+    if not quotable(without_escapes(f"{exact(before)} {exact(after)}")):
         return None
     parts: list[str] = []
     changes = 0
-    for a, b, changed in spans:
+    for a, b, changed in edit_between(exact(before), exact(after)).spans:
         if not changed:
             parts.append(_context(a, opening=not parts))
         elif (changes := changes + 1) > MOST_CHANGES:

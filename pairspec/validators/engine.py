@@ -3,15 +3,21 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import get_args
 
+from pairspec.items.checks import CHECKS, plainly_sound
 from pairspec.items.errors import Problem
 from pairspec.items.item import Item
+from pairspec.validators.diff import word_diff
 from pairspec.validators.findings import Finding
 from pairspec.validators.registry import Hit, Rule, Topic, all_rules
 from pairspec.validators.suite import Case, Suite, case_name, ignored_by
 
 Thresholds = Mapping[str, Mapping[str, float]]
+
+MOST_DIFFS = 1000
+_REFUSED_ON_LOADING = {check.__name__ for check in CHECKS}
 
 
 class Linter:
@@ -25,14 +31,20 @@ class Linter:
         self._fired: dict[str, set[str]] = {}
         self._problems = _with_pairs(problems, self.suite.cases)
         malformed = {problem.pair_id for problem in self._problems} - {None}
+        needless = _REFUSED_ON_LOADING if plainly_sound(items) else set()
         # Errors that are not shown are still looked for: the other rules rely on sound cases.
         self._errors = [
             (rule, hit)
             for rule in _rules_on("errors")
+            if rule.check.__name__ not in needless
             for hit in rule.check(self.suite, **chosen.get(rule.name, {}))
             if not (rule.name == "missing-half" and hit.item.pair_id in malformed)
         ]
-        self.suite.broken = {case_name(hit.item) for _, hit in self._errors} | {f"pair:{id}" for id in malformed}
+        self.suite.broken = {f"pair:{id}" for id in malformed} | {
+            case_name(hit.item)
+            for rule, hit in self._errors
+            if rule.check.__name__ in _REFUSED_ON_LOADING or not self._suppressed(rule, hit.item)
+        }
 
     def findings(self) -> list[Finding]:
         found = [
@@ -52,21 +64,25 @@ class Linter:
 
     def _warnings(self, rule: Rule) -> Iterator[Finding]:
         fired, needless = self._fired.setdefault(rule.name, set()), self._fired.get(rule.unless or "", ())
+        shown = 0
         for hit in rule.check(self.suite, **self._chosen[rule.name]):
             fired.add(name := case_name(hit.item))
             if not self._suppressed(rule, hit.item) and name not in needless:
-                yield _finding(rule, hit)
+                shown += 1
+                yield _finding(rule, hit if shown <= MOST_DIFFS else hit._replace(compared=None))
 
     def _suppressed(self, rule: Rule, item: Item) -> bool:
         if rule.name not in self._ignores.get(case_name(item), ()):
             return False
-        cases = [case_name(item)]
-        if rule.topic == "families":
-            cases = [case_name(case[0]) for case in self.suite.cases if case[0].family == item.family]
+        cases = self._family_members[item.family] if rule.topic == "families" else [case_name(item)]
         if not all(rule.name in self._ignores.get(name, ()) for name in cases):
             return False
         self._used.update((name, rule.name) for name in cases)
         return True
+
+    @cached_property
+    def _family_members(self) -> dict[str, list[str]]:
+        return {family.name: [case_name(case[0]) for case, _ in family.cases] for family in self.suite.families}
 
     def _idle_ignores(self) -> Iterator[tuple[Item, str]]:
         if not self._ignores:
@@ -91,7 +107,7 @@ class Linter:
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:
     """By topic and rule, then by place. Findings on labels stay in order of doubt."""
-    rules = sorted(all_rules().values(), key=lambda rule: get_args(Topic).index(rule.topic))
+    rules = sorted(all_rules().values(), key=lambda rule: (get_args(Topic).index(rule.topic), rule.name != "schema"))
     ranks = {rule.name: (rank, rule.topic != "labels") for rank, rule in enumerate(rules)}
 
     def key(finding: Finding) -> tuple[int, str, int]:
@@ -108,7 +124,8 @@ def _rules_on(topic: Topic) -> list[Rule]:
 def _finding(rule: Rule, hit: Hit) -> Finding:
     item = hit.item
     pair_id, item_id = (None, None) if rule.topic == "families" else (item.pair_id, item.id)
-    return Finding(rule.name, rule.severity, hit.message, item.file, item.line, pair_id, item_id, item.family, hit.diff)
+    diff = word_diff(*hit.compared) if hit.compared else None
+    return Finding(rule.name, rule.severity, hit.message, item.file, item.line, pair_id, item_id, item.family, diff)
 
 
 def _with_pairs(problems: Sequence[Problem], cases: Sequence[Case]) -> list[Problem]:

@@ -17,7 +17,7 @@ class Finding:
     item_id: str | None = None
     family: str | None = None
     diff: str | None = None
-    """Word by word, as `[-removed-]{+added+}`."""
+    """Word by word, as `[-removed-]{+added+}`; for a rule's first 1,000 findings."""
 
 
 @dataclass(slots=True, kw_only=True)

@@ -48,5 +48,5 @@ def apply(source: Source, changed: Mapping[str, Item]) -> Source:
         check = read_source(scratch)
         intended = [changed.get(item.id, item) for item in source.items]
         if check.items != intended or len(check.problems) != len(source.problems):
-            raise Unsafe("the change would reach beyond the items concerned. Mend it by hand")
+            raise Unsafe("it would not read back as intended. Mend it by hand")
     return read_source(source.path)

@@ -1,34 +1,31 @@
 """Inputs that appear in other text, found in one pass over it."""
 
 from bisect import bisect_right
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz.distance import LCSseq
 
 from pairspec.validators.suite import Passage
-from pairspec.validators.words import RUN, all_runs, own_words, tiles
+from pairspec.validators.words import BOILERPLATE, RUN
+
+Integers = NDArray[np.int64]
 
 MOST_HOLDERS = 16
 """A tile that more inputs hold is not looked for, which keeps the work in step with the text."""
-SPARE_TILES = 4
-"""Tiles looked for beyond those that the allowed changes could spoil."""
-BLOCK_WORDS = 400
+ALWAYS_ALLOWED = 2
+"""Words that may differ even in an input that is nearly all boilerplate."""
+BLOCK_WORDS = 200_000
+_MIXER = 0x5851F42D4C957F2D
 
 
 class Leak(NamedTuple):
     changed: int
     file: str
     line: int | None
-
-
-class _Sought(NamedTuple):
-    id: str
-    allowed: int
-    needed: int
-    """A match holds at least this many of the tiles looked for."""
 
 
 class _Block(NamedTuple):
@@ -43,41 +40,86 @@ def leaks(
     wording: Mapping[str, str], passages: Iterable[Passage], max_words: float, max_share: float
 ) -> dict[str, Leak]:
     """The closest match of each input that has one, by id. Inputs and passages are `plain` words."""
-    sought, by_tile = _index(wording, max_words, max_share)
-    whole: dict[str, Passage | None] = dict.fromkeys(wording.values())
-    longest = max((text.count(" ") + 1 + int(max_words) for text in wording.values()), default=0)
+    whole: dict[str, Leak | None] = dict.fromkeys(wording.values())
+    texts = list(whole)
+    index = _Index(texts, max_words, max_share)
     found: dict[str, Leak] = {}
-    for block in _blocks(passages, longest):
-        for passage in block.passages:
-            if whole.get(passage.text, passage) is None:
-                whole[passage.text] = passage
-        places = dict(zip(all_runs(block.words), range(len(block.words)), strict=False))
-        votes = Counter(chain.from_iterable(filter(None, map(by_tile.get, places))))
-        for target in [sought[number] for number, held in votes.items() if held >= sought[number].needed]:
-            allowed = found[target.id].changed - 1 if target.id in found else target.allowed
-            if allowed >= 0 and (leak := _match(wording[target.id].split(), allowed, block, places)):
-                found[target.id] = leak
-    # Inputs too short or too alike to have tiles of their own are still found whole.
-    return found | {id: Leak(0, place.file, place.line) for id, text in wording.items() if (place := whole[text])}
+    for block in _blocks(passages, overlap=int((index.lengths + index.allowed).max(initial=0))):
+        # Inputs too short or too alike to have tiles of their own are still found whole.
+        for text, file, line in block.passages:
+            if text in whole and whole[text] is None:
+                whole[text] = Leak(0, file, line)
+        for number, start, anchor, allowed in index.likely_places(block.words):
+            text = texts[number]
+            if whole[text] or (text in found and found[text].changed == 0):
+                continue
+            words = text.split()
+            window = block.words[max(start - allowed, 0) : start + len(words) + allowed]
+            changed = len(words) - LCSseq.similarity(words, window)
+            if changed <= (found[text].changed - 1 if text in found else allowed):
+                _, file, line = block.passages[bisect_right(block.starts, anchor) - 1]
+                found[text] = Leak(changed, file, line)
+    return {id: leak for id, text in wording.items() if (leak := whole[text] or found.get(text))}
 
 
-def _index(
-    wording: Mapping[str, str], max_words: float, max_share: float
-) -> tuple[list[_Sought], dict[int, list[int]]]:
-    holders = Counter(chain.from_iterable(tiles(text.split()) for text in wording.values()))
-    sought: list[_Sought] = []
-    by_tile: dict[int, list[int]] = {}
-    for id, text in wording.items():
-        words = text.split()
-        own_tiles = tiles(words)
-        allowed = int(min(max_words, max_share * len(words), max(max_share * own_words(own_tiles, holders), 2)))
-        rarest = sorted(dict.fromkeys(own_tiles), key=holders.__getitem__)[: allowed + SPARE_TILES]
-        rare = [tile for tile in rarest if holders[tile] <= MOST_HOLDERS]
-        if len(own_tiles) > 1:
-            for tile in rare:
-                by_tile.setdefault(tile, []).append(len(sought))
-            sought.append(_Sought(id, allowed, len(rare) - allowed))
-    return sought, by_tile
+class _Index:
+    """The inputs' tiles: runs of words laid end to end. A changed word spoils one tile, so a match keeps the rest."""
+
+    def __init__(self, texts: Sequence[str], max_words: float, max_share: float) -> None:
+        self.lengths = np.array([text.count(" ") + bool(text) for text in texts], dtype=np.int64)
+        per_text = np.where(self.lengths >= 2 * RUN, self.lengths // RUN, 0)
+        owners = np.repeat(np.arange(len(texts)), per_text)
+        offsets = RUN * _counting(per_text)
+        runs = _run_hashes(chain.from_iterable(map(str.split, texts)))
+        hashes = runs[(np.cumsum(self.lengths) - self.lengths)[owners] + offsets]
+        order = np.argsort(hashes)
+        owners, offsets = owners[order], offsets[order]
+        distinct, holders = np.unique(hashes[order], return_counts=True)
+        rare = holders <= MOST_HOLDERS
+        own = RUN * np.bincount(owners[np.repeat(holders < BOILERPLATE, holders)], minlength=len(texts))
+        by_share = max_share * self.lengths
+        self.allowed = np.minimum(np.maximum(max_share * own, ALWAYS_ALLOWED), by_share.clip(max=max_words)).astype(int)
+        self._needed = np.bincount(owners[np.repeat(rare, holders)], minlength=len(texts)) - self.allowed
+        self._hashes, self._holders, self._firsts = distinct[rare], holders[rare], (np.cumsum(holders) - holders)[rare]
+        self._owners, self._offsets = owners, offsets
+
+    def likely_places(self, words: Sequence[str]) -> Iterator[tuple[int, int, int, int]]:
+        """Where enough of an input's tiles line up: the input, its start, a shared word, and the changes allowed."""
+        if not len(self._hashes):
+            return iter(())
+        runs = _run_hashes(words)
+        places = np.argsort(runs)  # Sorted, the look-ups walk through the index once.
+        at = np.searchsorted(self._hashes, runs[places]).clip(max=len(self._hashes) - 1)
+        known = self._hashes[at] == runs[places]
+        places, at = places[known], at[known]
+        held = self._holders[at]
+        tiles = np.repeat(self._firsts[at], held) + _counting(held)
+        anchors, owners = np.repeat(places, held), self._owners[tiles]
+        starts = anchors - self._offsets[tiles]
+        # One sort brings together each input's tiles, in the order of the starts that they imply.
+        keys = (owners << 32) + starts
+        order = np.argsort(keys)
+        keys, owners, starts, anchors = keys[order], owners[order], starts[order], anchors[order]
+        firsts = np.flatnonzero(np.diff(keys, prepend=keys[:1] - 1))
+        owners, allowed = owners[firsts], self.allowed[owners[firsts]]
+        votes = np.searchsorted(keys, keys[firsts] + allowed, side="right") - firsts
+        columns = (owners, starts[firsts], np.minimum.reduceat(anchors, firsts), allowed)
+        return zip(*(column[votes >= self._needed[owners]].tolist() for column in columns), strict=True)
+
+
+def _run_hashes(words: Iterable[str]) -> Integers:
+    """The hash of the run that starts at each word."""
+    single = np.fromiter(map(hash, words), dtype=np.int64)
+    runs = np.zeros(max(len(single) - RUN + 1, 0), dtype=np.int64)
+    for step in range(RUN):
+        runs *= _MIXER
+        runs += single[step : step + len(runs)]
+    return runs
+
+
+def _counting(sizes: Integers) -> Integers:
+    """0 up to each size in turn: [2, 3] gives [0, 1, 0, 1, 2]."""
+    return np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
 
 
 def _blocks(passages: Iterable[Passage], overlap: int) -> Iterator[_Block]:
@@ -96,16 +138,3 @@ def _blocks(passages: Iterable[Passage], overlap: int) -> Iterator[_Block]:
                 first = bisect_right(block.starts, cut) - 1
                 block = _Block(block.words[cut:], [at - cut for at in block.starts[first:]], block.passages[first:])
     yield block
-
-
-def _match(words: list[str], allowed: int, block: _Block, places: Mapping[int, int]) -> Leak | None:
-    # Each shared tile says where the input would start. Words added to it there are not counted as changes.
-    anchors = {places[tile] - RUN * at: places[tile] for at, tile in enumerate(tiles(words)) if tile in places}
-    best = None
-    for start, anchor in anchors.items():
-        window = block.words[max(start - allowed, 0) : start + len(words) + allowed]
-        changed = len(words) - LCSseq.similarity(words, window, score_cutoff=len(words) - allowed)
-        if changed <= allowed and (best is None or changed < best.changed):
-            passage = block.passages[bisect_right(block.starts, anchor) - 1]
-            best = Leak(changed, passage.file, passage.line)
-    return best

@@ -1,6 +1,7 @@
 """Text that looks like a secret or like real personal data."""
 
 import re
+import string
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
@@ -17,20 +18,7 @@ _KEY_SHAPES = (
     r"hf_[A-Za-z0-9]{30,}",
     r"eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}",
 )
-_KEY_HINTS = (
-    "AKIA",
-    "ASIA",
-    "sk-",
-    "k_live_",
-    "_pat_",
-    "glpat-",
-    "xox",
-    "AIza",
-    "hf_",
-    "eyJ",
-    *(f"gh{kind}_" for kind in "pousr"),
-)
-_PASSWORD_HINTS = ("passw", "secret", "token", "apikey", "api_key", "api-key", "api key", "bearer")
+_PASSWORD_HINTS = ("passw", "secret", "token", "api", "bearer")
 _PLACEHOLDER = re.compile(
     r"example|redacted|changeme|placeholder|your|dummy|fake|xxxx|\*\*\*|[<{$]|^pass(word)?$", re.I
 )
@@ -53,6 +41,7 @@ _TEST_CARDS = frozenset(
         "378282246310005",
     ]
 )
+_TOKEN_SHAPE = bytes.maketrans(f"{string.ascii_letters}{string.digits}_-".encode(), b"0" * 64)
 _DIGIT_SHAPE = bytes.maketrans(b"123456789", b"000000000")
 
 
@@ -73,11 +62,11 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 
 def secrets_in(text: str) -> Iterator[Sighting]:
-    # Looking for a fixed hint first is many times faster than any of the patterns.
+    # Looking for a hint first is many times faster than any of the patterns.
     if "PRIVATE KEY-----" in text:
         for key in _pattern(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\w+/=\s\\]*").findall(text):
             yield Sighting("a private key", key)
-    if any(map(text.__contains__, _KEY_HINTS)):
+    if b"0" * 15 in text.encode(errors="replace").translate(_TOKEN_SHAPE):
         for key in _pattern(rf"(?<![\w-])(?:{'|'.join(_KEY_SHAPES)})").findall(text):
             if key != key.lower() or _mixes_letters_and_digits(key):
                 yield from _unless_placeholder("an API key", key)

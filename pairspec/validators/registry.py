@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import Literal, NamedTuple, TypeVar
 
 from pairspec.items.errors import PairsError
-from pairspec.items.item import Item
+from pairspec.items.item import Item, State
 from pairspec.items.text import suggest
 from pairspec.validators import rules
 
@@ -22,7 +22,8 @@ class Hit(NamedTuple):
 
     item: Item
     message: str
-    diff: str | None = None
+    compared: tuple[State, State] | None = None
+    """Two texts to show a diff of."""
 
 
 Check = Callable[..., Iterable[Hit]]

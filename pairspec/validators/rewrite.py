@@ -3,18 +3,23 @@
 import codecs
 import json
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import accumulate, pairwise
 from typing import cast
 
 import yaml
 
+from pairspec.items.cells import from_cell, to_cell
 from pairspec.items.item import Item
-from pairspec.items.rows import YAML_SUFFIXES
+from pairspec.items.rows import JSON_LINES_SUFFIXES, YAML_SUFFIXES
 
 Change = tuple[Item, Item]
 """An item as it is, and as it should be."""
 Splice = tuple[int, int, str]
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
+_SEPARATORS = {".csv": ",;", ".tsv": "\t"}
 
 
 class Unsafe(Exception):
@@ -22,10 +27,13 @@ class Unsafe(Exception):
 
 
 def rewritten(data: bytes, suffix: str, changes: Sequence[Change]) -> bytes:
-    if suffix in (".jsonl", ".ndjson"):
+    rewrite: Callable[[str, Sequence[Change]], str]
+    if suffix in JSON_LINES_SUFFIXES:
         rewrite = _json_lines
     elif suffix in (*YAML_SUFFIXES, ".json"):
         rewrite = _document
+    elif suffix in _SEPARATORS:
+        rewrite = partial(_table, separators=_SEPARATORS[suffix])
     else:
         raise Unsafe(f"a {suffix} file cannot be rewritten without loss. Mend it by hand, or `pairs export` it")
     mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
@@ -33,7 +41,7 @@ def rewritten(data: bytes, suffix: str, changes: Sequence[Change]) -> bytes:
 
 
 def _json_lines(text: str, changes: Sequence[Change]) -> str:
-    lines = re.findall(r"[^\r\n]*(?:\r\n?|\n|\Z)", text)
+    lines = _LINE.findall(text)
     for old, new in changes:
         at = (old.line or 1) - 1
         lines[at] = _spliced(lines[at], list(_item_splices(lines[at], _outline(lines[at]), old, new)))
@@ -42,15 +50,49 @@ def _json_lines(text: str, changes: Sequence[Change]) -> str:
 
 def _document(text: str, changes: Sequence[Change]) -> str:
     root = _outline(text)
-    entries = _fields(root)["items"][1] if isinstance(root, yaml.MappingNode) else root
+    lists = [value for _, value in root.value] if isinstance(root, yaml.MappingNode) else [root]
     by_id = {old.id: (old, new) for old, new in changes}
     splices: list[Splice] = []
-    for node in entries.value:
+    for node in (node for entries in lists if isinstance(entries, yaml.SequenceNode) for node in entries.value):
         if isinstance(node, yaml.MappingNode) and "id" in (fields := _fields(node)):
             spelling = text[fields["id"][1].start_mark.index : fields["id"][1].end_mark.index]
             if change := by_id.get(json.loads(spelling) if _is_json(spelling) else spelling.strip("'")):
                 splices += _item_splices(text, node, *change)
     return _spliced(text, splices)
+
+
+def _table(text: str, changes: Sequence[Change], separators: str) -> str:
+    lines = _LINE.findall(text)
+    separator, starts = max(separators, key=lines[0].count), [0, *accumulate(map(len, lines))]
+    cell_pattern = re.compile(rf'("(?:[^"]|"")*"|[^{separator}\r\n]*)({separator}?)')
+    splices: list[Splice] = []
+    for old, new in changes:
+        for found in cell_pattern.finditer(text, starts[(old.line or 1) - 1]):
+            quoted = found[1].startswith('"')
+            cell = found[1][1:-1].replace('""', '"') if quoted else found[1]
+            if (changed := _changed_cell(cell, old, new)) != cell:
+                splices.append((*found.span(1), '"' + changed.replace('"', '""') + '"' if quoted else changed))
+            if not found[2]:
+                break
+    return _spliced(text, splices)
+
+
+def _changed_cell(cell: str, old: Item, new: Item) -> str:
+    value = from_cell(cell)
+    if value == old.state:
+        return cell if new.state is old.state else to_cell(new.state)
+    if new.options == old.options or not all(key in cell for key in old.keys):
+        return cell
+    order = [old.options.index(option) for option in new.options]
+    if isinstance(value, list | dict):
+        return _spliced(cell, list(_reordered(cell, _outline(cell), order))) if len(value) == len(order) else cell
+    for mark in "\n|;,":
+        parts = cell.split(mark)
+        if len(parts) == len(order) and all(map(str.startswith, map(str.lstrip, parts), old.keys)):
+            return mark.join(
+                part.replace(part.strip(), parts[at].strip()) for part, at in zip(parts, order, strict=True)
+            )
+    return cell
 
 
 def _is_json(spelling: str) -> bool:

@@ -8,11 +8,12 @@ from pathlib import Path
 from pairspec.items.errors import InputError, Problem
 from pairspec.items.files import read_text
 from pairspec.items.item import Item
+from pairspec.items.jsonfile import read_json
 from pairspec.items.read import items_from_rows, read_items
-from pairspec.items.rows import SUFFIXES, YAML_SUFFIXES, document_rows, is_spec, read_rows
-from pairspec.items.yamlfile import read_yaml
+from pairspec.items.rows import JSON_LINES_SUFFIXES, TABLE_SUFFIXES, YAML_SUFFIXES, document_rows, is_spec, read_rows
+from pairspec.items.yamlfile import line_of, read_yaml
 from pairspec.validators.suite import Passage
-from pairspec.validators.words import plain
+from pairspec.validators.words import plain, without_escapes
 
 
 @dataclass(slots=True)
@@ -70,13 +71,23 @@ def versions(sources: Sequence[Source]) -> list[list[Item]]:
 def read_passages(paths: Iterable[Path]) -> Iterator[Passage]:
     """Every field of every row of a table, and every line of any other file, as `plain` words."""
     for path in paths:
-        if path.suffix.lower() in set(SUFFIXES) - set(YAML_SUFFIXES):
+        if path.suffix.lower() in (*JSON_LINES_SUFFIXES, *TABLE_SUFFIXES):
             yield from _fields(path)
+        elif path.suffix.lower() == ".json":
+            yield from _json_entries(path)
         else:
             file = str(path)
             for line, text in enumerate(io.StringIO(read_text(path), newline=None), 1):
-                if words := plain(text):
+                if words := plain(without_escapes(text)):
                     yield Passage(words, file, line)
+
+
+def _json_entries(path: Path) -> Iterator[Passage]:
+    document = read_json(path)
+    for part in document.values() if isinstance(document, dict) else [document]:
+        for index, entry in enumerate(part if isinstance(part, list) else [part]):
+            if words := plain(entry):
+                yield Passage(words, str(path), line_of(part, [index]))
 
 
 def _fields(path: Path) -> Iterator[Passage]:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from random import Random
 from typing import NamedTuple
 
 from rapidfuzz.distance import Postfix, Prefix
@@ -13,6 +14,8 @@ from pairspec.items.edit import Edit, edit_between
 from pairspec.items.item import Item, Option, Pair, halves_by_pair
 from pairspec.validators.chance import Tally
 from pairspec.validators.words import exact, length_in_words, plain
+
+SAMPLE = 2000
 
 Case = tuple[Item, ...]
 """The halves of a pair, or an item that stands alone."""
@@ -41,6 +44,12 @@ class Family:
     @cached_property
     def pairs(self) -> list[tuple[Case, float]]:
         return [(case, weight) for case, weight in self.cases if len(case) == 2]
+
+    def sample(self) -> "Family":
+        """The family, or enough of a large one to measure a share to a point or two."""
+        if len(self.cases) <= SAMPLE:
+            return self
+        return Family(f"a sample of {self.name}", [self.cases[0], *Random(0).sample(self.cases[1:], SAMPLE - 1)])
 
     def tally(self, guesses: Callable[[tuple[Option, ...]], dict[str, str]]) -> dict[str, Tally]:
         """How often each guess is right for a half of a case. `guesses` names the keys that it picks from options."""

@@ -4,7 +4,6 @@ import json
 import re
 import string
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -41,10 +40,15 @@ def exact(state: State) -> str:
 
 def plain(value: Any) -> str:
     """The words of a text or JSON value in lower case, with one space between them."""
-    text = value if isinstance(value, str) else _JSON_ESCAPE.sub(" ", state_text(value))
+    text = value if isinstance(value, str) else without_escapes(state_text(value))
     if text.isascii():
         return " ".join(text.encode().translate(_ASCII_WORDS).decode().split())
     return " ".join(_word().findall(unicodedata.normalize("NFKC", text).casefold()))
+
+
+def without_escapes(json_text: str) -> str:
+    """With a space for each escaped line break or tab, whose letter would otherwise join the next word."""
+    return _JSON_ESCAPE.sub(" ", json_text) if "\\" in json_text else json_text
 
 
 def length_in_words(text: str) -> float:
@@ -53,21 +57,6 @@ def length_in_words(text: str) -> float:
         return len(text.split())
     rest, characters = _unspaced().subn(" ", text)
     return len(rest.split()) + characters / 2
-
-
-def tiles(words: Sequence[str]) -> list[int]:
-    """The hashes of runs laid end to end. A changed word spoils only one."""
-    return list(map(hash, zip(*[iter(words)] * RUN, strict=False)))
-
-
-def all_runs(words: Sequence[str]) -> Iterator[int]:
-    """The hash of the run that starts at each word."""
-    return map(hash, zip(*[words[start:] for start in range(RUN)], strict=False))
-
-
-def own_words(text_tiles: Sequence[int], holders: Mapping[int, int]) -> int:
-    """About how many of a text's words are not boilerplate, given how many texts hold each tile."""
-    return RUN * len([tile for tile in text_tiles if holders[tile] < BOILERPLATE])
 
 
 def tidied(text: str) -> str:

@@ -2,11 +2,8 @@
 
 from collections.abc import Iterator
 
-from pairspec.items.edit import edit_between
 from pairspec.items.text import count
 from pairspec.validators.copies import near_copies
-from pairspec.validators.diff import word_diff
-from pairspec.validators.leaks import leaks
 from pairspec.validators.registry import Hit, rule
 from pairspec.validators.suite import Suite
 
@@ -25,7 +22,7 @@ def near_copy(suite: Suite, *, max_words: float = 5, max_share: float = 0.2) -> 
             item,
             f"the input {'repeats' if same else 'nearly repeats'} '{original.id}' at {original.file}:{original.line}. "
             "Remove one, or give both the same `group`.",
-            None if same else word_diff(edit_between(original.state, item.state).spans),
+            None if same else (original.state, item.state),
         )
 
 
@@ -38,6 +35,8 @@ def not_held_out(suite: Suite, *, max_words: float = 8, max_share: float = 0.2) 
     lines or columns. Text that many items share, such as a policy, does not make a match.
     """
     if suite.against:
+        from pairspec.validators.leaks import leaks  # It imports numpy, which would slow every other call.
+
         found = leaks(suite.wording, suite.against(), max_words, max_share)
         for case in suite.sound:
             if leaked := [item for item in case if item.id in found]:

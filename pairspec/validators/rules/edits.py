@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from pairspec.items.edit import Span
-from pairspec.validators.diff import word_diff
 from pairspec.validators.registry import Hit, rule
 from pairspec.validators.suite import Suite
 from pairspec.validators.words import length_in_words
@@ -22,7 +21,7 @@ def large_edit(suite: Suite, *, min_kept: float = 0.6, small_words: float = 3, m
         size = sum(max(length_in_words(span.a), length_in_words(span.b)) for span in edit.changes)
         if size > small_words and (edit.kept < min_kept or size > max_words):
             message = f"the edit changes {size:.0f} words and keeps {edit.kept:.0%}. Change only what flips the answer."
-            yield Hit(pair.b, message, word_diff(edit.spans))
+            yield Hit(pair.b, message, (pair.a.state, pair.b.state))
 
 
 @rule("pairs", unless="large-edit")
@@ -37,7 +36,7 @@ def scattered_edit(suite: Suite, *, max_places: float = 2) -> Iterator[Hit]:
         gaps = [span for span in edit.spans[1:-1] if not span.changed]
         places = 1 + sum(_separates(gap, is_json) for gap in gaps)
         if places > max_places:
-            yield Hit(pair.b, f"the halves differ in {places} places. Keep one change.", word_diff(edit.spans))
+            yield Hit(pair.b, f"the halves differ in {places} places. Keep one change.", (pair.a.state, pair.b.state))
 
 
 def _separates(gap: Span, is_json: bool) -> bool:

@@ -6,8 +6,8 @@ from functools import cache, lru_cache
 from pairspec.items.item import Item
 from pairspec.validators.private import Sighting, personal_data_in, secrets_in
 from pairspec.validators.registry import Hit, rule
-from pairspec.validators.suite import Suite
-from pairspec.validators.words import plain, tidied
+from pairspec.validators.suite import Case, Suite
+from pairspec.validators.words import plain, tidied, without_escapes
 
 _EVERYDAY_KEYS = {"yes", "no", "true", "false", "none", "other"}
 
@@ -65,8 +65,7 @@ def _sightings(suite: Suite, search: Callable[[str], Iterator[Sighting]], remedy
     for case in suite.cases:
         reported: set[str] = set()
         for item in case:
-            # In JSON text an escaped line break would join the "n" to what follows.
-            text = item.state if isinstance(item.state, str) else item.text.replace("\\n", " ")
+            text = item.state if isinstance(item.state, str) else without_escapes(item.text)
             for sighting in (*search(text), *in_question(item.question)):
                 if sighting.value not in reported:
                     reported.add(sighting.value)
@@ -82,6 +81,10 @@ def stray_whitespace(suite: Suite) -> Iterator[Hit]:
     """
     for case in suite.sound:
         for item in case:
-            if isinstance(item.state, str) and tidied(item.state) != item.state:
+            if isinstance(item.state, str) and tidied(item.state) != item.state and not _is_the_edit(case):
                 end = "ends" if item.state.startswith(tidied(item.state).rstrip()) else "starts"
                 yield Hit(item, f"the input {end} with white space. Remove it, or run `pairs lint --fix`.")
+
+
+def _is_the_edit(case: Case) -> bool:
+    return len({tidied(half.text) for half in case}) < len(case)

@@ -3,11 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from pairspec.items.edit import edit_between
 from pairspec.items.item import Item
 from pairspec.items.text import count, listing
 from pairspec.validators.chance import ALPHA, Tally, beyond_chance
-from pairspec.validators.diff import word_diff
 from pairspec.validators.registry import Hit, rule
 from pairspec.validators.suite import Suite
 
@@ -51,7 +49,7 @@ def inconsistent_description(suite: Suite) -> Iterator[Hit]:
                     item,
                     f"in {family.name}, '{key}' has {len(first_uses)} descriptions; another is at "
                     f"{earlier.file}:{earlier.line}. Use one, or a key for each.",
-                    word_diff(edit_between(before, after).spans),
+                    (before, after),
                 )
 
 

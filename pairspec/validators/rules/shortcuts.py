@@ -103,12 +103,14 @@ def word_overlap(suite: Suite, *, alpha: float = ALPHA, min_share: float = 0.15)
     That is what the `keyword` model does, and it solves `min_share` of the pairs or more, so a good score does not
     show reading. For unpaired items, it beats guessing by `min_share`.
     """
-    for family in suite.families:
+    for family in map(Family.sample, suite.families):
         tally = Tally()
         for case, weight in family.cases:
             size = len(case[0].options)
             if len(case) == 1:
-                tally.add(keyword_choice(case[0].text, case[0].options) == case[0].gold, 1 / size, weight)
+                # A tie goes to the first option, and would measure position.
+                picks = {keyword_choice(case[0].text, case[0].options[::step]) for step in (1, -1)}
+                tally.add(picks == {case[0].gold}, (len(picks) == 1) / size, weight)
             else:
                 a, b = (keyword_choice(half.text, half.options) for half in case)
                 tally.add((a, b) == (case[0].gold, case[1].gold), (a != b) / (size * (size - 1)), weight)
@@ -129,7 +131,7 @@ def giveaway_word(
     pairs or more, and the share of them in which it falls on the side of one answer lies `min_lead` or more over one
     half. At most three words of a family are reported.
     """
-    for family in suite.families:
+    for family in map(Family.sample, suite.families):
         enough = min_share * sum(weight for _, weight in family.pairs)
         edited = [_edited_words(case, suite) for case, _ in family.pairs]
         frequent = {word for word, uses in Counter(chain.from_iterable(chain(*edited))).items() if uses >= enough}

@@ -1,0 +1,116 @@
+import csv
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import yaml
+
+from pairspec.api.inputs import load
+from pairspec.items.write import write_items
+from tests.validators.sets import OPTIONS, answer_first, both, in_pairs, save, sound, unpaired
+
+
+def faulty():
+    rows = answer_first(sound())
+    both(rows, note="é 😀")
+    rows[3]["state"] += " "
+    return rows
+
+
+def meaning(path):
+    return [replace(item, state=item.state.strip(), options=tuple(sorted(item.options))) for item in load(path)]
+
+
+def written(name):
+    return lambda rows: write_items(load(rows), Path(name)) or name
+
+
+def dumped(name, dump):
+    return lambda rows: Path(name).write_bytes(dump(rows).encode()) and name
+
+
+def typed_table(rows):
+    with Path("items.csv").open("w", newline="", encoding="utf-8") as file:
+        table = csv.DictWriter(file, list(rows[0]), delimiter=";")
+        table.writeheader()
+        table.writerows(row | {"options": " | ".join(map(": ".join, map(dict.values, row["options"])))} for row in rows)
+    return "items.csv"
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        save,
+        lambda rows: save(unpaired(rows)),
+        typed_table,
+        *map(written, ["items.yaml", "items.json", "items.csv", "items.tsv"]),
+        dumped("items.yaml", lambda rows: yaml.safe_dump(json.loads(json.dumps(rows)), allow_unicode=True)),
+        dumped("items.json", lambda rows: "\ufeff" + json.dumps({"items": rows}, indent="\t").replace("\n", "\r\n")),
+    ],
+)
+def test_fix_clears_the_findings_and_keeps_the_meaning(pairs, found, write):
+    name = write(faulty())
+    before = meaning(name)
+    assert ("position-bias", None) in found(name)
+    assert found(name, "--fix") == []
+    assert meaning(name) == before
+    assert pairs("lint", name, "--fix").stderr == ""
+
+
+def test_other_lines_and_spellings_are_kept(found):
+    rows = faulty()
+    lines = [json.dumps(row)[:-1] + ', "price": 1.10}' for row in rows]
+    assert found([*lines, "", "{broken"], "--fix") == [("schema", None)]
+    after = Path("items.jsonl").read_text().splitlines()
+    assert after[80:] == ["", "{broken"]
+    assert [sorted(line.replace(" ", "")) for line in after[:80]] == [sorted(line.replace(" ", "")) for line in lines]
+
+
+def test_comments_and_shared_options_are_kept(found):
+    rows = sound()
+    for number, (a, b) in enumerate(in_pairs(rows)):
+        (a, b)[number % 2]["gold"], (b, a)[number % 2]["gold"] = "refund", list(OPTIONS)[1 + number % 3]
+    entry = "  - id: {id}  # mine\n    pair_id: {pair_id}\n    state: |-\n      {state} \n\n    gold: {gold}\n"
+    text = f"# top\nquestion: What now?\noptions: {json.dumps(OPTIONS)}\nitems:\n" + "".join(
+        entry.format(**row) for row in rows
+    )
+    Path("items.yaml").write_text(text)
+    assert found("items.yaml", "--fix", "--select", "position-bias,stray-whitespace") == []
+    kept = [line for line in Path("items.yaml").read_text().splitlines() if not line.startswith("    options")]
+    assert kept == [line.rstrip() for line in text.splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("write", "reason"),
+    [
+        (written("items.xlsx"), "cannot be rewritten"),
+        (dumped("items.yaml", lambda rows: yaml.safe_dump({"checksum": "x", "items": rows})), "generated"),
+        (dumped("items.yaml", lambda rows: yaml.safe_dump(rows)), "alias"),
+        (
+            dumped(
+                "items.yaml",
+                lambda rows: yaml.safe_dump(json.loads(json.dumps(rows))).replace("key: deny", "key: deny # why"),
+            ),
+            "comments",
+        ),
+    ],
+)
+def test_a_file_that_cannot_be_rewritten_safely_is_left(pairs, project, write, reason):
+    name = write(faulty())
+    before = Path(name).read_bytes()
+    result = pairs("lint", name, "--fix")
+    assert reason in result.stderr
+    assert "position-bias" in result.stdout
+    assert Path(name).read_bytes() == before
+    assert [path.name for path in project.iterdir()] == [name]
+
+
+def test_fix_leaves_scales_errors_and_what_is_ignored(lint):
+    rows = faulty()
+    both(rows, ordered=True)
+    rows[3]["ignore"] = "stray-whitespace"
+    rows[9]["state"] = rows[8]["state"] + " "
+    before = Path(save(rows)).read_bytes()
+    lint("items.jsonl", "--fix")
+    assert Path("items.jsonl").read_bytes() == before
