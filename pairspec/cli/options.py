@@ -40,9 +40,12 @@ subset = together(
     click.option("--split", type=click.Choice(["dev", "test"]), help="Only this half of the pairs."),
     click.option("--limit", type=click.IntRange(min=1), metavar="N", help="A seeded sample of N whole pairs."),
 )
-spending = together(
+pacing = together(
     click.option("--concurrency", type=click.IntRange(min=1), metavar="N", help="Calls in flight for each model."),
     click.option("--rpm", type=click.FloatRange(min=0, min_open=True), metavar="N", help="Requests a minute."),
+)
+spending = together(
+    pacing,
     click.option("--max-cost", type=click.FloatRange(min=0), metavar="USD", help="Spend no more than this."),
     click.option("-y", "--yes", is_flag=True, help="Do not ask before a costly run."),
 )
