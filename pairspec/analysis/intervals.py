@@ -10,8 +10,8 @@ Flags = NDArray[np.bool_]
 Interval = tuple[float, float]
 
 TAIL = 0.025
-RESAMPLES = 10_000
-_DRAWS_AT_ONCE = 2**21
+_FEWEST_RESAMPLES, _MOST_RESAMPLES = 2_000, 10_000
+_DRAWS_AT_ONCE = 2**18
 
 
 def totals(index: Ints, values: Floats | Ints | Flags, length: int = 0) -> Floats:
@@ -43,7 +43,9 @@ def effective_sizes(hits: Floats, sizes: Floats, part: Ints, parts: int) -> tupl
     with np.errstate(divide="ignore", invalid="ignore"):
         # A large cluster pulls the mean towards itself, so its residual is scaled up by its leverage.
         squares = (hits - share[part] * sizes) ** 2 / (1 - sizes / size[part])
-        worth = share * (1 - share) * size**2 / totals(part, squares, parts)
+        # The residuals miss large clusters that happened not to fail. This gives every cluster the pooled correlation.
+        pooled = totals(part, share[part] * (1 - share[part]) * sizes**2 - hits * (sizes - hits), parts)
+        worth = share * (1 - share) * size**2 / np.maximum(totals(part, squares, parts), pooled)
         worth *= (stdtrit(size - 1, TAIL) / stdtrit(np.maximum(least - 1, 0.1), TAIL)) ** 2
     # Under two clusters' worth, or with nothing but hits or misses, the data cannot show a spread.
     worth = np.where(np.isnan(worth) | (least < 2), least, worth)
@@ -74,9 +76,10 @@ def bootstrap_interval(hits: Floats, sizes: Floats, seed: int = 0) -> Interval:
     kind_hits, kind_sizes = np.divmod(kinds, base)
     generator = np.random.default_rng(seed)
     batch = max(1, _DRAWS_AT_ONCE // len(kinds))
+    resamples = min(max(batch, _FEWEST_RESAMPLES), _MOST_RESAMPLES)
     shares = []
-    for start in range(0, RESAMPLES, batch):
-        drawn = generator.multinomial(len(hits), counts / len(hits), min(batch, RESAMPLES - start))
+    for start in range(0, resamples, batch):
+        drawn = generator.multinomial(len(hits), counts / len(hits), min(batch, resamples - start))
         shares.append((drawn @ kind_hits) / (drawn @ kind_sizes))
     low, high = np.quantile(np.concatenate(shares), [TAIL, 1 - TAIL])
     return float(low), float(high)

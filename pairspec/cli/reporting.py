@@ -100,8 +100,9 @@ def conclude(result: "Result", gates: Sequence["Gate"] = (), **output: Any) -> N
     """Show the result, and exit 3 if a run is incomplete, 1 if a gate was missed, or else 0."""
     show(result, **output)
     missed = [gate.message for gate in gates if not gate.passed]
+    # Unless the person has just read them in the report.
     if output.get("out") or output.get("output_format") not in (None, "text") or not sys.stdout.isatty():
-        for message in [*result.incomplete, *(f"Gate missed. {message}" for message in missed)]:
+        for message in [*result.warnings, *result.incomplete, *(f"Gate missed. {message}" for message in missed)]:
             warn(message)
     sys.exit(EXIT_INCOMPLETE if result.incomplete else EXIT_FAILED_CHECK if missed else 0)
 

@@ -1,6 +1,7 @@
 """The report's wording for where runs go wrong: by question type, family, edit, field, answer and pair."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from pairspec.items.text import count, listing
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 BRIEF_RUNS = 5
 BRIEF_ROWS = 10
 LISTED_PAIRS = 200
-_BRIEF_COLUMNS = 4
+_ROOM_FOR_RUNS = 42
 _BRIEF_EDITS = 5
 _BRIEF_MISSES = 4
 
@@ -24,11 +25,17 @@ def shown_runs(full: bool, runs: Sequence[RunFigures]) -> list[RunFigures]:
     return list(runs) if full else sorted(runs, key=lambda run: run.baseline)[:BRIEF_RUNS]
 
 
+def _side_by_side(runs: list[RunFigures]) -> list[RunFigures]:
+    """As many as fit in the columns of a brief table, and at least two."""
+    ends = accumulate(max(len(run.name), len("100.0%")) + 2 for run in runs)
+    return runs[: max(2, sum(end <= _ROOM_FOR_RUNS for end in ends))]
+
+
 def sections(report: "Report", full: bool) -> list[Section]:
     runs = shown_runs(full, [run for run in report.ranked if run.items])
     if not runs:
         return []
-    across = runs if full else runs[:_BRIEF_COLUMNS]
+    across = runs if full else _side_by_side(runs)
     most = None if full else BRIEF_ROWS
     found = [
         Section("yes_no", "Yes-or-no questions", _yes_no(runs, full)),
@@ -132,7 +139,7 @@ def _yes_no(runs: list[RunFigures], full: bool) -> list[Block]:
         ]
         for name, figures in scored
     ]
-    columns = ["Run", "Items", "Right", "F1", "AUROC", "AUPRC", "ECE", "Brier", "Micro F1", "Macro F1"]
+    columns = ["Run", "Items", "Right", "F1", "AUROC", "AUPRC", "ECE", "Brier", "Label micro F1", "Label macro F1"]
     blocks: list[Block] = [table(columns, rows), Note("F1 is for yes at 0.5. ECE and Brier are on P(yes).")]
     rows = [
         [
@@ -208,7 +215,9 @@ def _shared_misses(report: "Report", full: bool) -> list[Block]:
     if len(report.contenders) < 2 or not misses:
         return []
     named = listing(misses, LISTED_PAIRS if full else _BRIEF_MISSES)
-    return [f"{count(len(misses), 'item')}, worth a second look at the label: {named}."]
+    # Among weak models a shared miss says nothing of the label.
+    doubt = ", worth a second look at the label" if len(misses) <= report.items / 10 else ""
+    return [f"{count(len(misses), 'item')}{doubt}: {named}."]
 
 
 def _failed_pairs(report: "Report") -> list[Block]:

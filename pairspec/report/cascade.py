@@ -65,7 +65,7 @@ class Cascade(Result):
     def __init__(
         self, report: Report, *, route: Route | None, tolerance: float, max_escalated: float, folds: int
     ) -> None:
-        self.report, self._sheet = report, report.sheet
+        self.report, self._sheet, self.warnings = report, report.sheet, report.warnings
         (self.cheap, self._cheap), (self.strong, self._strong) = report.marks.items()
         self.tolerance, self.max_escalated, self.folds = tolerance, max_escalated, min(folds, report.clusters)
         if report.clusters < 2:

@@ -2,15 +2,23 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pairspec.items.answers import Answer
-from pairspec.items.edit import Edit, edit_between
 from pairspec.items.item import Pair
 from pairspec.items.text import shorten
 from pairspec.report.sheet import Marks, Sheet
 
+if TYPE_CHECKING:
+    from pairspec.items.edit import Edit
+
 _CONTEXT = 30
+
+
+def edit_of(pair: Pair) -> "Edit":
+    from pairspec.items.edit import edit_between  # A brief report shows no edits, and is spared the import.
+
+    return edit_between(pair.a.state, pair.b.state)
 
 
 @dataclass(slots=True)
@@ -25,9 +33,9 @@ class FailedPair:
         return self.pair.a.edit or self.pair.b.edit
 
     @property
-    def edit(self) -> Edit:
+    def edit(self) -> "Edit":
         """Worked out on each use, since most failed pairs are never shown."""
-        return edit_between(self.pair.a.state, self.pair.b.state)
+        return edit_of(self.pair)
 
     @property
     def marked_edit(self) -> str:

@@ -115,6 +115,8 @@ class RunFigures(Accuracy):
     name: str
     model: str
     variant: str
+    probe: str | None
+    """`rotated` or `options_only`, if the variant is a memorisation probe."""
     baseline: bool
     """A shortcut, or a probe with the input withheld. It stays out of the verdict, shared misses and gates."""
     complete: bool
@@ -203,7 +205,7 @@ class Probe:
     """A memorisation probe against chance."""
 
     run: str
-    variant: str
+    kind: str
     accuracy: float
     accuracy_ci: Interval
     chance: float

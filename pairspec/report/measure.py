@@ -16,7 +16,7 @@ from pairspec.items.item import Item
 from pairspec.report import slices
 from pairspec.report.figures import AnswerFigures, FamilyFigures, RerunNoise, RunFigures
 from pairspec.report.question_types import LevelScorer, YesNoScorer
-from pairspec.report.sheet import Marks, Sheet, defined, is_baseline, mean
+from pairspec.report.sheet import Marks, Sheet, defined, mean, probe_of
 
 CURVE_POINTS = 40
 _ALL = "all"
@@ -32,8 +32,8 @@ class Measurer:
         self._difficulty = slices.by_difficulty(sheet)
         self._edits = slices.by_edit_kind(sheet)
         self._by = {field: slices.by_field(sheet, field) for field in by}
-        self._yes_no = YesNoScorer(sheet, whole_set or sheet.items) if "n" in sheet.type else None
-        self._levels = LevelScorer(sheet) if "s" in sheet.type else None
+        self._yes_no = YesNoScorer(sheet, whole_set or sheet.items) if sheet.of_type("noul").any() else None
+        self._levels = LevelScorer(sheet) if sheet.of_type("score").any() else None
 
     def measure(self, run: Run, marks: Marks) -> RunFigures:
         sheet, asked = self._sheet, marks.asked
@@ -45,7 +45,8 @@ class Measurer:
             name=run.name,
             model=run.model,
             variant=run.variant,
-            baseline=is_baseline(run),
+            probe=probe_of(run),
+            baseline=run.baseline or probe_of(run) == "options_only",
             complete=bool(marks.replied.all()),
             missing=int((~asked).sum()),
             **self._overall.score(marks).get(_ALL, slices.accuracy_fields()),

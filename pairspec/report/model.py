@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from hashlib import sha256
-from importlib import import_module
 from itertools import islice
 from typing import Any
 
@@ -12,13 +11,12 @@ import orjson
 
 from pairspec.analysis.standings import pareto_front, tie_groups
 from pairspec.items.answers import Evidence
-from pairspec.items.edit import edit_between
 from pairspec.items.errors import PairsError
 from pairspec.items.item import Pair
 from pairspec.items.text import count, printable, shorten, suggest
 from pairspec.report import gates, slices, verdict
 from pairspec.report.document import Section
-from pairspec.report.failures import FailedPair, failed_pairs, probability
+from pairspec.report.failures import FailedPair, edit_of, failed_pairs, probability
 from pairspec.report.figures import Accuracy, Comparison, Gate, Probe, RunFigures
 from pairspec.report.pairwise import compare_all, default_runs, facing
 from pairspec.report.question_types import weighted_level
@@ -26,7 +24,6 @@ from pairspec.report.result import Result
 from pairspec.report.sections import report_sections
 from pairspec.report.sheet import Marks, Sheet
 
-PROBES = ("rotated", "options_only")
 _LISTED_FAILURES = 10
 
 
@@ -51,6 +48,7 @@ class Report(Result):
         self.comparisons = compare_all(runs, list(marks.values()))
         self.total_spend, self.new_spend = evidence.total_spend, evidence.new_spend
         self.prompts_tried_on_test = evidence.prompts_tried_on_test
+        self.warnings = evidence.notes
         self.notes = [*evidence.notes, *verdict.cautions(self)]
         self.gates: list[Gate] = []
         """Set by `check`."""
@@ -126,11 +124,11 @@ class Report(Result):
         default_of = default_runs(self.runs)
         probes = []
         for run in self.runs:
-            if run.variant in PROBES and run.accuracy is not None and run.accuracy_ci and run.chance:
+            if run.probe and run.accuracy is not None and run.accuracy_ci and run.chance:
                 versus = self.comparison(run.name, default_of[run.name]) if run.name in default_of else None
                 probe = Probe(
                     run=run.name,
-                    variant=run.variant,
+                    kind=run.probe,
                     accuracy=run.accuracy,
                     accuracy_ci=run.accuracy_ci,
                     chance=run.chance,
@@ -175,7 +173,7 @@ class Report(Result):
     @cached_property
     def edit_sizes(self) -> dict[str, dict[str, Accuracy]]:
         """By run, then by the number of words that the edit changes; smallest first."""
-        slicing = slices.by_edit_size(self.sheet, (edit_between(a.state, b.state).size for a, b in self._pairs))
+        slicing = slices.by_edit_size(self.sheet, (edit_of(pair).size for pair in self._pairs))
         return {name: slices.accuracies(slicing, marks) for name, marks in self.marks.items()}
 
     @cached_property
@@ -265,10 +263,6 @@ class Report(Result):
             failed = [pair.to_dict() for pair in self.failed_pairs]
             content |= {"fingerprint": self.fingerprint, "edit_sizes": self.edit_sizes, "failed_pairs": failed}
         return content
-
-    def _page(self) -> str:
-        page: str = import_module("pairspec.report.html").render_html(self)
-        return page
 
 
 def answer_rows(run: RunFigures, marks: Marks) -> list[dict[str, Any]]:

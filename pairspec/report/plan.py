@@ -86,6 +86,7 @@ class Plan(Result):
     def __init__(self, basis: Assumptions | Pilot, *, gap: float | None, width: float | None, power: float) -> None:
         self._basis, self.power = basis, power
         self._pilot = basis.report if isinstance(basis, Pilot) else None
+        self.warnings = self._pilot.warnings if self._pilot else []
         self._paired = self._pilot is None or self._pilot.pairs > 0
         if gap is None and width is None:
             if self._pilot is None:

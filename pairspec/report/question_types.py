@@ -143,7 +143,7 @@ class LevelScorer:
     """Scores the reported `score` items."""
 
     def __init__(self, sheet: Sheet) -> None:
-        self._scored = sheet.type == "s"
+        self._scored = sheet.of_type("score")
         self._at = np.flatnonzero(self._scored).tolist()
         self._gold: Floats = np.full(len(sheet.items), nan)
         self._gold[self._scored] = [_gold_level(sheet.items[at]) for at in self._at]

@@ -27,6 +27,8 @@ class Result(ABC):
     title: str
     verdict: str
     """The finding, in plain sentences."""
+    warnings: list[str]
+    """What was amiss with the answers. These are among the notes too."""
 
     @abstractmethod
     def sections(self, full: bool = True) -> list[Section]:
@@ -60,7 +62,9 @@ class Result(ABC):
             options = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_NON_STR_KEYS
             return orjson.dumps(self._content(full), option=options).decode()
         if format == "html":
-            return self._page()
+            from pairspec.report.html import render_html
+
+            return render_html(self)
         raise PairsError(f"There is no format '{format}'. {suggest(format, ['text', 'md', 'json', 'html'])}")
 
     def save(self, path: str | PathLike[str], format: str | None = None, *, full: bool = False) -> Path:
@@ -68,11 +72,6 @@ class Result(ABC):
         path = Path(path)
         write_text(path, self.render(format or format_of(path), full=full))
         return path
-
-    def _page(self) -> str:
-        style = "body{font:16px/1.5 system-ui;margin:2em;color-scheme:light dark}td,th{padding:0 .6em}"
-        head = f'<!doctype html>\n<meta charset="utf-8">\n<title>{self.title}</title>\n<style>{style}</style>'
-        return f"{head}\n{render_fragment(self.sections())}\n"
 
     def __str__(self) -> str:
         return self.render().rstrip("\n")

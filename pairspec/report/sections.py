@@ -26,7 +26,7 @@ def report_sections(report: "Report", full: bool) -> list[Section]:
         Section("leaderboard", f"Scores on {_size(report)}", _leaderboard(report, full)),
         Section("head_to_head", "Head to head", _head_to_head(report, full)),
         Section("variants", "Prompt variants", _variants(report)),
-        Section("noise", "Rerun noise", noise_blocks(report)),
+        Section("noise", "Rerun noise", noise_blocks(report, full)),
         Section("probes", "Memorisation probes", _probes(report)),
         Section("unusable", "Unusable replies", _unusable(report)),
         Section("cost", "Cost and speed", _cost(report, full)),
@@ -52,13 +52,17 @@ def _size(report: "Report") -> str:
     return f"{items}: {count(report.pairs, 'pair')}" + (f" and {unpaired:,} unpaired" if unpaired else "")
 
 
+def tie_marks(report: "Report") -> list[str]:
+    """A letter for each tie group. Numbers, should the alphabet run out."""
+    groups = len(report.tie_groups)
+    return [chr(ord("a") + at) if groups <= 26 else str(at + 1) for at in range(groups)]
+
+
 def tie_letters(report: "Report") -> dict[str, str]:
-    """By run, a letter for each tie group that it is in. Numbers, should the alphabet run out."""
-    groups = report.tie_groups
-    lettered = len(groups) <= 26
-    marks = [chr(ord("a") + at) if lettered else str(at + 1) for at in range(len(groups))]
+    """By run, the marks of the tie groups that it is in."""
+    groups, marks = report.tie_groups, tie_marks(report)
     return {
-        run.name: ("" if lettered else ",").join(
+        run.name: ("," if "1" in marks else "").join(
             mark for mark, group in zip(marks, groups, strict=True) if run.name in group
         )
         for run in report.runs
@@ -154,44 +158,55 @@ def _variants(report: "Report") -> list[Block]:
         if noise := report[default].rerun_noise:
             changed = f"{noise.changed * report[default].items:,.0f}"
             blocks.append(Note(f"Asking again with the default prompt changes about {changed} of its answers."))
-    note = "Items and Pairs are changes in points; the counts are of answers. * is significant."
+    note = "Items and Pairs are in points; the counts are of answers. * is significant."
     return [*blocks, Note(note)] if blocks else []
 
 
-def noise_blocks(report: "Report") -> list[Block]:
+def noise_blocks(report: "Report", full: bool) -> list[Block]:
+    repeated = [run for run in report.ranked if run.rerun_noise]
     rows = [
         [
             run.name,
             write.whole(noise.repeats),
             write.percent(noise.changed),
-            write.change_interval((min(noise.accuracy_changes), max(noise.accuracy_changes))),
+            " to ".join(dict.fromkeys(write.change(pick(noise.accuracy_changes)) for pick in (min, max))),
         ]
-        for run in report.ranked
+        for run in shown_runs(full, repeated)
         if (noise := run.rerun_noise)
     ]
-    note = "The same requests, sent again. Scores use the first answers alone."
-    return [table(["Run", "Repeats", "Answers changed", "Accuracy, points"], rows), Note(note)] if rows else []
+    if not rows:
+        return []
+    return [
+        table(["Run", "Repeats", "Answers changed", "Accuracy, points"], rows),
+        *_left_out(len(repeated) - len(rows)),
+        Note("The same requests, sent again. Scores use the first answers alone."),
+    ]
 
 
 def _probes(report: "Report") -> list[Block]:
-    rows: list[list[str]] = []
-    findings: list[Block] = []
-    for probe in report.probes:
-        drop = write.change(probe.drop and -probe.drop) + ("*" if probe.drop_significant else "")
-        shares = [write.percent(probe.accuracy), write.interval(probe.accuracy_ci), write.percent(probe.chance)]
-        rows.append([probe.run, *shares, drop])
-        if probe.variant == "options_only":
-            findings.append(
-                f"{probe.run} beats chance without the input: the options or uneven labels give answers away, "
-                "or the items were memorised."
-                if probe.above_chance
-                else f"{probe.run} does not beat chance without the input."
-            )
-        elif probe.drop_significant:
-            findings.append(f"{probe.run} is significantly worse with the options moved: it relies on their positions.")
-        elif probe.drop is not None:
-            findings.append(f"{probe.run} is not significantly worse with the options moved.")
-    return [table(["Run", "Items right", "95% CI", "Chance", "Against default"], rows), *findings] if rows else []
+    rows = [
+        [
+            probe.run,
+            write.percent(probe.accuracy),
+            write.interval(probe.accuracy_ci),
+            write.percent(probe.chance),
+            write.change(probe.drop and -probe.drop) + ("*" if probe.drop_significant else ""),
+        ]
+        for probe in report.probes
+    ]
+    if not rows:
+        return []
+    findings = []
+    if blind := [probe for probe in report.probes if probe.kind == "options_only"]:
+        names = write.joined([probe.run for probe in blind if probe.above_chance])
+        reason = "The options or uneven labels give answers away, or the items were memorised."
+        findings.append(
+            f"Above chance without the input: {names}. {reason}" if names else "None beats chance without the input."
+        )
+    if moved := [probe for probe in report.probes if probe.kind == "rotated" and probe.drop is not None]:
+        names = write.joined([probe.run for probe in moved if probe.drop_significant])
+        findings.append(f"Significantly worse with the options moved: {names or 'none'}.")
+    return [table(["Run", "Items right", "95% CI", "Chance", "Against default"], rows), *findings]
 
 
 def _unusable(report: "Report") -> list[Block]:

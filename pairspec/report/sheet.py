@@ -3,13 +3,14 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from math import hypot, isnan, nan
-from typing import TypeVar
+from operator import attrgetter
+from typing import Literal, TypeVar
 
 import numpy as np
 
 from pairspec.analysis.intervals import Flags, Floats, Ints, totals
 from pairspec.items.answers import Answer, Run
-from pairspec.items.item import Item
+from pairspec.items.item import Item, QuestionType
 
 Name = TypeVar("Name", bound=Hashable)
 NO_KEY = -1
@@ -18,8 +19,9 @@ _NEVER_ASKED = Answer(status="failed")
 
 def encode(values: Iterable[Name]) -> tuple[Ints, list[Name]]:
     """A number for each value, and the distinct values in order of appearance."""
-    codes: dict[Name, int] = {}
-    return np.array([codes.setdefault(value, len(codes)) for value in values], np.int64), list(codes)
+    values = list(values)
+    codes = {value: code for code, value in enumerate(dict.fromkeys(values))}
+    return np.fromiter(map(codes.__getitem__, values), np.int64, len(values)), list(codes)
 
 
 def defined(value: float) -> float | None:
@@ -38,13 +40,13 @@ class Sheet:
     def __init__(self, items: Sequence[Item]) -> None:
         self.items = items
         self.ids = [item.id for item in items]
-        self.family, self.families = encode(item.family for item in items)
-        self.type = np.array([item.type[0] for item in items], "U1")
+        self.family, self.families = encode([item.family for item in items])
+        self._type, self._types = encode([item.type for item in items])
         self._labels: list[dict[str, int]] = [{} for _ in self.families]
         self.labels: list[tuple[int, str]] = []
         """(family, key) for each answer that is gold or predicted."""
         self.gold = self.label([item.gold for item in items])
-        self.cluster, self.cluster_names = encode(item.cluster for item in items)
+        self.cluster, self.cluster_names = encode([item.cluster for item in items])
         self.clusters, self.largest_cluster = len(self.cluster_names), int(np.bincount(self.cluster).max())
         waiting: dict[str, int] = {}
         halves: list[int] = []
@@ -65,6 +67,9 @@ class Sheet:
                 self.labels.append((family, key))
             numbers.append(NO_KEY if key is None else self._labels[family][key])
         return np.array(numbers, np.int64)[index]
+
+    def of_type(self, type: QuestionType) -> Flags:
+        return np.array([name == type for name in self._types])[self._type]
 
     @cached_property
     def chance(self) -> Floats:
@@ -113,7 +118,7 @@ class Marks:
             for item, answer in zip(self.sheet.items, self.answers, strict=True)
         ]
         # Yes and no are wrong by the same amount, and only one of them counts.
-        halved = np.where(self.sheet.type == "n", 0.5, 1)
+        halved = np.where(self.sheet.of_type("noul"), 0.5, 1)
         return np.where(self.usable, np.maximum(squared_error, 0) * halved, nan)
 
     @cached_property
@@ -128,12 +133,15 @@ class Marks:
         return np.where(self.replied, cost, np.nan_to_num(cost))
 
     def amounts(self, name: str) -> Floats:
-        return _numbers([getattr(answer, name) for answer in self.answers])
+        return _numbers(list(map(attrgetter(name), self.answers)))
 
 
 def _numbers(values: list[float | None]) -> Floats:
-    return np.array([nan if value is None else value for value in values], float)
+    return np.fromiter([nan if value is None else value for value in values], float, len(values))
 
 
-def is_baseline(run: Run) -> bool:
-    return run.baseline or run.variant == "options_only"
+def probe_of(run: Run) -> Literal["options_only", "rotated"] | None:
+    """The memorisation probe that a run is, under its own name or a custom variant's."""
+    if run.variant == "options_only" or run.prompt.get("withhold_input"):
+        return "options_only"
+    return "rotated" if run.variant == "rotated" or run.prompt.get("order") == "rotated" else None

@@ -35,7 +35,7 @@ def report_verdict(report: "Report") -> str:
         return "There is no verdict: no run gave a usable answer."
     leader, *rivals = answering
     sentences = _among_rivals(report, leader, rivals) if rivals else [f"{leader.name} gets {scores(leader)} right."]
-    shortcuts = [run for run in report.ranked if run.baseline and run.items and run.variant != "options_only"]
+    shortcuts = [run for run in report.ranked if run.baseline and run.items and run.probe != "options_only"]
     if shortcuts and not leader.baseline:
         sentences += _against_shortcut(report, leader, shortcuts[0])
     if unfinished := [run.name for run in report.runs if not run.complete]:

@@ -50,6 +50,7 @@ class HeadToHead(Result):
     def __init__(self, items: Sequence[Item], evidence: Evidence) -> None:
         self.report = on_shared_items(items, evidence)
         self._whole = items, evidence
+        self.warnings = self.report.warnings
         self.a, self.b = self.report.runs
         self.comparison = self.report.comparisons[0]
         self.significant, self.winner = self.comparison.significant, self.comparison.winner
@@ -126,7 +127,7 @@ class HeadToHead(Result):
             Section("notes", "Notes", [*self.incomplete, *self.report.notes]),
             Section("scores", f"Scores on {count(found.items, 'item')}", self._scores()),
             Section("items", "Item by item", [table(["", f"{b} right", f"{b} wrong"], agreement), tests, note]),
-            Section("noise", "Rerun noise", noise_blocks(self.report)),
+            Section("noise", "Rerun noise", noise_blocks(self.report, full)),
             Section("broken", f"{count(len(self._broken), 'pair')} broken by {b}", self._pairs(self._broken, a, most)),
             Section("fixed", f"{count(len(self._fixed), 'pair')} fixed by {b}", self._pairs(self._fixed, b, most)),
             Section("gates", "Gates", gate_lines(self.gates)),
