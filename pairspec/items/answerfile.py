@@ -17,10 +17,10 @@ from pairspec.items.validation import as_typed
 
 _AMOUNTS = ("latency_ms", "input_tokens", "output_tokens", "cost_usd", "mass")
 ANSWER_FIELDS = ("item_id", "key", "status", "probs", "model", *_AMOUNTS, "packed", "detail")
-ANSWER_TEXTS = ("item_id", "key", "model", "detail")
-_COLUMNS = Columns(
+ANSWER_COLUMNS = Columns(
     required=["item_id"],
     optional=ANSWER_FIELDS,
+    texts=["item_id", "key", "model", "detail"],
     numbers=[*_AMOUNTS, "probs"],
     remedy="Name the columns `item_id` and `key`.",
 )
@@ -41,7 +41,7 @@ def read_answers(path: Path, items: Sequence[Item]) -> tuple[Run, list[str]]:
     unknown, repeated, unreadable, rescaled = [], [], [], []
     answered = keys_are_probabilities = False
     zero_or_one: list[Answer] = []
-    for line, row in read_rows(path, problems, _COLUMNS):
+    for line, row in read_rows(path, problems, ANSWER_COLUMNS):
         try:
             item_id = _text(row, "item_id")
             if not item_id:
@@ -59,7 +59,7 @@ def read_answers(path: Path, items: Sequence[Item]) -> tuple[Run, list[str]]:
             if (first := answers.get(item_id)) is None:
                 answers[item_id], lines[item_id] = answer, line
                 if answer.status == "unreadable" and not _text(row, "status"):
-                    unreadable.append(f"{item_id} ({answer.detail})")
+                    unreadable.append(f"{item_id} ({shorten(_text(row, 'key'), 30) or 'empty'})")
             elif (first.status, first.key, first.probs) == (answer.status, answer.key, answer.probs):
                 repeated.append(item_id)
             else:
@@ -131,7 +131,7 @@ def _answer(row: dict[str, Any], item: Item) -> Answer:
     elif "key" not in row and probs:
         key = _likeliest(probs, item)
     if key is None:
-        answer.status, answer.detail = "unreadable", repr(shorten(typed, 40)) if typed.strip() else "empty"
+        answer.status = "unreadable"
     else:
         answer.key, answer.probs = key, probs
     return answer

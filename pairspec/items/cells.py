@@ -36,11 +36,14 @@ def _needs_guard(text: str) -> bool:
     return not bare.strip() or _FORMULA.match(bare) is not None or _typed(bare) is not bare
 
 
+def text_of(cell: str) -> str:
+    """The cell without an apostrophe that guards it."""
+    return cell[1:] if cell.startswith(GUARD) and _needs_guard(cell) else cell
+
+
 def from_cell(cell: str) -> Any:
-    """What JSON would spell this way, or else text. An apostrophe that guards the text is taken off."""
-    if cell.startswith(GUARD):
-        return cell[1:] if _needs_guard(cell) else cell
-    return _typed(cell)
+    """What JSON would spell this way, or else text."""
+    return text_of(cell) if cell.startswith(GUARD) else _typed(cell)
 
 
 def to_cell(value: Any) -> str:

@@ -25,15 +25,18 @@ class Columns:
         *,
         required: Iterable[str] = (),
         optional: Iterable[str] = (),
+        texts: Iterable[str] = (),
         numbers: Iterable[str] = (),
         remedy: str = "",
     ) -> None:
         self.remedy = remedy
         """What to do about a table that lacks a required column."""
         self.required = tuple(required)
+        self.texts = frozenset(texts)
+        """Columns in which a table holds text, whatever it looks like."""
         self.numbers = frozenset(numbers)
-        """Optional columns in which a table may use a decimal comma."""
-        self.known = frozenset([*self.required, *optional, *self.numbers])
+        """Columns in which a table may use a decimal comma."""
+        self.known = frozenset([*self.required, *optional, *self.texts, *self.numbers])
         self._by_squashed = {_squashed(name): name for name in sorted(self.known)}
         self._clean: set[tuple[str, ...]] = set()
         self._renamed: dict[tuple[str, ...], list[str]] = {}
@@ -71,10 +74,8 @@ class Columns:
 
 ITEM_COLUMNS = Columns(
     required=("id", "state", "question", "gold"),
-    optional=(
-        *("pair_id", "category", "family", "type", "options", "difficulty", "edit", "group"),
-        *("split", "ordered", "label", "signed_off"),
-    ),
+    optional=("family", "options", "split", "ordered", "label", "signed_off"),
+    texts=("id", "pair_id", "category", "type", "question", "gold", "difficulty", "edit", "group"),
     numbers=("gold_score",),
     remedy="Rename the columns, or say what they hold with `pairs import`.",
 )

@@ -2,13 +2,13 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from pairspec.items.cells import THOUSANDS_OR_DECIMALS, from_cell, parse_number
+from pairspec.items.cells import THOUSANDS_OR_DECIMALS, from_cell, parse_number, text_of
 from pairspec.items.columns import Columns, Row
 from pairspec.items.errors import InputError, Problem, collect
 from pairspec.items.files import MAX_FILE_BYTES, read_text
@@ -36,7 +36,7 @@ def header_fit(cells: Sequence[str], columns: Columns) -> tuple[int, bool]:
 def table_rows(
     rows: Iterable[Cells], columns: Columns, file: str, problems: list[Problem], decimal_comma: bool = False
 ) -> Iterator[Row]:
-    """The rows below the header. An empty cell is "" in a known column, and no field at all in another."""
+    """The rows below the header. An empty cell is "" in a required or text column, and no field at all in another."""
     rows = filled(rows)
     top = list(islice(rows, HEADER_WITHIN))
     if not top:
@@ -47,7 +47,8 @@ def table_rows(
     first = min(places.values(), default=0)
     continued = [at for at in reversed(range(first + 1, len(header))) if header[at] == CONTINUED]
     unnamed = [at for at in range(first, len(header)) if not header[at].strip()]
-    blank = dict.fromkeys((name for name in places if name in columns.known), "")
+    blank = dict.fromkeys((name for name in places if name in (*columns.required, *columns.texts)), "")
+    readers = [(name, at, _reader(name, columns)) for name, at in places.items()]
     numbers = {name: at for name, at in places.items() if name in columns.numbers and decimal_comma}
     marks: dict[str, tuple[int, str]] = {}
     for line, given in chain(top, rows):
@@ -62,7 +63,7 @@ def table_rows(
         cells += [""] * (len(header) - len(cells))
         for at in continued:
             cells[at - 1] += cells[at]
-        row: dict[str, Any] = blank | {name: from_cell(cells[at]) for name, at in places.items() if cells[at].strip()}
+        row: dict[str, Any] = blank | {name: read(cells[at]) for name, at, read in readers if cells[at].strip()}
         for name, at in numbers.items():
             if "," in cells[at]:
                 with suppress(ValueError):
@@ -77,10 +78,17 @@ def table_rows(
         collect(problems, Problem(message, file, line))
 
 
+def _reader(name: str, columns: Columns) -> Callable[[str], Any]:
+    if name in columns.texts:
+        return text_of
+    # Where a value is required, `null` is somebody's label.
+    return (lambda cell: cell if cell == "null" else from_cell(cell)) if name in columns.required else from_cell
+
+
 def _places(header: Sequence[str], columns: Columns, file: str, line: int) -> dict[str, int]:
     named = {at: cell for at, cell in enumerate(header) if cell.strip() and cell != CONTINUED}
     try:
-        names = columns.names(str(from_cell(cell)) if cell.startswith("'") else cell for cell in named.values())
+        names = columns.names(map(text_of, named.values()))
     except ValueError as error:
         raise InputError(Problem(f"the column {error}", file, line)) from None
     if missing := [name for name in columns.required if name not in names]:

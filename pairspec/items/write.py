@@ -8,6 +8,7 @@ from typing import Any
 import orjson
 
 from pairspec.items.cells import to_cell
+from pairspec.items.columns import ITEM_COLUMNS, Columns
 from pairspec.items.errors import PairsError
 from pairspec.items.files import replacing, write_text
 from pairspec.items.item import Item
@@ -31,13 +32,11 @@ def write_items(items: Sequence[Item], path: Path) -> None:
     if path.suffix.lower() in YAML_SUFFIXES:
         write_text(path, items_to_yaml(items))
     else:
-        write_rows(map(to_row, items), path, order=FIELDS, texts=FIELDS)
+        write_rows(map(to_row, items), path, FIELDS, ITEM_COLUMNS)
 
 
-def write_rows(
-    rows: Iterable[dict[str, Any]], path: Path, *, order: Sequence[str] = (), texts: Sequence[str] = ()
-) -> None:
-    """In a table, `order` gives the first columns, and `texts` those whose readers take `7` for text anyway."""
+def write_rows(rows: Iterable[dict[str, Any]], path: Path, order: Sequence[str], columns: Columns) -> None:
+    """Write what `read_rows` gives back under these `columns`. A table's first columns are in this `order`."""
     check_destination(path)
     suffix = path.suffix.lower()
     if suffix in YAML_SUFFIXES:
@@ -45,9 +44,9 @@ def write_rows(
     elif suffix == ".xlsx":
         from pairspec.items.workbook import write_workbook
 
-        write_workbook(_table(list(rows), order, texts), path)
+        write_workbook(_table(list(rows), order, columns), path)
     elif suffix in TABLE_SUFFIXES:
-        _write_delimited(_table(list(rows), order, texts), path)
+        _write_delimited(_table(list(rows), order, columns), path)
     else:
         with replacing(path) as scratch, scratch.open("wb") as file:
             if suffix in JSON_LINES_SUFFIXES:
@@ -58,18 +57,19 @@ def write_rows(
                 file.write(b"\n]\n")
 
 
-def _table(rows: list[dict[str, Any]], order: Sequence[str], texts: Sequence[str]) -> list[list[str]]:
+def _table(rows: list[dict[str, Any]], order: Sequence[str], columns: Columns) -> list[list[str]]:
     present = dict.fromkeys(name for row in rows for name in row)
     names = [name for name in dict.fromkeys([*order, *present]) if name in present]
     for name in {"", CONTINUED}.intersection(names):
         raise PairsError(f"A table cannot have a column named '{name}'. Rename the field, or write .jsonl.")
-    columns = [(name, _text_cell if name in texts else to_cell) for name in names]
-    body = [[cell(row[name]) if name in row else "" for name, cell in columns] for row in rows]
+    writers = [(name, _text_cell if name in columns.texts else to_cell) for name in names]
+    body = [[cell(row[name]) if name in row else "" for name, cell in writers] for row in rows]
     return [list(map(to_cell, names)), *body]
 
 
-def _text_cell(value: Any) -> str:
-    return value if isinstance(value, str) and isinstance(plain_value(value), int | float) else to_cell(value)
+def _text_cell(value: str) -> str:
+    """A text column's `7` or `true` is read as text anyway, and needs no guard."""
+    return value if isinstance(plain_value(value), int | float) else to_cell(value)
 
 
 def _write_delimited(table: list[list[str]], path: Path) -> None:

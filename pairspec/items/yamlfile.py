@@ -90,9 +90,9 @@ def _build(parser: Any, file: str, repeats: list[Problem], allowance: int) -> An
     documents.lines = {}
     parent: Any = documents
     key: Any = _NO_KEY
-    key_line = size = 0
-    stack: list[tuple[Any, Any, int, str | None, int]] = []
-    anchors: dict[str, tuple[Any, int]] = {}
+    key_line = size = deepest = 0
+    stack: list[tuple[Any, Any, int, str | None, int, int]] = []
+    anchors: dict[str, tuple[Any, int, int]] = {}  # A value, its size and its depth.
     merging: list[Any] = []
     value: Any
     for event in iter(parser.get_event, None):
@@ -107,26 +107,31 @@ def _build(parser: Any, file: str, repeats: list[Problem], allowance: int) -> An
             elif is_key and value == "<<" and not event.style:
                 merging.append(parent)
             if event.anchor:
-                anchors[event.anchor] = value, len(event.value) + 1
+                anchors[event.anchor] = value, len(event.value) + 1, 0
         elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
             if len(stack) >= MAX_DEPTH:
                 raise refuse(TOO_DEEP)
-            stack.append((parent, key, key_line, event.anchor, size))
+            stack.append((parent, key, key_line, event.anchor, size, deepest))
+            deepest = len(stack)
             size += 1
             parent, key = LinedDict() if kind is yaml.MappingStartEvent else LinedList(), _NO_KEY
             parent.line, parent.lines = line, {}
             continue
         elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
             value, line = parent, parent.line
-            parent, key, key_line, anchor, size_before = stack.pop()
+            parent, key, key_line, anchor, size_before, deepest_before = stack.pop()
             if merging and merging[-1] is value:
                 _merge(merging.pop())
             if anchor:
-                anchors[anchor] = value, size - size_before
+                anchors[anchor] = value, size - size_before, deepest - len(stack)
+            deepest = max(deepest, deepest_before)
         elif kind is yaml.AliasEvent:
             if event.anchor not in anchors:
                 raise refuse(f"*{event.anchor} names no earlier anchor. Quote text that starts with '*'.")
-            value, alias_size = anchors[event.anchor]
+            value, alias_size, depth = anchors[event.anchor]
+            deepest = max(deepest, len(stack) + depth)
+            if deepest > MAX_DEPTH:
+                raise refuse(TOO_DEEP)
             size += alias_size
             if size > allowance:
                 raise refuse(f"aliases expand the file past the limit of {ALIAS_GROWTH} times. Use fewer.")

@@ -1,0 +1,110 @@
+"""The rows of a labelled data set: a file, a folder, or a name on the Hugging Face hub."""
+
+import datetime
+import decimal
+import json
+import math
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from pairspec.items.columns import Columns
+from pairspec.items.convert import Table
+from pairspec.items.errors import InputError, PairsError, Problem
+from pairspec.items.files import MAX_FILE_BYTES, read_bytes
+from pairspec.items.rows import read_rows
+from pairspec.items.text import listing, shorten, suggest
+
+HUB_PREFIX = "hf:"
+
+
+def read_table(
+    source: str, columns: Columns, label: str, problems: list[Problem], subset: str | None, split: str | None
+) -> Table:
+    path = Path(source)
+    if source.startswith(HUB_PREFIX) or path.is_dir():
+        return _read_data_set(source, columns, label, subset, split)
+    if subset or split:
+        raise PairsError(f"{source} is one file, with no subsets or splits. Leave --subset and --split out.")
+    if path.suffix.lower() == ".parquet":
+        return _read_parquet(path, columns, label)
+    rows = list(read_rows(path, problems, columns))
+    if rows:
+        _needed(dict.fromkeys(name for _, row in rows for name in row), columns, source)
+    return Table(source, rows)
+
+
+def _needed(present: Iterable[str], columns: Columns, file: str) -> dict[str, str]:
+    """For each column that the task names, the data's own spelling."""
+    found = {columns.name(name): name for name in present}
+    if missing := [name for name in columns.required if name not in found]:
+        raise InputError(Problem(columns.explain_missing(missing, found), file))
+    return {name: found[name] for name in columns.required}
+
+
+def _read_parquet(path: Path, columns: Columns, label: str) -> Table:
+    try:
+        import pyarrow.parquet
+    except ImportError:
+        raise PairsError("Parquet needs an extra. Install it with `pip install 'pairspec[parquet]'`.") from None
+    try:
+        file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(read_bytes(path)))
+        needed = _needed(file.schema_arrow.names, columns, str(path))
+        records, size = [], 0
+        for batch in file.iter_batches(batch_size=256, columns=list(needed.values())):
+            size += batch.nbytes
+            if size > MAX_FILE_BYTES:
+                raise InputError(Problem("unpacks past the limit of 1 GiB. Split it into several.", str(path)))
+            records += batch.to_pylist()
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+        raise InputError(Problem(f"not readable Parquet ({shorten(str(error))}). Save it again.", str(path))) from None
+    features = {}
+    with suppress(KeyError, TypeError, ValueError):
+        features = json.loads(file.schema_arrow.metadata[b"huggingface"])["info"]["features"]
+    return _table(str(path), records, needed, _label_names(features, needed[label]))
+
+
+def _read_data_set(source: str, columns: Columns, label: str, subset: str | None, split: str | None) -> Table:
+    try:
+        import datasets
+    except ImportError:
+        raise PairsError("Data sets need an extra. Install it with `pip install 'pairspec[datasets]'`.") from None
+    name = source.removeprefix(HUB_PREFIX)
+    try:
+        if any(Path(name, marker).is_file() for marker in ("dataset_dict.json", "state.json")):
+            data = datasets.load_from_disk(name)
+        else:
+            data = datasets.load_dataset(name, subset, split=split)
+    except Exception as error:  # The library has no one type for a bad name, a bad file or no network.
+        reason = shorten(str(error), 300).rstrip(".")
+        raise PairsError(f"{source} cannot be loaded: {reason}. Check the name, --subset and --split.") from None
+    if isinstance(data, Mapping):
+        if split is None and len(data) > 1:
+            raise PairsError(f"{source} has the splits {listing(data)}. Choose one with --split.")
+        if split is not None and split not in data:
+            raise PairsError(f"{source} has no split '{split}'. {suggest(split, data)}")
+        data = data[split or next(iter(data))]
+    needed = _needed(data.column_names, columns, source)
+    records = data.select_columns(list(needed.values())).to_list()
+    return _table(source, records, needed, _label_names(data.features.to_dict(), needed[label]))
+
+
+def _label_names(features: Any, column: str) -> list[str]:
+    """The names of a ClassLabel column, or of a list of them."""
+    with suppress(KeyError, TypeError, IndexError, AttributeError):
+        feature = features[column]
+        feature = feature[0] if isinstance(feature, list) else feature.get("feature", feature)
+        return list(map(str, feature["names"]))
+    return []
+
+
+def _table(file: str, records: list[dict[str, Any]], needed: dict[str, str], label_names: list[str]) -> Table:
+    rows = ({name: _plain(record[column]) for name, column in needed.items()} for record in records)
+    return Table(file, list(enumerate(rows, 1)), label_names)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, datetime.date | datetime.time | decimal.Decimal):
+        return str(value)
+    return None if isinstance(value, float) and math.isnan(value) else value
