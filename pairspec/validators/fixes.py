@@ -6,6 +6,7 @@ from dataclasses import replace
 from pairspec.items.files import read_bytes, replacing
 from pairspec.items.item import Item
 from pairspec.spec.balance import Balancer
+from pairspec.spec.output import Output
 from pairspec.validators.findings import Finding
 from pairspec.validators.rewrite import Unsafe, rewritten
 from pairspec.validators.sources import Source, read_source
@@ -39,7 +40,8 @@ def apply(source: Source, changed: Mapping[str, Item]) -> Source:
     """Rewrites the file and returns what it then holds, or raises `Unsafe` and leaves it."""
     if source.is_spec:
         raise Unsafe("an edit in a spec may depend on its text. Mend it by hand")
-    if source.generated:
+    # A generated file that someone has already edited is theirs.
+    if Output(source.path, "", "").standing in ("same", "outdated"):
         raise Unsafe("it is generated. Mend its spec and run `pairs generate`")
     changes = [(item, changed[item.id]) for item in source.items if item.id in changed]
     data = rewritten(read_bytes(source.path), source.path.suffix.lower(), changes)

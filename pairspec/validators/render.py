@@ -29,14 +29,13 @@ def text_lines(result: LintResult, *, everything: bool = False, width: int | Non
         yield f"{rule.severity} {name} ({len(findings):,})", rule.severity
         alike: dict[object, list[Finding]] = {}
         for number, finding in enumerate(findings):
-            apart = everything or rule.topic in ("errors", "labels")
+            apart = everything or rule.topic in ("errors", "families", "labels")
             alike.setdefault(number if apart else (finding.file, finding.message, finding.diff), []).append(finding)
         groups = list(alike.values())
         shown = groups if everything else groups[: SHOWN[rule.topic]]
         for first, *repeats in shown:
             place = f"{first.file}:{first.line}" if first.line else first.file
-            subject = first.pair_id if rule.topic == "errors" else first.item_id
-            label = f"{subject or first.pair_id or first.item_id or ''}{f' and {len(repeats):,} more' * bool(repeats)}"
+            label = _subject(first) + (f" and {len(repeats):,} more" if repeats else "")
             yield printable(f"  {place}: {label}".rstrip(": ")), "place"
             yield _indented(first.message, width), "message"
             if first.diff:
@@ -44,6 +43,12 @@ def text_lines(result: LintResult, *, everything: bool = False, width: int | Non
         if hidden := sum(map(len, groups[len(shown) :])):
             yield f"  ... and {hidden:,} more; add `--select {name}` to see them", "more"
         yield "", "message"
+
+
+def _subject(finding: Finding) -> str:
+    if finding.pair_id and (finding.severity == "error" or not finding.item_id):
+        return f"pair {finding.pair_id}"
+    return f"item {finding.item_id}" if finding.item_id else ""
 
 
 def _indented(text: str, width: int | None) -> str:

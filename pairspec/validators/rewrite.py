@@ -37,7 +37,11 @@ def rewritten(data: bytes, suffix: str, changes: Sequence[Change]) -> bytes:
     else:
         raise Unsafe(f"a {suffix} file cannot be rewritten without loss. Mend it by hand, or `pairs export` it")
     mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
-    return mark + rewrite(data.decode("utf-8-sig"), changes).encode()
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise Unsafe("it is not in UTF-8. Save it as UTF-8") from None
+    return mark + rewrite(text, changes).encode()
 
 
 def _json_lines(text: str, changes: Sequence[Change]) -> str:

@@ -37,6 +37,9 @@ class Family:
     cases: list[tuple[Case, float]]
     """Each with its weight: the cases of one group add up to 1."""
 
+    def __str__(self) -> str:
+        return "the set" if self.name == "all" else self.name
+
     @property
     def first(self) -> Item:
         return self.cases[0][0][0]
@@ -49,7 +52,7 @@ class Family:
         """The family, or enough of a large one to measure a share to a point or two."""
         if len(self.cases) <= SAMPLE:
             return self
-        return Family(f"a sample of {self.name}", [self.cases[0], *Random(0).sample(self.cases[1:], SAMPLE - 1)])
+        return Family(f"a sample of {self}", [self.cases[0], *Random(0).sample(self.cases[1:], SAMPLE - 1)])
 
     def tally(self, guesses: Callable[[tuple[Option, ...]], dict[str, str]]) -> dict[str, Tally]:
         """How often each guess is right for a half of a case. `guesses` names the keys that it picks from options."""

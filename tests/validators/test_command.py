@@ -34,7 +34,7 @@ def test_text_shows_place_value_remedy_and_diff(pairs):
     rows[0]["state"], rows[1]["state"] = "So I love this \x1b[31m[/bold] phone", "So bad, never buy from here"
     assert pairs("lint", save(rows)).stdout.splitlines() == [
         "warning large-edit (1)",
-        "  items.jsonl:2: desk0b",
+        "  items.jsonl:2: item desk0b",
         "    the edit changes 5 words and keeps 17%. Change only what flips the answer.",
         "    So [-I love this \\x1b[31m[/bold] phone-]{+bad, never buy from here+}",
         "",

@@ -85,7 +85,7 @@ def test_comments_and_shared_options_are_kept(found):
     ("write", "reason"),
     [
         (written("items.xlsx"), "cannot be rewritten"),
-        (dumped("items.yaml", lambda rows: yaml.safe_dump({"checksum": "x", "items": rows})), "generated"),
+        (lambda rows: Path("items.json").write_text(json.dumps(rows), "utf-16") and "items.json", "UTF-8"),
         (dumped("items.yaml", lambda rows: yaml.safe_dump(rows)), "alias"),
         (
             dumped(
@@ -114,3 +114,14 @@ def test_fix_leaves_scales_errors_and_what_is_ignored(lint):
     before = Path(save(rows)).read_bytes()
     lint("items.jsonl", "--fix")
     assert Path("items.jsonl").read_bytes() == before
+
+
+@pytest.mark.parametrize("out", ["desk.yaml", "desk.jsonl"])
+def test_specs_and_what_they_generate_are_left(pairs, out):
+    pair = {"state": "Pay it now ", "gold": "refund", "edit": {"replace": "now", "with": "never", "gold": "deny"}}
+    Path("spec.yaml").write_text(json.dumps({"family": "desk", "question": "?", "options": OPTIONS, "pairs": [pair]}))
+    assert pairs("generate", "spec.yaml", "--out", out).exit_code == 0
+    for name, reason in (("spec.yaml", "in a spec"), (out, "it is generated")):
+        before = Path(name).read_bytes()
+        assert reason in pairs("lint", name, "--fix").stderr
+        assert Path(name).read_bytes() == before

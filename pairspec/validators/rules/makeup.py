@@ -24,7 +24,7 @@ def never_right(suite: Suite, *, alpha: float = ALPHA) -> Iterator[Hit]:
         if never := [key for key in beyond_chance(misses, alpha) if not tallies[key].seen_hits]:
             offered = listing((f"'{key}' (offered {tallies[key].seen:,} times)" for key in never), 5)
             verb = "is" if len(never) == 1 else "are"
-            yield Hit(family.first, f"in {family.name}, {offered} {verb} never right. Add cases that need it.")
+            yield Hit(family.first, f"in {family}, {offered} {verb} never right. Add cases that need it.")
 
 
 @rule("families")
@@ -47,7 +47,7 @@ def inconsistent_description(suite: Suite) -> Iterator[Hit]:
                 (before, earlier), (after, item), *_ = first_uses.items()
                 yield Hit(
                     item,
-                    f"in {family.name}, '{key}' has {len(first_uses)} descriptions; another is at "
+                    f"in {family}, '{key}' has {len(first_uses)} descriptions; another is at "
                     f"{earlier.file}:{earlier.line}. Use one, or a key for each.",
                     (before, after),
                 )
@@ -68,7 +68,7 @@ def hard_share(suite: Suite, *, alpha: float = ALPHA, target: float = 0.4, toler
         for lacking in beyond_chance({"easy": tally, "hard": tally.opposite()}, alpha):
             if abs(tally.lead) > tolerance:
                 seen = f"{tally.seen_hits:,} of {tally.seen:,} are hard, and the target is {target:.0%}"
-                yield Hit(family.first, f"in {family.name}, {seen}. Add {lacking} ones.")
+                yield Hit(family.first, f"in {family}, {seen}. Add {lacking} ones.")
 
 
 @rule("families")
@@ -86,4 +86,4 @@ def too_few_pairs(suite: Suite, *, min_pairs: float = 20) -> Iterator[Hit]:
     for family in suite.families:
         if (size := len(clusters[family.name])) < min_pairs:
             seen = count(size, "independent pair" if family.pairs else "independent item")
-            yield Hit(family.first, f"{family.name} has {seen}, too few to tell models apart. Aim for {min_pairs:g}.")
+            yield Hit(family.first, f"{family} has {seen}, too few to tell models apart. Aim for {min_pairs:g}.")

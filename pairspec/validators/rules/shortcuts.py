@@ -24,7 +24,7 @@ def position_bias(suite: Suite, *, alpha: float = ALPHA, min_lead: float = 0.1) 
         cases = [(case, weight) for case, weight in family.cases if case[0].type != "noul" and not case[0].ordered]
         found = _best_guess(Family(family.name, cases), _positions, alpha, min_lead)
         if found:
-            yield Hit(cases[0][0][0], f"in {family.name}, {found}. Shuffle the options, or run `pairs lint --fix`.")
+            yield Hit(cases[0][0][0], f"in {family}, {found}. Shuffle the options, or run `pairs lint --fix`.")
 
 
 def _positions(options: tuple[Option, ...]) -> dict[str, str]:
@@ -40,7 +40,7 @@ def length_bias(suite: Suite, *, alpha: float = ALPHA, min_lead: float = 0.1) ->
     """
     for family in suite.families:
         if found := _best_guess(family, _extremes, alpha, min_lead):
-            yield Hit(family.first, f"in {family.name}, {found}. Even out the descriptions.")
+            yield Hit(family.first, f"in {family}, {found}. Even out the descriptions.")
 
 
 def _extremes(options: tuple[Option, ...]) -> dict[str, str]:
@@ -57,7 +57,7 @@ def dominant_answer(suite: Suite, *, alpha: float = ALPHA, min_lead: float = 0.1
     """
     for family in suite.families:
         if found := _best_guess(family, lambda options: {f"'{key}'": key for key, _ in options}, alpha, min_lead):
-            yield Hit(family.first, f"in {family.name}, {found}. Add cases for the other answers.")
+            yield Hit(family.first, f"in {family}, {found}. Add cases for the other answers.")
 
 
 def _best_guess(
@@ -92,7 +92,7 @@ def half_order(suite: Suite, *, alpha: float = ALPHA, min_lead: float = 0.15) ->
             tally = tallies[gold, place]
             if tally.lead >= min_lead and tally.seen >= len(family.pairs) / 5:
                 seen = f"'{gold}' is the {place} half's answer in {tally.seen_hits:,} of its {tally.seen:,} pairs"
-                yield Hit(family.first, f"in {family.name}, {seen}. Write edits in both directions.")
+                yield Hit(family.first, f"in {family}, {seen}. Write edits in both directions.")
                 break
 
 
@@ -118,7 +118,7 @@ def word_overlap(suite: Suite, *, alpha: float = ALPHA, min_share: float = 0.15)
         if share >= min_share and beyond_chance({"keyword": tally}, alpha):
             seen = f"{tally.seen_hits:,} of {tally.seen:,} {'pairs' if family.pairs else 'items'}"
             remedy = "Keep the right description's words out of the input."
-            yield Hit(family.first, f"in {family.name}, word overlap with the options solves {seen}. {remedy}")
+            yield Hit(family.first, f"in {family}, word overlap with the options solves {seen}. {remedy}")
 
 
 @rule("families")
@@ -147,7 +147,7 @@ def giveaway_word(
             if tally.lead >= min_lead and tally.trials >= enough:
                 telling.setdefault(word, f"'{gold}' in {tally.seen_hits:,} of {tally.seen:,} edits")
         for word, seen in list(telling.items())[:MOST_WORDS_NAMED]:
-            yield Hit(family.first, f"in {family.name}, '{word}' goes with {seen}. Use it for other answers too.")
+            yield Hit(family.first, f"in {family}, '{word}' goes with {seen}. Use it for other answers too.")
 
 
 def _edited_words(pair: Case, suite: Suite) -> tuple[list[str], list[str]]:
