@@ -28,15 +28,23 @@ def _members(part: Ints) -> list[Ints]:
     return np.split(np.argsort(part, kind="stable"), np.cumsum(np.bincount(part))[:-1])
 
 
-def _question_names(items: Sequence[Item]) -> list[str]:
+def _questions_of(items: Sequence[Item]) -> tuple[Ints, list[str]]:
     """An item's label, or else its question. Questions put to a single pair or item are pooled by family."""
-    uses = Counter(question for question, _ in {(item.question, item.pair_id or item.id) for item in items})
-    several = len({item.family for item in items}) > 1
-    names = []
-    for item in items:
-        name = item.extra.get("label", item.question if uses[item.question] > 1 else None)
-        names.append(item.family if name is None else f"{item.family}: {name}" if several else str(name))
-    return names
+    unlabelled = {(item.question, item.pair_id or item.id) for item in items if "label" not in item.extra}
+    shared = {question: question for question, uses in Counter(each for each, _ in unlabelled).items() if uses > 1}
+    code, distinct = encode(
+        [(item.family, str(item.extra.get("label", shared.get(item.question, "")))) for item in items]
+    )
+    several = len({family for family, _ in distinct}) > 1
+    merged, names = encode(f"{family}: {name}" if name and several else name or family for family, name in distinct)
+    return merged[code], names
+
+
+def _in_dev(items: Sequence[Item]) -> Flags:
+    # A draw is a hash, so it is made once for each cluster.
+    code, _ = encode([(item.cluster, str(item.extra.get("split"))) for item in items])
+    firsts = np.unique(code, return_index=True)[1].tolist()
+    return np.array([split_of(items[at]) == "dev" for at in firsts])[code]
 
 
 class YesNoScorer:
@@ -44,12 +52,13 @@ class YesNoScorer:
 
     def __init__(self, sheet: Sheet, whole_set: Sequence[Item]) -> None:
         items = [item for item in whole_set if item.type == "noul"]
-        reported = set(sheet.ids)
         self._ids = [item.id for item in items]
-        self._reported = np.array([item_id in reported for item_id in self._ids])
+        self._reported = np.ones(len(items), bool)
+        if len(whole_set) > len(sheet.ids):
+            self._reported[:] = list(map(set(sheet.ids).__contains__, self._ids))
         self._truth = np.array([item.gold == "yes" for item in items])
-        self._dev = np.array([split_of(item) == "dev" for item in items])
-        question, names = encode(_question_names(items))
+        self._dev = _in_dev(items)
+        question, names = _questions_of(items)
         self._questions = dict(zip(names, _members(question), strict=True))
         state = encode(item.text for item in items)[0]
         questions_of_state = np.bincount(np.unique(state * len(names) + question) // len(names))

@@ -72,7 +72,7 @@ def tie_letters(report: "Report") -> dict[str, str]:
 def _leaderboard(report: "Report", full: bool) -> list[Block]:
     tied = any(len(group) > 1 for group in report.tie_groups)
     letters = tie_letters(report)
-    columns = ["Run", "Pairs right", "95% CI", "Items right", "95% CI", "Same answer", "Macro F1", "Tie"]
+    columns = ["Run", "Pairs", "95% CI", "Items", "95% CI", "Same answer", "Macro F1", "Tie"]
     rows = [
         [
             run.name,
@@ -86,9 +86,11 @@ def _leaderboard(report: "Report", full: bool) -> list[Block]:
         ]
         for run in report.ranked
     ]
-    notes = ["A pair is right if both halves are. Same answer: it did not notice the edit."] * bool(report.pairs)
+    notes = ["Items is accuracy."]
+    if report.pairs:
+        notes += ["Pairs is pair accuracy: both halves right.", "Same answer: the model did not notice the edit."]
     notes += ["Runs that share a letter cannot be told apart."] * tied
-    blocks: list[Block] = [table(columns, rows, (0, 7)), *([Note(" ".join(notes))] if notes else [])]
+    blocks: list[Block] = [table(columns, rows, (0, 7)), Note(" ".join(notes))]
     if full:
         counts = [
             [

@@ -108,7 +108,9 @@ class HeadToHead(Result):
             state, gap = f"{self.a.name} and {self.b.name} {level}", f"finding a gap of {write.points(self._gap)}"
         else:
             state, gap = f"{ahead.name} leads {behind.name} {lead}", "settling it, if that gap is real"
-        return f"Too close to call: {state}. About {more} would give an {POWER:.0%} chance of {gap}.{provisional}"
+        # Runs that have not yet differed show nothing of how much they could.
+        about = "About" if found.a_only or found.b_only else "At best,"
+        return f"Too close to call: {state}. {about} {more} would give an {POWER:.0%} chance of {gap}.{provisional}"
 
     def sections(self, full: bool = True) -> list[Section]:
         a, b, found = self.a.name, self.b.name, self.comparison
