@@ -1,0 +1,73 @@
+"""`pairs draft`."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pairspec.cli import options
+from pairspec.cli.output import EXIT_INCOMPLETE, print_json, warn
+
+
+def _options(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    described = {key.strip(): description.strip() for key, _, description in (text.partition("=") for text in given)}
+    if len(described) < len(given):
+        raise click.BadParameter("a key is given twice. Keep one.")
+    return described
+
+
+@click.command("draft")
+@click.argument("spec", type=options.PATH)
+@click.option("-m", "--model", required=True, metavar="MODEL", help="The chat model that writes.")
+@click.option("-n", "n", type=click.IntRange(min=1), default=10, metavar="N", help="Pairs to add.  [default: 10]")
+@click.option("--checker", metavar="MODEL", help="Labels each half blind.  [default: the writer]")
+@click.option("--question", metavar="TEXT", help="The question, if SPEC is new or asks another.")
+@click.option(
+    "--option", "options", multiple=True, metavar="KEY=TEXT", callback=_options, help="An answer; repeatable."
+)
+@click.option("--type", type=click.Choice(["choice", "noul", "score"]), help="The question's type.")
+@click.option("--inputs", type=options.PATH, metavar="FILE", help="Your own inputs to edit: lines, or a table.")
+@click.option("--column", metavar="NAME", help="Where they are.  [default: state, text or input]")
+@click.option(
+    "--rounds", type=click.IntRange(min=1), default=5, metavar="N", help="Rounds for each 20 pairs.  [default: 5]"
+)
+@click.option("--max-cost", type=click.FloatRange(min=0), metavar="USD", help="Spend no more than this.  [default: 2]")
+@options.pacing
+@options.project
+@options.output_format("text", "json")
+def command(spec: Path, output_format: str, **settings: Any) -> None:
+    """Have a model write new pairs into a spec.
+
+    It aims at the answers, contrasts and kinds of edit that the spec lacks. A draft is kept if it passes the lint
+    rules and a checker gives both its answers. Exits with 3 if fewer than N were kept.
+
+    \b
+    Examples:
+      pairs draft specs/returns.yaml -m anthropic:claude-sonnet-5-6 -n 20
+      pairs draft specs/spam.yaml -m openai:gpt-6-sol --inputs mail.csv \\
+          --type noul --question "Is this message spam?"
+    """
+    from pairspec.api.drafting import draft, spent
+    from pairspec.cli.progress import TerminalWatcher
+    from pairspec.items.text import count, printable
+
+    class RoundWatcher(TerminalWatcher):
+        def planned(self, forecasts: object) -> None:
+            """Each round has a line of its own instead."""
+
+    result = draft(spec, watcher=RoundWatcher(), **settings)
+    for note in result.notes:
+        warn(note)
+    if output_format == "json":
+        print_json(result)
+    else:
+        added = count(result.wanted, "draft") if result.complete else f"{len(result.added)} of {result.wanted} drafts"
+        lines = [f"Added {added} to {spec}; {spent(result.spend)}."]
+        if result.rejected:
+            lines.append(f"Rejected: {', '.join(f'{times} {rule}' for rule, times in result.rejected.items())}.")
+        if result.added:
+            lines.append("Settle them with `pairs review`. `pairs generate` turns them into items.")
+        click.echo(printable("\n".join(lines)))
+    if not result.complete:
+        sys.exit(EXIT_INCOMPLETE)

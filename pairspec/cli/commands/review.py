@@ -1,0 +1,75 @@
+"""`pairs review`."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from pairspec.cli import options
+from pairspec.cli.output import print_json, warn
+
+if TYPE_CHECKING:
+    from pairspec.api.reviewing import ReviewResult
+    from pairspec.api.unsettled import Task
+
+
+@click.command("review")
+@click.argument("paths", nargs=-1, type=options.PATH, metavar="[PATH]...")
+@click.option("--all", "everything", is_flag=True, help="Every pair that is not signed off.")
+@options.answers
+@click.option("--judge", metavar="MODEL", help="Use what `lint --judge MODEL` stored. It makes no calls.")
+@click.option("--list", "only_list", is_flag=True, help="List what is waiting, and change nothing.")
+@options.project
+@options.output_format("text", "json")
+def command(paths: tuple[Path, ...], only_list: bool, output_format: str, **settings: Any) -> None:
+    """Settle drafts and doubtful labels, one pair at a time.
+
+    A PATH is a spec, an items file or a folder of them; the default is ./specs and ./items. You answer each half
+    before you see its label. Each decision is saved at once, so stop whenever you like.
+
+    \b
+    Examples:
+      pairs review
+      pairs review items --answers a.jsonl --answers b.jsonl
+      pairs review specs/returns.yaml --all
+    """
+    from pairspec.api.reviewing import review
+    from pairspec.items.text import printable
+
+    session = review(paths, **settings)
+    is_json = output_format == "json"
+    if session.tasks and not only_list:
+        from pairspec.cli.review_screen import ReviewScreen
+
+        with suppress(KeyboardInterrupt):
+            ReviewScreen(session, stderr=is_json).run()
+    result = session.finish()
+    for note in [*session.notes, *result.notes]:
+        warn(note)
+    if is_json:
+        print_json({"waiting": list(map(_described, session.tasks))} if only_list else result)
+    elif not session.tasks:
+        hint = "" if settings["everything"] else " To go through every pair that is not signed off, add --all."
+        click.echo(f"Nothing to review.{hint}")
+    else:
+        click.echo(printable("\n".join(map(_listed, session.tasks)) if only_list else _summary(result)))
+
+
+def _described(task: "Task") -> dict[str, Any]:
+    place = {"file": task.halves[0].file, "line": min(half.line or 0 for half in task.halves) or None}
+    return {"id": task.id, **place, "doubt": task.doubt, "reasons": task.reasons, "locked": task.locked}
+
+
+def _listed(task: "Task") -> str:
+    """Without the reasons, which would give the answers away."""
+    row = _described(task)
+    doubt = "" if task.doubt is None else f"  doubt {task.doubt:.2f}"
+    return f"{row['file']}:{row['line'] or 1}: {task.id}{doubt}{'  read only' if task.locked else ''}"
+
+
+def _summary(result: "ReviewResult") -> str:
+    actions = ("accepted", "relabelled", "edited", "dropped")
+    done = ", ".join(f"{len(ids):,} {action}" for action in actions if (ids := getattr(result, action)))
+    lines = [f"{done or 'Nothing changed'}; {result.left:,} left."]
+    return "\n".join([*lines, *(f"Updated {file}." for file in result.regenerated)])

@@ -1,0 +1,267 @@
+"""The review screen: one pair at a time, with the person's answers taken before the labels are shown."""
+
+import json
+import sys
+from collections.abc import Iterator, Sequence
+
+import click
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from pairspec.api.reviewing import Review
+from pairspec.api.unsettled import Task
+from pairspec.items.edit import Span, edit_between
+from pairspec.items.errors import InputError, PairsError
+from pairspec.items.item import Item, Option, State, state_text
+from pairspec.items.text import printable
+
+WIDEST = 100
+UNSURE = "?"
+_BACKSPACES = "\x7f\b"
+_MOVES = ("skip", "undo", "quit")
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+class _Interrupt(Exception):
+    """The person pressed the key of one of the `_MOVES`."""
+
+
+class ReviewScreen:
+    def __init__(self, review: Review, *, stderr: bool = False) -> None:
+        self._review = review
+        self._console = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+        self._console.width = min(self._console.width, WIDEST)
+        self._keys = _keys()
+        self._status = ""
+
+    def run(self) -> None:
+        tasks = list(self._review.tasks)
+        at = 0
+        while at < len(tasks):
+            try:
+                self._settle(tasks, at)
+                at += 1
+            except _Interrupt as interrupt:
+                match interrupt.args[0]:
+                    case "quit":
+                        return
+                    case "skip":
+                        self._status = f"Skipped {tasks[at].id}."
+                        at += 1
+                    case "undo":
+                        at = self._undo(tasks, at)
+        self._say(self._status, "green")
+
+    def _undo(self, tasks: list[Task], at: int) -> int:
+        try:
+            task = self._review.undo()
+        except PairsError as error:
+            self._status = str(error)
+            return at
+        at = next(index for index, one in enumerate(tasks) if one.id == task.id)
+        tasks[at], self._status = task, f"Took back the last decision on {task.id}."
+        return at
+
+    def _settle(self, tasks: list[Task], at: int) -> None:
+        task, heading = tasks[at], f"{at + 1} of {len(tasks)}"
+        self._show(task, heading)
+        if task.locked:
+            self._say(f"For reading only. {task.locked}", "yellow")
+        own: Sequence[str | None] | None = self._answers(task, "Your answer")
+        unsaved = None
+        self._reveal(task, own)
+        while True:
+            actions = {} if task.locked else {name[0]: name for name in ("accept", "relabel", "edit", "drop")}
+            action = self._choose(_menu(list(actions.values())), actions)
+            try:
+                if action == "accept":
+                    self._review.accept(task)
+                    self._status = f"Signed off {task.id}."
+                elif action == "drop":
+                    self._review.drop(task)
+                    self._status = f"Dropped {task.id}."
+                elif action == "relabel":
+                    self._relabel(task, own)
+                else:
+                    source = self._review.source(task)
+                    unsaved = _in_editor(unsaved or source)
+                    if unsaved.strip() in (source.strip(), ""):
+                        self._say("Nothing was changed.")
+                    else:
+                        task = tasks[at] = self._review.edit(task, unsaved)
+                        own, self._status = None, "The edit is saved. Accept the pair to sign it off."
+                        self._show(task, heading)
+                        self._reveal(task, own)
+                    unsaved = None
+                    continue
+                return
+            except PairsError as error:
+                # The lines are those of a file that was never saved.
+                problems = error.problems if unsaved and isinstance(error, InputError) else ()
+                self._say("Not saved: " + (" ".join(problem.message for problem in problems) or str(error)), "red")
+                if unsaved:
+                    self._say("Press e to go on with your text.")
+
+    def _relabel(self, task: Task, own: Sequence[str | None] | None) -> None:
+        """Takes the person's own answers where those can be the labels, and otherwise asks."""
+        labels = [half.gold for half in task.halves]
+        if own is None or None in own or len(set(own)) < len(own) or list(own) == labels:
+            own = self._answers(task, "New label", may_be_unsure=False)
+        golds = list(map(str, own))
+        if golds == labels:
+            raise PairsError("those are its labels already.")
+        self._review.relabel(task, golds)
+        self._status = f"Relabelled {task.id} as {' and '.join(golds)}, and signed it off."
+
+    def _show(self, task: Task, heading: str) -> None:
+        console, item = self._console, task.halves[0]
+        console.clear()
+        if self._status:
+            self._say(self._status, "green")
+            self._status = ""
+        console.print(Text.assemble((heading, "bold"), printable(f"  {task.id}  "), (printable(item.file), "dim")))
+        console.print(Padding(Text(printable(item.question), "bold"), (1, 0, 0, 0), expand=False))
+        options = _grid()
+        for number, (key, description) in _numbered(item).items():
+            described = Text.assemble((printable(key), "cyan"), printable(description and f": {description}"))
+            options.add_row(Text(number, "bold cyan"), described)
+        console.print(options)
+        texts = [_laid_out(half.state) for half in task.halves]
+        spans = edit_between(*texts).spans if len(texts) == 2 else [Span(texts[0], "", False)]
+        for side, name in enumerate(_names(task)):
+            half = _grid()
+            half.add_row(Text(name, "bold"), _highlighted(spans, side))
+            console.print()
+            console.print(half)
+        console.print()
+
+    def _answers(self, task: Task, prompt: str, may_be_unsure: bool = True) -> list[str | None]:
+        options = _numbered(task.halves[0])
+        choices = {number: option.key for number, option in options.items()}
+        first, *_, last = choices
+        keys = f"{first}/{last}" if len(choices) == 2 else f"{first}-{last}"
+        keys += " and Enter" * (len(last) > 1 or len(first) > 1)
+        keys += f", or {UNSURE}" * may_be_unsure
+        extra = {UNSURE: "(unsure)"} if may_be_unsure else {}
+        answers: list[str | None] = []
+        for name in _names(task):
+            asking = Text.assemble((f"{prompt} for {name}" if name else prompt, "bold"), f" ({keys})  ", _menu([]))
+            key = self._choose(asking, choices | extra)
+            answers.append(key if key in choices.values() else None)
+        return answers
+
+    def _reveal(self, task: Task, own: Sequence[str | None] | None) -> None:
+        table = _grid()
+        for at, (name, half) in enumerate(zip(_names(task), task.halves, strict=True)):
+            line = Text.assemble("is labelled ", (printable(half.gold), "bold"))
+            if own and own[at] == half.gold:
+                line.append(", as you said", "green")
+            elif own:
+                line.append(printable(f", but you said {own[at]}") if own[at] else ", and you were unsure", "red")
+            table.add_row(Text(name or "It", "bold"), line)
+        self._console.print(table)
+        for reason in task.reasons:
+            self._say(reason, "yellow")
+
+    def _choose(self, prompt: Text, choices: dict[str, str]) -> str:
+        """What a key stands for. Where a choice takes several digits, Enter ends it."""
+        self._console.print(prompt, end=" ")
+        needs_enter = any(len(keys) > 1 for keys in choices)
+        typed = ""
+        try:
+            for key in self._keys:
+                if move := next((move for move in _MOVES if move[0] == key.lower()), None):
+                    raise _Interrupt(move)
+                if needs_enter and key.isdecimal():
+                    typed += key
+                    self._console.file.write(key)
+                elif key in _BACKSPACES or (key in "\r\n" and typed not in choices):
+                    erased = typed[-1:] if key in _BACKSPACES else typed
+                    typed = typed.removesuffix(erased)
+                    self._console.file.write("\b \b" * len(erased))
+                elif (chosen := typed if key in "\r\n" else key.lower()) in choices:
+                    self._console.file.write("\b \b" * len(typed))
+                    self._console.print(printable(choices[chosen]), end="")
+                    return choices[chosen]
+                self._console.file.flush()
+            raise _Interrupt("quit")
+        finally:
+            self._console.print()
+
+    def _say(self, message: str, style: str = "") -> None:
+        self._console.print(Text(printable(message.strip()), style))
+
+
+def _keys() -> Iterator[str]:
+    if not sys.stdin.isatty():
+        yield from iter(lambda: sys.stdin.read(1), "")
+        return
+    try:
+        while True:
+            # An arrow key arrives as an escape code that ends in a letter, and pasted text in one piece.
+            if len(pressed := click.getchar()) == 1 or pressed.strip().isdecimal():
+                yield from pressed
+    except EOFError:
+        return
+
+
+def _in_editor(text: str) -> str:
+    try:
+        return click.edit(text, extension=".yaml", require_save=False) or ""
+    except click.ClickException as error:
+        raise PairsError(f"{error.message}. Check $EDITOR.") from None
+    except UnicodeDecodeError:
+        raise PairsError("the editor did not save the text as UTF-8.") from None
+
+
+def _menu(actions: Sequence[str]) -> Text:
+    entries = (Text.assemble("[", (name[0], "bold cyan"), f"]{name[1:]}") for name in (*actions, *_MOVES))
+    return Text(" ").join(entries) + Text(" >")
+
+
+def _names(task: Task) -> Sequence[str]:
+    return "AB" if len(task.halves) == 2 else [""]
+
+
+def _numbered(item: Item) -> dict[str, Option]:
+    """The options by the keys that pick them. They stay in one order from pair to pair, whatever models are shown."""
+    if item.type == "noul":
+        return {option.key[0]: option for option in sorted(item.options, reverse=True)}
+    if all(key.isascii() and key.isdecimal() for key in item.keys):
+        return {option.key: option for option in sorted(item.options, key=lambda option: (len(option.key), option.key))}
+    options = list(item.options) if item.ordered else sorted(item.options)
+    if item.ordered and item.type != "score":
+        options = min(options, options[::-1])
+    return {str(number): option for number, option in enumerate(options, 1)}
+
+
+def _laid_out(state: State) -> str:
+    """A JSON state gets a line for each field at the top."""
+    if isinstance(state, dict) and state:
+        return "\n".join(f"{name}: {_to_json(value)}" for name, value in state.items())
+    return state_text(state)
+
+
+def _highlighted(spans: Sequence[Span], side: int) -> Text:
+    """Brackets show the edit without colour too. Both halves get one colour, so neither reads as the original."""
+    text = Text()
+    for span in spans:
+        words = printable(span.b if side else span.a)
+        if span.changed:
+            core = words.rstrip()
+            text.append(" " if text.plain[-1:].strip() and not core else "")
+            text.append(f"[{core}]", "bold black on yellow")
+            text.append(words[len(core) :] if core else " ")
+        else:
+            text.append(words)
+    text.rstrip()
+    return text
+
+
+def _grid() -> Table:
+    grid = Table.grid(padding=(0, 1))
+    grid.add_column(justify="right", no_wrap=True)
+    grid.add_column(overflow="fold")
+    return grid

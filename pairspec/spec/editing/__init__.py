@@ -1,0 +1,1 @@
+"""Changing specs and items files in place."""
