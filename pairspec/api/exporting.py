@@ -7,6 +7,7 @@ from pathlib import Path
 from pairspec.api.inputs import DEFAULT_ITEMS, ItemSource, PathName, listed, load
 from pairspec.config import CONFIG_FILE
 from pairspec.items.answerfile import ANSWER_COLUMNS, ANSWER_FIELDS, answer_rows
+from pairspec.items.answers import Run
 from pairspec.items.errors import PairsError
 from pairspec.items.item import Item
 from pairspec.items.read import find_files
@@ -57,11 +58,11 @@ def _export_answers(
 
     evidence = gather(items, models=[model], store=store, config=config)
     # A run that two served versions answered comes in parts. The `model` column keeps them apart.
-    rows = [row for run in evidence.runs for row in answer_rows(run, items)]
+    answers = {item_id: answer for run in evidence.runs for item_id, answer in run.answers.items()}
+    rows = list(answer_rows(Run(name=model, model=model, answers=answers), items))
     if not rows:
         raise PairsError(f"'{model}' has no stored answers for these items. Get them with `pairs run`.")
-    answered = {row["item_id"] for row in rows}
-    if missing := [item.id for item in items if item.id not in answered]:
+    if missing := [item.id for item in items if item.id not in answers]:
         notes.append(f"'{model}' has no answer for {count(len(missing), 'item')}: {listing(missing, 5)}.")
     write_rows(rows, out, ANSWER_FIELDS, ANSWER_COLUMNS)
     return Exported(out=out, rows=len(rows), run=model, notes=[*evidence.notes, *notes])

@@ -86,7 +86,7 @@ def _unwrap(document: dict[str, Any], file: str, columns: Columns) -> tuple[Any,
     except ValueError as error:
         raise InputError(Problem(str(error), file, line_of(document))) from None
     if heading is not None:
-        if document.get("format", FORMAT) != FORMAT:
+        if str(document.get("format", FORMAT)) != str(FORMAT):
             message = f"the file has format {document['format']}, and this version reads {FORMAT}. Upgrade pairspec."
             raise InputError(Problem(message, file, line_of(document, ["format"])))
         return document[heading], shared

@@ -52,7 +52,7 @@ def table_rows(
     numbers = {name: at for name, at in places.items() if name in columns.numbers and decimal_comma}
     marks: dict[str, tuple[int, str]] = {}
     for line, given in chain(top, rows):
-        if line <= header_line or given == header:
+        if line <= header_line or given == header or given == ["```"]:
             continue
         cells = list(given)
         strays = [*cells[len(header) :], *(cells[at] for at in unnamed if at < len(cells))]

@@ -44,13 +44,26 @@ def read_workbook(path: Path, columns: Columns, problems: list[Problem]) -> Iter
     return table_rows(sheets[ranked[0]] if ranked else [], columns, str(path), problems)
 
 
+def _allowance(packed: bytes) -> int:
+    return min(MAX_UNPACKED_BYTES, MAX_GROWTH * len(packed))
+
+
+def _unpacked_size(packed: bytes) -> int:
+    return sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(packed)).infolist())
+
+
+def _row_size(cells: Sequence[str]) -> int:
+    # Counted apart from the archive: one stored text may stand in any number of cells, and one far cell pads its row.
+    return 32 * len(cells) + sum(map(len, cells))
+
+
 def _read_sheets(path: Path) -> dict[str, list[Cells]]:
     data = read_bytes(path)
-    allowance = min(MAX_UNPACKED_BYTES, MAX_GROWTH * len(data))
+    allowance = _allowance(data)
     too_large = f"unpacks past the limit of 512 MiB or {MAX_GROWTH:,} times its size. Save the sheet as CSV."
     sheets: dict[str, list[Cells]] = {}
     try:
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > allowance:
+        if _unpacked_size(data) > allowance:
             raise InputError(Problem(too_large, str(path)))
         with warnings.catch_warnings(action="ignore"):  # openpyxl warns of styles and extensions that it drops.
             workbook: Any = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
@@ -59,8 +72,7 @@ def _read_sheets(path: Path) -> dict[str, list[Cells]]:
                 rows: list[Cells] = []
                 for line, cells in enumerate(sheet.iter_rows(), 1):
                     texts = ["" if cell.value is None else _text(cell) for cell in cells]
-                    # One stored text may stand in any number of cells, and one far cell pads its row.
-                    allowance -= len(texts) + sum(map(len, texts))
+                    allowance -= _row_size(texts)
                     if allowance < 0 or line > MAX_ROWS:
                         raise InputError(Problem(too_large, str(path)))
                     rows += filled([(line, texts)])
@@ -106,8 +118,11 @@ def write_workbook(table: Sequence[Sequence[str]], path: Path) -> None:
                 else:
                     for part, start in enumerate(range(0, len(cell), CELL_CHARACTERS)):
                         sheet.write_string(row, column + part, cell[start : start + CELL_CHARACTERS])
+    data = packed.getvalue()
+    if max(_unpacked_size(data), sum(map(_row_size, table))) > _allowance(data):
+        raise PairsError(f"{path}: the workbook would be too large to read back. Write .csv or .jsonl.")
     with replacing(path) as scratch:
-        scratch.write_bytes(packed.getvalue())
+        scratch.write_bytes(data)
 
 
 def _is_exact_number(cell: str) -> bool:

@@ -69,8 +69,8 @@ def parse_yaml(text: str, file: str, problems: list[Problem] | None = None) -> A
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         context = f" {error.context} from line {error.context_mark.line + 1}" if error.context_mark else ""
-        remedy = "Check the indentation, and quote text that holds ': ' or starts with a symbol."
-        raise InputError(Problem(f"not valid YAML: {error.problem}{context}. {remedy}", file, line)) from None
+        message = f"not valid YAML: {error.problem}{context}. {_remedy(text, line or 1)}"
+        raise InputError(Problem(TOO_DEEP if "nesting depth" in message else message, file, line)) from None
     except yaml.reader.ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position) + 1
         raise InputError(Problem(f"not valid YAML: {error.reason}. Remove the character.", file, line)) from None
@@ -79,6 +79,19 @@ def parse_yaml(text: str, file: str, problems: list[Problem] | None = None) -> A
     elif repeats:
         raise InputError(repeats)
     return document
+
+
+def _remedy(text: str, line: int) -> str:
+    """The likely cause, where it is hard to see or the parser does not name it."""
+    nearby = "\n".join(text.split("\n", line)[max(0, line - 2) : line])
+    for pattern, remedy in (
+        ("^```", "Remove the code fence."),
+        ("^ *\t", "Indent with spaces, not tabs."),
+        ("[:-]\u00a0", "Replace the no-break space with a plain one."),
+    ):
+        if re.search(pattern, nearby, re.MULTILINE):
+            return remedy
+    return "Check the indentation, and quote text that holds ': ' or starts with a symbol."
 
 
 def _build(parser: Any, file: str, repeats: list[Problem], allowance: int) -> Any:

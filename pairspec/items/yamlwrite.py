@@ -19,6 +19,7 @@ _HIDDEN = "\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff"
 _NEEDS_ESCAPE = re.compile(f"[{_HIDDEN}]")
 _SPOILS_BLOCK = re.compile(rf"[\x00-\x09\x0b-\x1f{_HIDDEN}]")
 _LONGEST_SIMPLE_KEY = 160  # YAML allows 1,024 characters, and an escape takes six.
+_SHORT = 48
 _to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -76,7 +77,10 @@ def to_yaml(mapping: Mapping[str, Any], indent: str = "") -> str:
     lines = []
     for key, value in mapping.items():
         name = _name(key) if len(key) <= _LONGEST_SIMPLE_KEY else f"? {_text(key)}\n{indent}"
-        lines.append(f"{indent}{name}:{_value(value, indent)}")
+        if type(value) is str and len(value) <= _SHORT and "\n" not in value:  # Most are, and most of those repeat.
+            lines.append(f"{indent}{name}: {_name(value)}\n")
+        else:
+            lines.append(f"{indent}{name}:{_value(value, indent)}")
     return "".join(lines)
 
 
@@ -90,7 +94,7 @@ def _value(value: Any, indent: str) -> str:
     if isinstance(value, dict):
         return "\n" + to_yaml(value, indent + "  ") if value else " {}\n"
     if isinstance(value, list | tuple):
-        if all(isinstance(entry, str) and len(entry) <= 40 for entry in value):
+        if all(isinstance(entry, str) and len(entry) <= _SHORT for entry in value):
             return f" [{', '.join(map(_name, value))}]\n"
         return "\n" + "".join([_list_entry(entry, indent + "  ") for entry in value])
     spelling = _to_json(value)
