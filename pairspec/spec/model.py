@@ -68,9 +68,9 @@ class Shared(StrictModel):
     """The options are a scale: they are shown forwards or backwards, never shuffled."""
     author: Name | None = None
     """Who wrote it; `model` for a model."""
-    ignore: list[Name] = []
+    ignore: list[Name] = Field(default=[], max_length=100)
     """Lint rules that do not apply here."""
-    extra: Annotated[dict[str, Any], AfterValidator(_free_fields)] = {}
+    extra: Annotated[dict[str, Any], AfterValidator(_free_fields)] = Field(default={}, max_length=100)
     """Fields of your own, copied to the items. Reports can be sliced on them."""
 
 
@@ -149,11 +149,11 @@ class Template(Shared):
     name: Slug
     state: StateField
     """Text or JSON, with `{{ name }}` for each fact and fill value."""
-    facts: Annotated[dict[str, ValuesField], Field(min_length=1)]
+    facts: dict[str, ValuesField] = Field(min_length=1, max_length=100)
     """What the answer may depend on. The halves differ in exactly one."""
-    fill: dict[str, ValuesField] = {}
+    fill: dict[str, ValuesField] = Field(default={}, max_length=100)
     """Varies between pairs, never within one."""
-    rules: Annotated[list[Rule], Field(min_length=1)]
+    rules: list[Rule] = Field(min_length=1, max_length=1000)
     """The first that matches gives the answer."""
     where: Filled | None = None
     """A condition on the facts that leaves out impossible combinations, such as `requested >= delivered`."""

@@ -1,7 +1,7 @@
 """Generated files, each with a checksum that tells whether someone has changed it since."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import orjson
 
 from pairspec.items.errors import InputError, PairsError
-from pairspec.items.files import read_bytes, read_text, write_text
+from pairspec.items.files import MAX_FILE_BYTES, read_bytes, read_text, write_text
 from pairspec.items.item import Item
 from pairspec.items.record import to_row
 from pairspec.items.rows import FORMAT, YAML_SUFFIXES
@@ -60,14 +60,28 @@ class Output(NamedTuple):
 
 
 def output_for(path: Path, items: Sequence[Item], specs: Sequence[Path]) -> Output:
+    _refuse_oversize(path, items)
     if path.suffix.lower() in LINES_SUFFIXES:
-        text = b"".join([orjson.dumps(to_row(item), option=orjson.OPT_APPEND_NEWLINE) for item in items]).decode()
+        text = _lines(map(to_row, items))
         return Output(path, text, _checksum(text))
     # Names without folders, so that the bytes do not depend on where the project lies.
     top = to_yaml({"format": FORMAT, "generated_from": [spec.name for spec in specs]})
     body = to_yaml(items_document(items))
     checksum = _checksum(top + body)
     return Output(path, f"{schema_link('items')}{_NOTICE}{top}checksum: {checksum}\n{body}", checksum)
+
+
+def _refuse_oversize(path: Path, items: Sequence[Item]) -> None:
+    """A spec states a question once, but a file may repeat it for every item."""
+    total = repeated = 0
+    extra = None
+    for item in items:
+        if item.extra is not extra:  # The items of one pair or template share theirs.
+            extra = item.extra
+            repeated = len(repr((item.question, item.options, item.group, extra)))
+        total += repeated + len(item.edit or "")
+        if total > MAX_FILE_BYTES:
+            raise PairsError(f"{path}: the items would pass the limit of 1 GiB a file. Ask for fewer pairs.")
 
 
 def sources_of(path: Path) -> list[str]:
@@ -80,6 +94,11 @@ def sources_of(path: Path) -> list[str]:
     except InputError:
         return []
     return list(map(str, names)) if isinstance(names, list) else []
+
+
+def _lines(rows: Iterable[object]) -> str:
+    # Decoded one by one, as each of orjson's results holds on to a buffer of several kilobytes.
+    return "".join([orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE).decode() for row in rows])
 
 
 def _checksum(text: str) -> str:
@@ -106,7 +125,6 @@ def _lines_intact(text: str, checksum: str) -> bool:
     if _checksum(text) == checksum:
         return True
     try:
-        rows = [orjson.dumps(orjson.loads(line)) + b"\n" for line in text.split("\n") if line.strip()]
+        return _checksum(_lines(orjson.loads(line) for line in text.split("\n") if line.strip())) == checksum
     except orjson.JSONDecodeError:
         return False
-    return _checksum(b"".join(rows).decode()) == checksum

@@ -26,7 +26,7 @@ models:
 #     model: openai:my-model
 #     base_url: http://localhost:8000/v1
 #     key_env: IN_HOUSE_API_KEY
-#     price: {input: 0.10, output: 0.40}  # dollars per million tokens
+#     price: {input: 0.1, output: 0.4}  # dollars per million tokens
 
 ## Prompts for `--variant`, beside the built-in ones.
 variants:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/spec.schema.json
 family: claim_support
 author: model
 question: "Does the evidence bear out the claim? Take the evidence as accurate and use only what it says, with ordinary arithmetic and common sense. A fact that the evidence does not mention is unknown, unless the evidence says that it is complete."
@@ -301,3 +302,23 @@ pairs:
     gold: borne_out
     edit: {path: evidence, replace: " and is fluent in Portuguese", with: "", gold: left_open, kind: missing_detail}
     difficulty: easy
+templates:
+  - name: stock_count
+    state: |-
+      Claim: The {{ depot }} depot had at least {{ claimed }} {{ goods }} on {{ day | date('%-d %B') }}.
+      Evidence, a note from {{ clerk }}: "Finished counting at the {{ depot if same_depot else other_depot }} depot on {{ day | date('%-d %B') }}. It held exactly {{ counted }} {{ goods }} all that day. {{ aside }}"
+    facts:
+      claimed: {range: [40, 900]}
+      counted: {range: [40, 900]}
+      same_depot: {values: [true, false], kind: entity}
+    fill:
+      depot: [Ashcombe, Dunmarsh, Kelderby, Wrayford]
+      other_depot: [Brindlow, Fenwray, Osterley]
+      goods: [pallets, gas cylinders, spare tyres, folding chairs, paint tins]
+      day: {dates: [2025-01-06, 2025-11-28]}
+      clerk: [Noor, Anselm, Birgit, Kwabena]
+      aside: ["The scanner needs a new battery.", "Keys are back in the office.", "The side door sticks again."]
+    rules:
+      - {when: "not same_depot", gold: left_open}
+      - {when: "counted >= claimed", gold: borne_out}
+      - {gold: ruled_out}

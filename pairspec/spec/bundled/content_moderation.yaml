@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/spec.schema.json
 family: content_moderation
 author: model
 question: "Tinker Lane is a neighbourhood forum for hobbies and local life. What should a moderator do with this post? The options are the whole policy. Criticising someone's work, mocking yourself or an outsider, and quoting abuse in order to object to it are allowed. So are sharing your own or a business's contact details, giveaways, swaps and sales wholly for charity. A post is outside Classifieds unless it is shown to be there. If several rules apply, staff_referral comes first, then delete_post, then move_post, then cover_post."
@@ -323,3 +324,26 @@ pairs:
     gold: "no"
     edit: {replace: "a spot still undecided", with: "Beacon Hill car park", gold: "yes", kind: missing_detail}
     difficulty: easy
+templates:
+  - name: spoiler_age
+    state: |-
+      Board: Books and film
+      Posted: {{ posted | date }}
+
+      {{ opener }} I'm {{ age }} and have just finished {{ story.title }}, which came out on {{ (posted - days) | date }}. I never guessed that {{ story.twist }} in the end. {{ closer }}
+    facts:
+      age: {range: [12, 68]}
+      days: {range: [2, 120], kind: date}
+    fill:
+      posted: {dates: [2025-05-01, 2025-12-19]}
+      opener: ["Long-time lurker here.", "Evening all.", "First post, so be gentle.", "Hello from Alder Street."]
+      story:
+        - {title: "the novel The Salt Orchard", twist: "the ferryman turns out to be her father"}
+        - {title: "the film Nine Lamps", twist: "the detective started the fire himself"}
+        - {title: "the series Harrow Tide", twist: "both sisters fake their deaths"}
+        - {title: "the novel A Map of Wrens", twist: "the narrator has the stolen will"}
+      closer: ["Did anyone else see it coming?", "What should I try next?", "Still thinking about it today."]
+    rules:
+      - {when: "age < 16", gold: staff_referral}
+      - {when: "days < 30", gold: cover_post}
+      - {gold: no_action}

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/spec.schema.json
 family: returns_policy
 author: model
 question: |-
@@ -342,3 +343,30 @@ pairs:
     gold: repay_buyer
     edit: {replace: "nope, I simply lost interest", with: "yes, needle bar came snapped", gold: send_substitute, kind: negation}
     difficulty: easy
+templates:
+  - name: window
+    state: |-
+      Sent: {{ sent | date }}
+      {{ greeting }} I'd like to send back the {{ item }} from order {{ order }}, which I bought for myself. {% if dated %}It reached me on {{ (sent - days) | date }}.{% else %}I forget when it reached me.{% endif %} {% if condition == 'sealed' %}It is still in the box{% elif condition == 'used' %}I have used it twice{% else %}It came with a crack{% endif %}. I'm {{ 'currently' if member else 'not' }} in your Club. {{ closing }}
+      {{ name }}
+    facts:
+      days: {range: [3, 110], kind: date}
+      condition: {values: [sealed, used, cracked], kind: condition}
+      member: {values: [true, false], kind: negation}
+      dated: {values: [true, false], kind: missing_detail}
+    fill:
+      sent: {dates: [2025-05-01, 2025-12-19]}
+      order: {range: [41000, 98999]}
+      item: [stand mixer, glass teapot, desk fan, casserole dish, bathroom scale, coffee grinder, camping lantern]
+      greeting: ["Hello,", "Hi there,", "Good morning,", "Dear Sir or Madam,"]
+      closing:
+        - "Could you tell me what happens next, and where to post it?"
+        - "I can drop it at the post office any weekday after work."
+        - "Let me know if you need photos or anything else from me."
+      name: [Imre Halloran, Sunniva Okoro, Dara Whitlock, Tomasz Eze, Philippa Nand, Callum Ostrow]
+    rules:
+      - {when: "not dated", gold: query_timing}
+      - {when: "condition == 'cracked' and days <= 90", gold: send_substitute}
+      - {when: "days > 60", gold: decline_request}
+      - {when: "condition == 'used' or days > (45 if member else 30)", gold: issue_voucher}
+      - {gold: repay_buyer}

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/spec.schema.json
 family: review_sentiment
 author: model
 question: "What is the writer's own current stance on the product under review? Count only the writer's praise or criticism of that product, however brief, and read sarcasm as it is meant. Saying that it did its job well counts as praise, and saying that it failed counts as criticism. Ignore delivery, the seller's service, other products, other people's opinions and views the writer has since withdrawn."

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/spec.schema.json
 family: support_intent
 author: model
 question: "What does the customer want support to do now? Go by the customer's own current request. Ignore anything withdrawn, already settled, kept as a fallback for later, or only suggested by someone else."

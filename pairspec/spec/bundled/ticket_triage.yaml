@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../schemas/spec.schema.json
 family: ticket_triage
 author: model
 question: "Tillwren supplies tills, card readers and point-of-sale software to small businesses. Which team gets this ticket? Route by what the customer still needs now, ignoring anything already settled. Suspected abuse or exposure outranks every other matter."

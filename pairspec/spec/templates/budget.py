@@ -21,8 +21,9 @@ class Budget:
         self._pairs = self._characters = self._steps = self._steps_a_pair = 0
 
     def admit(self, template: CompiledTemplate, pairs: int, options: int) -> None:
-        if template.state.characters > MAX_STATE_CHARACTERS:
-            raise Fault(f"a state can pass the limit of {MAX_STATE_CHARACTERS:,} characters. Shorten it.", "state")
+        for part, compiled in (("state", template.state), ("rules", template.rules)):
+            if compiled.characters > MAX_STATE_CHARACTERS:
+                raise Fault(f"its {part} can pass the limit of {MAX_STATE_CHARACTERS:,} characters. Shorten it.", part)
         self._steps_a_pair = 2 * (template.state.steps + template.rules.steps + options)
         totals = (
             (self._pairs + pairs, MAX_PAIRS, "pairs"),

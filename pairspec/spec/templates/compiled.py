@@ -7,7 +7,7 @@ from pairspec.items.item import State
 from pairspec.items.text import listing, shorten
 from pairspec.spec.model import Fault, Template
 from pairspec.spec.question import Question
-from pairspec.spec.templates.expressions import EVALUATION_ERRORS, Compiler, Evaluate, Scope
+from pairspec.spec.templates.expressions import EVALUATION_ERRORS, Compiler, Condition, Evaluate, Scope
 from pairspec.spec.templates.values import Domain, domain_of, to_text
 
 EXCLUDED = -1
@@ -52,9 +52,9 @@ class CompiledTemplate:
             self.faults.append(fault)
             return None
 
-    def _condition(self, source: str | None, template: Template, *path: str | int) -> Evaluate:
+    def _condition(self, source: str | None, template: Template, *path: str | int) -> Condition:
         known = len(self.rules.names)
-        condition: Evaluate = self._attempt(self.rules.condition, source or "true", *path)
+        condition: Condition = self._attempt(self.rules.condition, source or "true", *path)
         for name in dict.fromkeys(self.rules.names[known:]):
             if name not in template.facts:
                 self.faults.append(Fault(f"a condition cannot use the fill value '{name}'. Move it to `facts`.", *path))
@@ -78,14 +78,19 @@ class CompiledTemplate:
         """The index of the first rule that matches, or EXCLUDED."""
         at = EXCLUDED
         try:
-            if not self._where(scope):
+            if not self._where.holds(scope):
                 return EXCLUDED
             for at, condition in enumerate(self._conditions):
-                if condition(scope):
+                if condition.holds(scope):
                     return at
         except EVALUATION_ERRORS as error:
             raise _failure(error, scope, *(("where",) if at == EXCLUDED else ("rules", at, "when"))) from None
         raise Fault(f"no rule matches {spelt_out(scope)}. End with a rule that has no `when`.", "rules")
+
+    def distance(self, scope: Scope, rule: int) -> int:
+        """How many conditions stand between a scope and this rule; 0 where the rule decides."""
+        earlier = sum(condition.distance(scope, False) for condition in self._conditions[:rule])
+        return earlier + self._where.distance(scope, True) + self._conditions[rule].distance(scope, True)
 
     def render(self, scope: Scope) -> State:
         try:

@@ -6,7 +6,8 @@ Jinja only parses. Its sandbox keeps Python out of reach but puts no bound on wo
 
 from collections.abc import Callable, Mapping
 from decimal import Decimal
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 from jinja2 import TemplateSyntaxError, nodes
 from jinja2.parser import Parser
@@ -21,6 +22,7 @@ MAX_SOURCE = 100_000
 MAX_DEPTH = 100
 EVALUATION_ERRORS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
+T = TypeVar("T")
 Scope = dict[str, Any]
 Evaluate = Callable[[Scope], Any]
 
@@ -40,6 +42,12 @@ class Gauge(NamedTuple):
     steps: int
 
 
+class Condition(NamedTuple):
+    holds: Evaluate
+    distance: Callable[[Scope, bool], int]
+    """How many of its parts must change for it to have the given truth. It guides the search."""
+
+
 class Compiler:
     """Compiles sources over the same names, and adds up what one evaluation of them all can cost."""
 
@@ -51,14 +59,15 @@ class Compiler:
         self._domains = domains
         self._depth = 0
         self._folded: list[Evaluate] = []
+        self._parts: dict[int, Evaluate] = {}
 
-    def condition(self, source: str, *path: str | int) -> Evaluate:
-        def compile_condition() -> Evaluate:
+    def condition(self, source: str, *path: str | int) -> Condition:
+        def compile_condition() -> Condition:
             parser = Parser(_JINJA, source.strip().removeprefix("{{").removesuffix("}}"), state="variable")
             node = parser.parse_expression()
             if not parser.stream.eos:
                 raise ValueError(f"unexpected '{parser.stream.current.value}'. Compare with `==`, join with `and`.")
-            return self._truth(node)
+            return Condition(self._truth(node), partial(self._distance, node))
 
         return self._guarded(compile_condition, source, path)
 
@@ -75,7 +84,7 @@ class Compiler:
 
         return self._guarded(compile_text, source, path)
 
-    def _guarded(self, build: Callable[[], Evaluate], source: str, path: tuple[str | int, ...]) -> Evaluate:
+    def _guarded(self, build: Callable[[], T], source: str, path: tuple[str | int, ...]) -> T:
         if len(source) > MAX_SOURCE:
             raise Fault(f"the text is past the limit of {MAX_SOURCE:,} characters. Shorten it.", *path)
         self._depth = 0
@@ -127,9 +136,14 @@ class Compiler:
                     raise ValueError(f"'{name}' is not a fact or fill value. {suggest(name, self._domains)}")
                 self.names.append(name)
                 self._count(self._domains[name].width)
+                self.steps += self._domains[name].steps
                 return lambda scope: scope[name]
             case nodes.List(items=entries) | nodes.Tuple(items=entries):
+                before = self.characters
                 parts = list(map(self._compile, entries))
+                self._count(
+                    2 * (self.characters - before + 2)
+                )  # Printing a list escapes its text, again at each level.
                 return lambda scope: [part(scope) for part in parts]
             case nodes.Concat(nodes=entries):
                 return self._joined(entries)
@@ -168,12 +182,22 @@ class Compiler:
         self.steps += characters * self._depth // 200  # Each enclosing operation may copy the text.
 
     def _constant(self, value: Any) -> Evaluate:
-        self._count(len(to_text(value)))
+        self._count(len(to_text(value).encode()))  # Encoding also refuses an escape such as "\ud800".
         return lambda _scope: value
 
     def _joined(self, entries: list[Any]) -> Evaluate:
         parts = list(map(self._compile, entries))
-        return lambda scope: "".join([to_text(part(scope)) for part in parts])
+        fixed = [entry.data if isinstance(entry, nodes.TemplateData) else "" for entry in entries]
+        gaps = [(at, part) for at, part in enumerate(parts) if not fixed[at]]
+
+        def join(scope: Scope) -> str:
+            texts = fixed.copy()
+            for at, part in gaps:
+                value = part(scope)
+                texts[at] = value if type(value) is str else to_text(value)
+            return "".join(texts)
+
+        return parts[0] if len(parts) == 1 and isinstance(entries[0], nodes.Stmt | nodes.TemplateData) else join
 
     def _filter(self, node: nodes.Filter) -> Evaluate:
         if node.name not in FILTERS:
@@ -183,7 +207,7 @@ class Compiler:
             raise ValueError(f"`{node.name}` takes only literal arguments, without names")
         before = self.characters
         apply, value = FILTERS[node.name], self._compile(node.node)
-        written = sum(len(str(argument)) for argument in arguments)
+        written = sum(len(str(argument).encode()) for argument in arguments)
         self.steps += 5 + written
         # A separator is repeated for each entry, and a date code of two characters gives up to nine.
         self._count(written * ((self.characters - before) // 3 if node.name == "join" else 5))
@@ -212,10 +236,21 @@ class Compiler:
 
     def _truth(self, node: nodes.Node) -> Evaluate:
         names, steps = len(self.names), self.steps
-        value = self._compile(node)
+        value = self._parts[id(node)] = self._compile(node)
         if not isinstance(node, nodes.And | nodes.Or | nodes.Not | nodes.Compare):
             self.gauges.append(Gauge(frozenset(self.names[names:]), lambda at: bool(value(at)), self.steps - steps))
         return value
+
+    def _distance(self, node: nodes.Node, scope: Scope, wanted: bool) -> int:
+        if isinstance(node, nodes.Not):
+            return self._distance(node.node, scope, not wanted)
+        if isinstance(node, nodes.And | nodes.Or):
+            both = self._distance(node.left, scope, wanted), self._distance(node.right, scope, wanted)
+            return sum(both) if isinstance(node, nodes.And) == wanted else min(both)
+        try:
+            return int(bool(self._parts[id(node)](scope)) != wanted)
+        except EVALUATION_ERRORS:
+            return 1
 
 
 def _side(left: Any, right: Any) -> Any:

@@ -57,11 +57,11 @@ class Explorer:
         )
 
     def some_line(self, near: Flip | None = None) -> tuple[Point, int]:
-        """A random line. Starting `near` a known flip leads on to the rules that only a few points reach."""
+        """A random line. One `near` a known flip is likely to flip too, however rare that is."""
         random = self._random
         self._budget.spend(20 * len(self.domains))
         if near is None:
-            point, share = tuple(random.randrange(domain.size) for domain in self.domains), 0.7
+            point, share = self.any_point(), 0.7
         else:
             point, share = moved(near.point, near.axis, random.choice(near.sides)[0]), random.random()
         for axis, domain in enumerate(self.domains):
@@ -70,6 +70,26 @@ class Explorer:
                 stretch = random.choice(self._stretches(point, axis)) if domain.ordered else range(domain.size)
                 point = moved(point, axis, random.choice(stretch))
         return point, random.randrange(len(self.domains))
+
+    def any_point(self) -> Point:
+        """Cheap, and enough where flips are common."""
+        return tuple(self._random.randrange(domain.size) for domain in self.domains)
+
+    def point_for(self, rule: int) -> Point | None:
+        """Climbs from a random point towards one that the rule decides. Chance would not meet 20 conditions at once."""
+        random = self._random
+        point, _ = self.some_line()
+        for axis in random.sample(range(len(point)), len(point)) * 2:
+            domain = self.domains[axis]
+            indices = list(map(random.choice, self._stretches(point, axis))) if domain.ordered else range(domain.size)
+            self._budget.spend(3 * len(indices) * (len(point) + self._template.rules.steps))
+            nearby = [moved(point, axis, index) for index in indices]
+            distance, _, point = min(
+                (self._template.distance(self.scope(at), rule), random.random(), at) for at in nearby
+            )
+            if distance == 0:
+                return point
+        return None
 
     def flips_on(self, point: Point, axis: int) -> list[Flip]:
         """Nothing for a line that was visited before."""

@@ -16,6 +16,7 @@ from pairspec.spec.templates.flips import Explorer, Flip, Point, moved
 
 _SURVEY_LINES = 500
 _SURVEY_STEPS = 2_000_000
+_CLIMBS = 20
 _REFILL_LINES = 300
 # Different values that keep giving a text already used are given up after this many tries.
 _PATIENCE = 32
@@ -40,6 +41,7 @@ class _Bucket:
     """The flips of one fact between two rules. Each is drawn at its edge for as long as that gives new inputs."""
 
     touching: bool
+    ordered: bool
     known: list[Flip] = field(default_factory=list)
     near: list[tuple[Flip, Iterator[Drawn]]] = field(default_factory=list)
     far: list[Iterator[Drawn]] = field(default_factory=list)
@@ -47,8 +49,9 @@ class _Bucket:
     dry: bool = False
 
     @property
-    def rank(self) -> tuple[bool, int]:
-        return not self.touching or (self.dry and not self.near), self.drawn
+    def rank(self) -> tuple[bool, int, bool]:
+        """Lowest first: those with an edge left, then the least drawn, then numbers and dates."""
+        return not self.touching or (self.dry and not self.near), self.drawn, not self.ordered
 
 
 class Sampler:
@@ -87,21 +90,24 @@ class Sampler:
             else:
                 self._complete = True
                 return
-        visits = 0
-        while visits < _SURVEY_LINES or len(self._rules_flipped) < len(self._template.golds):
+        for rule in list(range(len(self._template.golds))) * _CLIMBS:
+            if rule not in self._rules_flipped and self._budget.spent < stop:
+                point = self._explorer.point_for(rule) or ()
+                for axis in range(len(point)):
+                    self._visit(point, axis)
+        for visit in range(_SURVEY_LINES):
             if self._budget.spent > stop:
                 break
             near = None
-            if self._buckets and visits % 2:
+            if self._buckets and visit % 2:
                 near = self._random.choice(self._random.choice(list(self._buckets.values())).known)
             self._visit(*self._explorer.some_line(near))
-            visits += 1
 
     def _visit(self, point: Point, axis: int) -> None:
         for flip in self._explorer.flips_on(point, axis):
             key = (axis, *flip.rules, flip.touching)
             if key not in self._buckets:
-                self._buckets[key] = _Bucket(flip.touching)
+                self._buckets[key] = _Bucket(flip.touching, self._explorer.domains[axis].ordered)
                 self._rules_flipped.update(flip.rules)
                 a, b = (self._template.golds[rule] for rule in flip.rules)
                 both = self._contrasts.setdefault(a, {}).setdefault(b, [])
@@ -160,9 +166,9 @@ class Sampler:
         return None
 
     def _refill(self, bucket: _Bucket) -> bool:
-        for _ in range(0 if self._complete else _REFILL_LINES):
+        for attempt in range(0 if self._complete else _REFILL_LINES):
             near = self._random.choice(bucket.known)
-            self._visit(self._explorer.some_line(near)[0], near.axis)
+            self._visit(self._explorer.any_point() if attempt < 3 else self._explorer.some_line(near)[0], near.axis)
             if bucket.near:
                 return True
         return False

@@ -81,6 +81,8 @@ class Domain(NamedTuple):
     kind: str
     width: int = 40
     """The longest value, in characters."""
+    steps: int = 0
+    """The work of walking through it, if it is a list or mapping."""
 
 
 def domain_of(given: Values, *path: str) -> Domain:
@@ -105,9 +107,9 @@ def _listed(given: list[Any]) -> Domain:
     kind = "number" if types <= {int, Decimal, _Spelt} else "date" if types == {date} else "field_value"
     if ordered := kind != "field_value":
         values.sort()
-    return Domain(
-        len(values), values.__getitem__, ordered, "flag" if types == {bool} else kind, max(map(len, distinct))
-    )
+    width = max(map(len, distinct))
+    steps = width // 2 if types & {list, dict} else 0
+    return Domain(len(values), values.__getitem__, ordered, "flag" if types == {bool} else kind, width, steps)
 
 
 def _number(text: str) -> Decimal:

@@ -1,0 +1,104 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.spec.specs import SPEC, fault_of, read, template, write_spec
+
+DAYS = "{{ days }} "
+BIG = {"big": ["x" * 50_000]}
+SLOW = " or ".join(f"(days * {factor}) % 1000003 == b" for factor in range(2, 80))
+TOO_MUCH = {
+    "repeat": (template(DAYS + "{{ 'a' * 10000000000 }}"), "takes two numbers"),
+    "power": (template(DAYS + "{{ 'a'*10**10 }}"), "no `**`"),
+    "tower": (template(when="days > 9**9**9"), "no `**`"),
+    "product": (template(when="days" + " * 99999999" * 50), "limit of 18 digits"),
+    "loops": (template("{% for a in range(99999) %}{% for b in range(99999) %}x{% endfor %}{% endfor %}"), "no loops"),
+    "doubling": (template("{% set a = 'x' %}" + "{% set a = a ~ a %}" * 60 + DAYS), "not offered"),
+    "escapes": (template(DAYS + "{{ " + "[" * 40 + "'\"'" + "]|string" * 40 + " }}"), "limit"),
+    "padding": (template(DAYS + "{{ '%9999999999d' % 1 }}"), "takes two numbers"),
+    "centre": (template(DAYS + "{{ 'a' | center(9999999999) }}"), "no filter"),
+    "places": (template(DAYS + "{{ 1 | number(999999999) }}"), "0 to 9 places"),
+    "range": (template(facts={"days": {"range": [1, 10**30]}}), "limit of 18 digits"),
+    "nesting": (template(when="(" * 5000 + "days" + ")" * 5000), "nested deeper"),
+    "wide": (template(DAYS + "{{ big }}" * 10_000, fill=BIG), "limit of 1,000,000 characters"),
+    "rule": (template(facts={"days": [1]} | BIG, when="~".join(["big"] * 10_000), state="{{days}}{{big}}"), "limit"),
+    "many": (template(DAYS + "{{ big }}", fill=BIG, pairs=100_000), "limit of 250,000,000 characters"),
+    "count": (template(pairs=10**9), "500000"),
+    "question": (template(facts={"days": {"range": [-9999, 9999]}}, question="q" * 10**6, pairs=600), "1 GiB"),
+    "search": (
+        template(DAYS + "{{ b }}", {"days": {"range": [1, 10**12]}, "b": {"range": [1, 10**6]}}, SLOW, pairs=10**5),
+        "limit",
+    ),
+}
+UNDER_A_CAP = """
+import json, resource, sys
+resource.setrlimit(resource.RLIMIT_AS, (2**29, 2**29))
+resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+from pairspec.api.generating import generate
+from pairspec.items.errors import PairsError
+for spec in sys.argv[1:]:
+    try:
+        generate(spec)
+    except PairsError as error:
+        print(json.dumps(str(error)))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a cap on address space")
+def test_too_much_work_is_refused_under_a_memory_cap():
+    specs = [write_spec(text, name) for name, (text, _) in TOO_MUCH.items()]
+    done = subprocess.run([sys.executable, "-c", UNDER_A_CAP, *specs], capture_output=True, text=True, check=True)
+    for (_, expected), message in zip(TOO_MUCH.values(), map(json.loads, done.stdout.splitlines()), strict=True):
+        assert expected in message
+    assert not Path("items").exists()
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("{{ ''.__class__ }}", "has no field '__class__'"),
+        ("{{ days['__class__'] }}", "has no field '__class__'"),
+        ("{{ days | attr('real') }}", "no filter 'attr'"),
+        ("{{ cycler.__init__.__globals__ }}", "not a fact"),
+        ("{{ open('marker', 'w') }}", "cannot call"),
+        ("{{ '{0.__class__}'.format(days) }}", "cannot call"),
+        ("{% include 'pairs.yaml' %}", "not offered"),
+    ],
+)
+def test_a_template_cannot_reach_python(source, message):
+    assert message in fault_of(template(DAYS + source)).message
+
+
+def test_a_python_tag_is_only_data():
+    items, _ = read(SPEC + "extra: {x: !!python/object/apply:os.mkdir [marker]}\n")
+    assert items[0].extra["x"] == ["marker"]
+    assert not Path("marker").exists()
+
+
+WORDS = ["days", "day", "x", "30", "0", "1.5", "'a'", "'2026-03-01'", "none", "true"]
+OPERATORS = ["+", "-", "*", "/", "//", "%", "~", ">", "==", "in", "and", "or", "if"]
+ENDINGS = ["|abs", "|date", "|date(1)", "|round(1)", "|join", "|max", "|length", "|int", "|number", ".a", "[0]", "[1:]"]
+expressions = st.recursive(
+    st.sampled_from(WORDS),
+    lambda inner: (
+        st.builds("({} {} {})".format, inner, st.sampled_from(OPERATORS), inner)
+        | st.builds("({}){}".format, inner, st.sampled_from(ENDINGS))
+        | st.builds("[{}, -{}]".format, inner, inner)
+    ),
+    max_leaves=5,
+)
+
+
+@settings(max_examples=200)
+@given(expressions, st.booleans())
+def test_any_expression_gives_pairs_or_a_message(expression, as_rule):
+    facts = {"days": {"range": [0, 40]}, "day": ["2026-03-01", "9999-12-31"], "x": [[], {"a": 1}, "no"]}
+    state = ["{{ days }} {{ day }} {{ x }}", "" if as_rule else f"{{{{ {expression} }}}}"]
+    items, problems = read(template(state, facts, expression if as_rule else "days > 30"), pairs=2)
+    assert len(items) == (0 if problems else 4)
+    json.dumps([item.state for item in items], allow_nan=False)
