@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from pairspec.items.answers import Answer, Run, Status
-from pairspec.items.cells import parse_list, parse_number
+from pairspec.items.cells import THOUSANDS_OR_DECIMALS, parse_list, parse_number
 from pairspec.items.columns import Columns
 from pairspec.items.errors import InputError, Problem, collect
 from pairspec.items.item import Item
@@ -154,6 +154,8 @@ def _likeliest(probs: dict[str, float], item: Item) -> str:
 
 def _amount(value: Any, name: str) -> float:
     if isinstance(value, str):
+        if name.endswith("_tokens") and "." in value and THOUSANDS_OR_DECIMALS.fullmatch(value):
+            raise ValueError(f"in '{name}', the point in '{value}' may part thousands. Write a whole number.")
         try:
             value = parse_number(value)
         except ValueError as error:

@@ -13,7 +13,7 @@ from pairspec.items.errors import InputError, Problem, collect
 from pairspec.items.files import byte_lines, read_text
 from pairspec.items.yamlfile import TOO_DEEP, LinedList
 
-parse_json = partial(jiter.from_json, allow_inf_nan=False, catch_duplicate_keys=True)
+parse_json = partial(jiter.from_json, allow_inf_nan=False, catch_duplicate_keys=True, cache_mode="keys")
 
 _PLACE = re.compile(r"(?P<cause>.*) at line (?P<line>\d+) column (?P<column>\d+)", re.DOTALL)
 _BETWEEN_VALUES = re.compile(r"[ \t\r\n,:]*")

@@ -192,35 +192,28 @@ def _validated(row: Mapping[str, Any]) -> dict[str, Any]:
 def _from_plain_row(row: Mapping[str, Any], file: str, line: int | None) -> Item:
     # Most rows need no conversion, and pydantic would take several times as long to find that out.
     get, strip = row.get, str.strip
-    options = get("options")
-    family, kind, difficulty, edit = _labels(get("category"), get("type"), get("difficulty"), get("edit"))
-    options = () if options is None or options == "" else parse_options(options)
-    if kind == "noul":
-        options = _yes_and_no(options)
-    item_id, state, question, gold = strip(row["id"]), row["state"], row["question"], strip(row["gold"])
-    pair_id, group = get("pair_id"), get("group")
-    if not (item_id and gold and strip(question)):
-        raise ValueError("'id', 'question' or 'gold' is blank. Fill it in.")
-    f"{item_id}{question}{gold}{pair_id}{group}".encode()  # Fails on a lone surrogate.
-    extra = _NO_EXTRA
-    if not _FIELDS.issuperset(row):
-        extra = {name: plain_json(value, name) for name, value in row.items() if name not in _FIELDS}
-    return Item(
-        id=item_id,
-        pair_id=None if pair_id is None else strip(pair_id) or None,
-        family=family,
-        type=kind,
-        state=state if type(state) is str and state.isascii() and state.strip() else parse_state(state),
-        question=sys.intern(question) if type(question) is str else question,
-        options=options,
-        gold=match_key(gold, options, kind) or gold,
-        difficulty=difficulty,
-        edit=edit,
-        group=None if group is None else strip(group) or None,
-        extra=extra,
-        file=file,
-        line=line,
+    item = object.__new__(Item)  # Passing fourteen keywords would be a sixth of the time that loading takes.
+    item.file, item.line = file, line
+    item.family, item.type, item.difficulty, item.edit = _labels(
+        get("category"), get("type"), get("difficulty"), get("edit")
     )
+    options = get("options")
+    options = () if options is None or options == "" else parse_options(options)
+    item.options = _yes_and_no(options) if item.type == "noul" else options
+    item.id, state, question, gold = strip(row["id"]), row["state"], row["question"], strip(row["gold"])
+    pair_id, group = get("pair_id"), get("group")
+    if not (item.id and gold and strip(question)):
+        raise ValueError("'id', 'question' or 'gold' is blank. Fill it in.")
+    f"{item.id}{question}{gold}{pair_id}{group}".encode()  # Fails on a lone surrogate.
+    item.pair_id = None if pair_id is None else strip(pair_id) or None
+    item.group = None if group is None else strip(group) or None
+    item.state = state if type(state) is str and state.isascii() and state.strip() else parse_state(state)
+    item.question = sys.intern(question) if type(question) is str else question
+    item.gold = match_key(gold, item.options, item.type) or gold
+    item.extra = _NO_EXTRA
+    if not _FIELDS.issuperset(row):
+        item.extra = {name: plain_json(value, name) for name, value in row.items() if name not in _FIELDS}
+    return item
 
 
 @lru_cache(maxsize=2**12)

@@ -49,7 +49,7 @@ def table_rows(
     unnamed = [at for at in range(first, len(header)) if not header[at].strip()]
     blank = dict.fromkeys((name for name in places if name in (*columns.required, *columns.texts)), "")
     readers = [(name, at, _reader(name, columns)) for name, at in places.items()]
-    numbers = {name: at for name, at in places.items() if name in columns.numbers and decimal_comma}
+    numbers = {name: at for name, at in places.items() if name in columns.numbers}
     marks: dict[str, tuple[int, str]] = {}
     for line, given in chain(top, rows):
         if line <= header_line or given == header or given == ["```"]:
@@ -65,9 +65,9 @@ def table_rows(
             cells[at - 1] += cells[at]
         row: dict[str, Any] = blank | {name: read(cells[at]) for name, at, read in readers if cells[at].strip()}
         for name, at in numbers.items():
-            if "," in cells[at]:
+            if cells[at].count(",") == 1 and "." not in cells[at].partition(",")[2]:
                 with suppress(ValueError):
-                    row[name] = parse_number(cells[at], decimal_comma=True)
+                    row[name] = parse_number(cells[at], decimal_comma)
                     marks.setdefault(",", (line, cells[at]))
             elif THOUSANDS_OR_DECIMALS.fullmatch(cells[at]):
                 marks.setdefault(".", (line, cells[at]))

@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +63,8 @@ def _table(rows: list[dict[str, Any]], order: Sequence[str], columns: Columns) -
     names = [name for name in dict.fromkeys([*order, *present]) if name in present]
     for name in {"", CONTINUED}.intersection(names):
         raise PairsError(f"A table cannot have a column named '{name}'. Rename the field, or write .jsonl.")
-    writers = [(name, _text_cell if name in columns.texts else to_cell) for name in names]
+    text_cell = lru_cache(maxsize=4096)(_text_cell)
+    writers = [(name, text_cell if name in columns.texts else to_cell) for name in names]
     body = [[cell(row[name]) if name in row else "" for name, cell in writers] for row in rows]
     return [list(map(to_cell, names)), *body]
 

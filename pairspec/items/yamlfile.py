@@ -48,8 +48,8 @@ def line_of(document: Any, path: Sequence[str | int] = ()) -> int | None:
 
 def plain_value(text: str) -> Any:
     """An unquoted scalar is a number, boolean or null only where JSON would spell that value the same way."""
-    if text in _WORDS:
-        return _WORDS[text]
+    if text >= ":":  # No number starts with a later character.
+        return _WORDS.get(text, text)
     if found := _NUMBER.fullmatch(text):
         number = float(text) if found[1] or found[2] else int(text)
         if repr(number) == text and (isinstance(number, float) or -(2**63) <= number < 2**64):
@@ -114,10 +114,10 @@ def _build(parser: Any, file: str, repeats: list[Problem], allowance: int) -> An
         if kind is yaml.ScalarEvent:
             value = event.value
             size += len(value) + 1
-            is_key = key is _NO_KEY and type(parent) is LinedDict
-            if not (is_key or event.style or event.tag):
-                value = plain_value(value)
-            elif is_key and value == "<<" and not event.style:
+            if key is not _NO_KEY or type(parent) is LinedList:
+                if not (event.style or event.tag):
+                    value = plain_value(value)
+            elif value == "<<" and not event.style:
                 merging.append(parent)
             if event.anchor:
                 anchors[event.anchor] = value, len(event.value) + 1, 0
