@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The tests of open-weight models have their own environment, which keeps torch out of the others.
+LOCAL := .venv-local
 
 .PHONY: run install test test-local check
 
@@ -11,8 +13,8 @@ install: .venv/.installed
 test: .venv/.installed-dev
 	$(BIN)/pytest -n auto
 
-test-local: .venv/.installed-local
-	$(BIN)/pytest -m local
+test-local: $(LOCAL)/.installed $(if $(shell command -v llama-server),,$(LOCAL)/llama/bin/llama-server)
+	PATH="$$PATH:$(CURDIR)/$(LOCAL)/llama/bin" $(LOCAL)/bin/pytest -m local
 
 check: .venv/.installed-dev
 	$(BIN)/ruff check .
@@ -31,6 +33,13 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet -e '.[dev]'
 	touch $@ .venv/.installed
 
-.venv/.installed-local: .venv/.installed-dev
-	$(BIN)/python -m pip install --quiet -e '.[local,datasets]'
+$(LOCAL)/bin/python:
+	$(PYTHON) -m venv $(LOCAL)
+
+$(LOCAL)/.installed: pyproject.toml | $(LOCAL)/bin/python
+	$(LOCAL)/bin/python -m pip install --quiet -e '.[dev,local,datasets]' torch==2.13.0 gguf
 	touch $@
+
+$(LOCAL)/llama/bin/llama-server: | $(LOCAL)/bin/python
+	@command -v micromamba >/dev/null || { echo "Put llama.cpp's llama-server on PATH, or micromamba to install it." >&2; exit 1; }
+	micromamba create --quiet --yes --prefix $(CURDIR)/$(LOCAL)/llama --channel conda-forge 'llama.cpp=*=cpu*'

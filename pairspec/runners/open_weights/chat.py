@@ -7,7 +7,7 @@ from jinja2 import TemplateError
 
 from pairspec.runners.adapter import Json
 from pairspec.runners.lettered import LETTER_PAIRS, labels, system_prompt, turns
-from pairspec.runners.open_weights.scorer import Unanswerable
+from pairspec.runners.open_weights.scorer import Unanswerable, control_tokens
 from pairspec.runners.prompts import Task
 
 # A code in a vocabulary, perhaps after that vocabulary's sign for a space.
@@ -23,8 +23,7 @@ class Chat:
             if code := _CODE_TOKEN.fullmatch(token):
                 self._spellings.setdefault(code[1], []).append(number)
         self._pairs = tuple(code for code in LETTER_PAIRS if code in vocabulary and self._is_one_token(code))
-        controls = [token.content for token in tokenizer.added_tokens_decoder.values() if token.special]
-        self._controls = re.compile("|".join(map(re.escape, controls)) or "(?!)")
+        self._controls = control_tokens(tokenizer)
         self._takes_system = bool(tokenizer.chat_template) and self._keeps_system()
 
     def answers(self, task: Task) -> list[list[int]]:

@@ -7,7 +7,7 @@ import torch
 
 from pairspec.items.item import Option, state_text
 from pairspec.runners.open_weights.deberta import skip_unused_work
-from pairspec.runners.open_weights.scorer import Scorer
+from pairspec.runners.open_weights.scorer import Scorer, control_tokens
 from pairspec.runners.prompts import Task, meaning
 
 
@@ -25,6 +25,7 @@ def label_number(config: Any, stem: str) -> int | None:
 class ZeroShot(Scorer[Hypotheses]):
     def __init__(self, network: Any, tokenizer: Any) -> None:
         super().__init__(network, tokenizer)
+        self._controls = control_tokens(tokenizer)
         config = network.config
         self._entails = label_number(config, "entail")
         contradicts = label_number(config, "contradict")
@@ -39,11 +40,10 @@ class ZeroShot(Scorer[Hypotheses]):
             hypotheses = list(map(_hypothesis, task.options))
         else:
             hypotheses = [task.options[yes_at].description or task.question]
-        premise = state_text(task.state)
+        premise = self._as_text(state_text(task.state))
         rows = []
         for hypothesis in hypotheses:
-            # Splitting keeps an item's "[SEP]" or "</s>" as text.
-            row = self.tokenizer(premise, hypothesis, truncation=False, split_special_tokens=True, verbose=False)
+            row = self.tokenizer(premise, self._as_text(hypothesis), truncation=False, verbose=False)
             self.check_length(len(row["input_ids"]))
             rows.append(row)
         return Hypotheses(rows, yes_at)
@@ -59,6 +59,10 @@ class ZeroShot(Scorer[Hypotheses]):
             logits[group] = self.network(**inputs).logits.float().cpu()
         by_task = logits.split([len(each.rows) for each in encoded]) if encoded else []
         return [(self._of_options(own, each.yes_at), None) for each, own in zip(encoded, by_task, strict=True)]
+
+    def _as_text(self, text: str) -> str:
+        """A control token in an item would end the premise. A space inside it keeps it as text."""
+        return self._controls.sub(lambda token: f"{token[0][0]} {token[0][1:]}", text)
 
     def _of_options(self, logits: Any, yes_at: int | None) -> Any:
         if yes_at is None:

@@ -1,5 +1,6 @@
 """What the two kinds of model share: limits, batches of like length, and the form of a reply."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import Any, Generic, TypeVar
@@ -76,6 +77,12 @@ class Scorer(ABC, Generic[Encoded]):
         """Padded on the right, which leaves every token at the position that it would have alone."""
         width = max(map(len, rows))
         return torch.tensor([[*row, *[filler] * (width - len(row))] for row in rows], device=self.network.device)
+
+
+def control_tokens(tokenizer: Any) -> re.Pattern[str]:
+    """Finds text such as "[SEP]" or "<|im_end|>", which the tokenizer would take for structure."""
+    controls = [token.content for token in tokenizer.added_tokens_decoder.values() if token.special]
+    return re.compile("|".join(map(re.escape, controls)) or "(?!)")
 
 
 def _reply(task: Task, logits: Any, mass: float | None) -> Json:
