@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from hashlib import sha256
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import orjson
@@ -23,6 +23,9 @@ from pairspec.report.question_types import weighted_level
 from pairspec.report.result import Result
 from pairspec.report.sections import report_sections
 from pairspec.report.sheet import Marks, Sheet
+
+if TYPE_CHECKING:
+    from pairspec.items.edit import Edit
 
 _LISTED_FAILURES = 10
 
@@ -171,9 +174,14 @@ class Report(Result):
         return digest.hexdigest()[:12]
 
     @cached_property
+    def edits(self) -> dict[str, "Edit"]:
+        """By pair id."""
+        return {pair.id: edit_of(pair) for pair in self._pairs}
+
+    @cached_property
     def edit_sizes(self) -> dict[str, dict[str, Accuracy]]:
         """By run, then by the number of words that the edit changes; smallest first."""
-        slicing = slices.by_edit_size(self.sheet, (edit_of(pair).size for pair in self._pairs))
+        slicing = slices.by_edit_size(self.sheet, (edit.size for edit in self.edits.values()))
         return {name: slices.accuracies(slicing, marks) for name, marks in self.marks.items()}
 
     @cached_property

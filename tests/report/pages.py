@@ -1,0 +1,70 @@
+"""Made-up runs and hostile text for the tests of the HTML page."""
+
+from dataclasses import replace
+
+from pairspec.items.answers import Answer
+from pairspec.items.item import YES_NO, Item, Option
+from tests.report.samples import make_pairs, make_run, report_of
+
+MARKUP = "</script></style></svg><!--<script>document.title='run'</script><b id=\"made\">{{ 7*7 }} &amp; $x$ '"
+NAMES = [MARKUP, "$\\frac{$", "_hidden", "分類モデル・大規模版", "مصنف", "W" * 90, "#000001", "a\x1b[31m\uffff\ud800"]
+
+
+def rated_run(name, items, wrong=(), **answer):
+    """Gives its answers at 0.9 where they are right, and at 0.6 where they are wrong."""
+    run = make_run(name, items, wrong, **answer)
+    for item in items:
+        said = run.answers[item.id]
+        top = 0.9 if said.key == item.gold else 0.6
+        said.probs = {said.key: top, "escalate": 1 - top}
+    return run
+
+
+def ladder(names, pairs=60):
+    """Each run is a little worse, cheaper and quicker than the last."""
+    items = make_pairs(pairs)
+    return report_of(
+        items,
+        *(
+            rated_run(name, items, range(1, 4 * at + 2, 2), cost_usd=1e-3 / 1.5**at, latency_ms=900 - 40 * at)
+            for at, name in enumerate(names)
+        ),
+    )
+
+
+def twenty_runs():
+    return ladder([*NAMES, *(f"made-up-{number}" for number in range(20 - len(NAMES)))])
+
+
+def hostile():
+    """Markup in every text that reaches the page."""
+    options = (Option("refund", MARKUP), Option(MARKUP), Option("wait"), Option("escalate"))
+    items = [
+        replace(
+            item,
+            id=item.id + MARKUP,
+            pair_id=item.pair_id + MARKUP,
+            state=f"{MARKUP} {item.state} \x1b[2J\u202e",
+            gold=item.gold.replace("deny", MARKUP),
+        )
+        for item in make_pairs(4, question=MARKUP, options=options, family=MARKUP, edit=MARKUP, extra={MARKUP: MARKUP})
+    ]
+    runs = [rated_run(name, items, {0, 3}, served=MARKUP, cost_usd=1e-5, latency_ms=9) for name in (MARKUP, "plain")]
+    runs[0].prompt = {"system": MARKUP}
+    report = report_of(items, *runs, by=[MARKUP])
+    report.check({"accuracy": 0.99})
+    return report
+
+
+def unpaired_types():
+    levels = tuple(map(Option, "123"))
+    items = [
+        Item(id=f"{kind}{at}", state=str(at), question="?", type=kind, options=options, gold=options[at % 2].key)
+        for kind, options in (("noul", YES_NO), ("score", levels))
+        for at in range(20)
+    ]
+    run = make_run("only", items)
+    run.answers = {
+        item.id: Answer(key=item.keys[0], probs=dict(zip(item.keys, (0.7, 0.3), strict=False))) for item in items
+    }
+    return report_of(items, run)
