@@ -47,7 +47,9 @@ def _read_parquet(path: Path, columns: Columns, label: str) -> Table:
     try:
         import pyarrow.parquet
     except ImportError:
-        raise PairsError("Parquet needs an extra. Install it with `pip install 'pairspec[parquet]'`.") from None
+        raise PairsError(
+            "Parquet needs an extra. In the source folder of pairs, run `pip install '.[parquet]'`."
+        ) from None
     try:
         file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(read_bytes(path)))
         needed = _needed(file.schema_arrow.names, columns, str(path))
@@ -69,7 +71,9 @@ def _read_data_set(source: str, columns: Columns, label: str, subset: str | None
     try:
         import datasets
     except ImportError:
-        raise PairsError("Data sets need an extra. Install it with `pip install 'pairspec[datasets]'`.") from None
+        raise PairsError(
+            "Data sets need an extra. In the source folder of pairs, run `pip install '.[datasets]'`."
+        ) from None
     name = source.removeprefix(HUB_PREFIX)
     try:
         if any(Path(name, marker).is_file() for marker in ("dataset_dict.json", "state.json")):

@@ -1,7 +1,7 @@
 """Asking models for what is not stored yet, and scoring them."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pairspec.api.asking import Models, calling, plan_runs
 from pairspec.api.evidence import DEFAULT_STORE, add_store_facts, evidence_of, recorded_runs, settings_from
@@ -52,7 +52,7 @@ def run(
     names = {plan.name for plan in plans}
     if clashes := names & set(recorded):
         raise PairsError(f"An answers file and a model are both named '{min(clashes)}'. Rename the file.")
-    limits = {"concurrency": concurrency, "rpm": rpm, "max_cost": max_cost, "pack": pack, "batch": batch}
+    limits: dict[str, Any] = {"concurrency": concurrency, "rpm": rpm, "max_cost": max_cost, "pack": pack, "batch": batch}
     with calling(store, watcher, **limits) as caller:
         runs = caller.ask(plans, asked, repeat, refresh)
         history = caller.store.runs()

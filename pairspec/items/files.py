@@ -1,62 +1,68 @@
 """Reading and writing whole files."""
 
-import logging
 import os
 import shutil
 import stat
-from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BufferedReader, TextIOWrapper
+from json import detect_encoding
 from pathlib import Path
-from typing import BinaryIO
 
 from pairspec.items.errors import InputError, PairsError, Problem
 
 MAX_FILE_BYTES = 2**30
-STREAMED_FROM_BYTES = 2**26
-
-# The decoder logs a false alarm for an empty file.
-logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
+_NOT_UNICODE = "the text is not valid UTF-8. Save the file as UTF-8."
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[tuple[BinaryIO, int]]:
+def _opened(path: Path) -> Iterator[BufferedReader]:
     try:
         status = path.stat()
         if status.st_size > MAX_FILE_BYTES:
             raise InputError(Problem("the file is over the limit of 1 GiB. Split it into several.", str(path)))
         if stat.S_ISCHR(status.st_mode):
             raise InputError(Problem("this is a device, not a file. Check the path.", str(path)))
-        with path.open("rb", buffering=2**20) as file:
-            yield file, status.st_size
+        with path.open("rb") as file:
+            yield file
     except OSError as error:
         raise InputError(Problem(f"cannot be read: {error.strerror}. Check the path.", str(path))) from None
 
 
 def read_bytes(path: Path) -> bytes:
-    with _opened(path) as (file, _):
+    with _opened(path) as file:
         return file.read()
 
 
 def read_text(path: Path) -> str:
-    """UTF-8, Windows-1252, or whatever a byte-order mark names."""
+    """Unicode, as YAML and JSON must be: UTF-8, or UTF-16 as some Windows programs write it."""
+    data = read_bytes(path)
+    try:
+        return data.decode(detect_encoding(data))
+    except UnicodeDecodeError as error:
+        raise InputError(Problem(_NOT_UNICODE, str(path), error.object.count(b"\n", 0, error.start) + 1)) from None
+
+
+def read_loose_text(path: Path) -> str:
+    """Unicode or Windows-1252, for tables and plain text, which Excel saves in the latter."""
     from bs4.dammit import UnicodeDammit
 
     # Latin-1 takes any bytes: it ends the search before the library would guess, or replace characters.
-    decoded = UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "cp1252", "latin-1"])
+    # It would also log a false alarm for an empty file.
+    decoded = UnicodeDammit(read_bytes(path) or b" ", user_encodings=["utf-8", "cp1252", "latin-1"])
     if decoded.unicode_markup is None or decoded.original_encoding == "latin-1":
         raise InputError(Problem("the text is not UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.", str(path)))
     return decoded.unicode_markup
 
 
 def byte_lines(path: Path) -> Iterator[bytes]:
-    """The lines in UTF-8. A large file is never held whole, and so must be in UTF-8 already."""
-    with _opened(path) as (file, size):
-        if size < STREAMED_FROM_BYTES:
-            yield from read_text(path).encode().splitlines()
-        else:
-            yield file.readline().removeprefix(BOM_UTF8)
-            yield from file
+    """The lines of a Unicode file in UTF-8, one at a time. Bytes that are not UTF-8 are left for the caller to find."""
+    with _opened(path) as file, TextIOWrapper(file, detect_encoding(file.peek(4)), "surrogateescape") as lines:
+        try:
+            for line in lines:
+                yield line.encode(errors="surrogateescape")
+        except UnicodeError:
+            raise InputError(Problem(_NOT_UNICODE, str(path))) from None
 
 
 @contextmanager

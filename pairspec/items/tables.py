@@ -11,7 +11,7 @@ from typing import Any
 from pairspec.items.cells import THOUSANDS_OR_DECIMALS, from_cell, parse_number, text_of
 from pairspec.items.columns import Columns, Row
 from pairspec.items.errors import InputError, Problem, collect
-from pairspec.items.files import MAX_FILE_BYTES, read_text
+from pairspec.items.files import MAX_FILE_BYTES, read_loose_text
 from pairspec.items.text import shorten
 
 Cells = tuple[int, Sequence[str]]
@@ -98,7 +98,7 @@ def _places(header: Sequence[str], columns: Columns, file: str, line: int) -> di
 
 def read_delimited(path: Path, columns: Columns, problems: list[Problem]) -> Iterator[Row]:
     """CSV or TSV, with whichever separator gives the best header."""
-    data = read_text(path).encode()
+    data = read_loose_text(path).encode()
     csv.field_size_limit(MAX_FILE_BYTES)
     separators = "\t,;|" if path.suffix.lower() == ".tsv" else ",;\t|"
     sample = data[:_SAMPLE_BYTES]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pairspec.items.errors import InputError, Problem
-from pairspec.items.files import read_text
+from pairspec.items.files import read_loose_text
 from pairspec.items.item import Item
 from pairspec.items.jsonfile import read_json
 from pairspec.items.read import items_from_rows, read_items
@@ -77,7 +77,7 @@ def read_passages(paths: Iterable[Path]) -> Iterator[Passage]:
             yield from _json_entries(path)
         else:
             file = str(path)
-            for line, text in enumerate(io.StringIO(read_text(path), newline=None), 1):
+            for line, text in enumerate(io.StringIO(read_loose_text(path), newline=None), 1):
                 if words := plain(without_escapes(text)):
                     yield Passage(words, file, line)
 

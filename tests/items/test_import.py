@@ -229,7 +229,7 @@ def test_a_damaged_parquet_file_is_refused(pairs):
 def test_a_missing_extra_is_named(pairs, monkeypatch, source, module, extra):
     monkeypatch.setitem(sys.modules, module, None)
     monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
-    assert f"pip install 'pairspec[{extra}]'" in pairs("import", source, *FLAGS).stderr
+    assert f"pip install '.[{extra}]'" in pairs("import", source, *FLAGS).stderr
 
 
 @pytest.mark.local

@@ -2,6 +2,7 @@
 
 import gc
 import json
+import re
 import unicodedata
 from pathlib import Path
 
@@ -37,14 +38,19 @@ TEXTS = {
     ],
 )
 def test_encodings_and_line_ends(name, encoding, state):
-    [item] = loaded(name, TEXTS[name].replace("STATE", state).encode(encoding))
-    assert (item.id, item.state, item.gold) == ("a", state, "x")
+    data = TEXTS[name].replace("STATE", state).encode(encoding)
+    if encoding == "cp1252" and not name.endswith("sv"):
+        assert re.match(rf"{name}:\d+: .* as UTF-8", refusal(name, data))
+    else:
+        [item] = loaded(name, data)
+        assert (item.id, item.state, item.gold) == ("a", state, "x")
 
 
 @given(st.text(), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))
 def test_any_unicode_text_is_decoded_exactly(tmp_path_factory, text, encoding):
     path = save(tmp_path_factory.getbasetemp() / "text", f"a{text}".encode(encoding))
-    assert files.read_text(path) == f"a{text}"
+    assert files.read_loose_text(path) == f"a{text}"
+    assert text.startswith("\0") or files.read_text(path) == f"a{text}"
 
 
 def test_bytes_in_no_known_encoding_are_refused():
@@ -57,8 +63,7 @@ def test_an_empty_file_has_no_items(name):
         loaded(name, "")
 
 
-def test_a_large_json_lines_file_is_streamed(monkeypatch):
-    monkeypatch.setattr(files, "STREAMED_FROM_BYTES", 10)
+def test_one_stray_byte_is_found_and_does_not_garble_the_other_lines():
     text = "\r\n".join(json.dumps(entry, ensure_ascii=False) for entry in pair(state="é"))
     assert [item.state for item in loaded("a.jsonl", text.encode("utf-8-sig"))] == ["day 30", "é"]
     message = refusal("a.jsonl", text.encode("cp1252"))

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from pairspec.items.columns import Columns
 from pairspec.items.errors import InputError, PairsError, Problem
-from pairspec.items.files import read_text
+from pairspec.items.files import read_loose_text
 from pairspec.items.item import State
 from pairspec.items.record import parse_state
 from pairspec.items.rows import SUFFIXES, read_rows
@@ -75,7 +75,7 @@ def read_inputs(path: Path, column: str | None) -> list[tuple[int | None, State]
             raise PairsError(f"{path} has the columns {listing(found)}. Name the one with the inputs by --column.")
         values = [(line, row.get(str(name))) for line, row in rows]
     else:
-        values = list(enumerate(read_text(path).split("\n"), 1))
+        values = list(enumerate(read_loose_text(path).split("\n"), 1))
     inputs = []
     for line, value in values:
         value = value.strip() if isinstance(value, str) else value
