@@ -149,6 +149,13 @@ def test_only_the_pareto_front_is_filled(cheapest):
     assert "unknown: unpriced" in figure.get_text()
 
 
+@pytest.mark.parametrize(("cost", "ticks"), [(0, set()), (1e-6, {"$0", "$0.25", "$0.50", "$0.75", "$1"})])
+def test_the_cost_axis_is_in_dollars_and_cents_and_absent_if_all_are_free(cost, ticks):
+    items = make_pairs(3)
+    page = parsed(report_of(items, make_run("a", items, cost_usd=0), make_run("b", items, cost_usd=cost)))
+    assert {text for text in texts(page, "#cost text") if text.startswith("$")} == ticks
+
+
 def test_each_small_chart_holds_its_own_run_alone():
     items = make_pairs(10)
     page = parsed(report_of(items, rated_run("two_bins", items, {1}), rated_run("one_bin", items)))

@@ -34,28 +34,32 @@ _LABEL_WIDTH = 150
 _DIRECTIONS = [(cos(tau * turn / 12), sin(tau * turn / 12)) for turn in (0, 6, 1, 11, 5, 7, 2, 10, 4, 8, 3, 9)]
 _DISTANCES = (8, 17, 28, 42, 58)
 _Point = tuple[float, float]
+_Tick = Callable[[str], str]
+_Written = Callable[[RunFigures], str]
 
 
 def tradeoff_charts(report: Report) -> list[Chart]:
     runs = report.contenders
     costs = {run.name: run.cost_per_task_usd * 1e6 for run in runs if run.cost_per_task_usd is not None}
     latencies = {run.name: run.latency_p50_ms for run in runs if run.latency_p50_ms is not None}
-    axes: list[tuple[str, dict[str, float], str, str, Callable[[RunFigures], str]]] = [
-        ("cost", costs, "Cost per million tasks", "${}", lambda run: write.per_million(run.cost_per_task_usd)),
-        ("latency", latencies, "Median latency", "{} ms", lambda run: write.milliseconds(run.latency_p50_ms)),
+    axes: list[tuple[str, dict[str, float], str, _Tick, _Written]] = [
+        ("cost", costs, "Cost per million tasks", _dollars, lambda run: write.per_million(run.cost_per_task_usd)),
+        ("latency", latencies, "Median latency", "{} ms".format, lambda run: write.milliseconds(run.latency_p50_ms)),
     ]
-    return [_chart(report, *axis) for axis in axes if len(axis[1]) > 1]
+    return [_chart(report, *axis) for axis in axes if len(axis[1]) > 1 and any(axis[1].values())]
 
 
-def _chart(
-    report: Report, axis: str, prices: dict[str, float], label: str, unit: str, written: Callable[[RunFigures], str]
-) -> Chart:
+def _dollars(amount: str) -> str:
+    return f"${amount}0" if amount[-2:-1] == "." else f"${amount}"
+
+
+def _chart(report: Report, axis: str, prices: dict[str, float], label: str, tick: _Tick, written: _Written) -> Chart:
     runs, front = [report[name] for name in prices], report.pareto[axis]
     numbered = len(runs) > _MOST_NAMED or any(text_width(one_line(name)) > _LABEL_WIDTH for name in prices)
     canvas = Canvas(axis, WIDTH, 340 if len(runs) > _MOST_NAMED else 260)
     axes = canvas.axes(left=58, right=20, top=12, bottom=42)
     axes.set(xlabel=label + _scale(axes, list(prices.values())), ylabel="Items right")
-    axes.xaxis.set_major_formatter(lambda value, _position: unit.format(f"{value:,.10g}"))
+    axes.xaxis.set_major_formatter(lambda value, _position: tick(f"{value:,.10g}"))
     lows, highs = np.transpose([run.accuracy_ci or (0, 1) for run in runs])
     margin = 0.08 * (highs.max() - lows.min())
     axes.set_ylim(max(0, lows.min() - margin), min(1, highs.max() + margin))
@@ -86,8 +90,8 @@ def _chart(
 
 def _scale(axes: Axes, prices: list[float]) -> str:
     """Sets the scale of the prices, and gives the words that the axis then needs."""
-    most = max(prices) or 1
-    least = min((price for price in prices if price > 0), default=most)
+    most = max(prices)
+    least = min(price for price in prices if price > 0)
     if most / least < _LOG_FROM:
         axes.set_xlim(0, 1.15 * most)
         axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
