@@ -6,13 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from pairspec.items.answers import Answer
 from pairspec.items.item import Pair
-from pairspec.items.text import shorten
 from pairspec.report.sheet import Marks, Sheet
 
 if TYPE_CHECKING:
     from pairspec.items.edit import Edit
-
-_CONTEXT = 30
 
 
 def edit_of(pair: Pair) -> "Edit":
@@ -39,20 +36,7 @@ class FailedPair:
 
     @property
     def marked_edit(self) -> str:
-        """The edit on one line: `kept [-half a-]{+half b+} kept`."""
-        spans = self.edit.spans
-        parts = []
-        for at, span in enumerate(spans):
-            text = " ".join(span.a.split())
-            if span.changed:
-                sides = (("[-{}-]", span.a), ("{{+{}+}}", span.b))
-                text = "".join(mark.format(shorten(side, 60)) for mark, side in sides if side.strip())
-            elif len(text) > 2 * _CONTEXT:
-                before = text[:_CONTEXT].rpartition(" ")[0] if at else ""
-                after = text[-_CONTEXT:].partition(" ")[2] if at < len(spans) - 1 else ""
-                text = f"{before} ... {after}"
-            parts.append(text)
-        return shorten(" ".join(parts), 300)
+        return self.edit.marked
 
     def said(self, run: str) -> str:
         """A run's answers to the two halves."""

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pairspec.api.inputs import load
-from pairspec.items.edit import Span, edit_between
+from pairspec.items.edit import MOST_ALIGNED, Span, edit_between, marked_parts
 from pairspec.items.errors import PairsError
 from pairspec.items.files import replacing, write_text
 from pairspec.items.item import Pair, pair_up
@@ -33,6 +33,31 @@ WORDS = st.text("ab 日\n", max_size=20).filter(str.strip)
 def test_spans_give_back_both_texts(a, b):
     spans = edit_between(a, b).spans
     assert ("".join(span.a for span in spans), "".join(span.b for span in spans)) == (a, b)
+
+
+def test_long_halves_are_aligned_while_few_words_differ():
+    words = [f"w{number}" for number in range(50_000)]
+    edited = ["new" if number % 10_000 == 1 else word for number, word in enumerate(words)]
+    edit = edit_between(" ".join(words), " ".join(edited))
+    assert edit.changes == [Span(f"w{number} ", "new ", True) for number in range(1, 50_000, 10_000)]
+
+
+@pytest.mark.parametrize(("differing", "changes"), [(MOST_ALIGNED, MOST_ALIGNED), (MOST_ALIGNED + 1, 1), (75_000, 1)])
+def test_past_the_limit_the_differing_stretch_is_one_change(differing, changes):
+    a, b = ("Start " + " ".join(f"{side}{number} s{number}" for number in range(differing)) for side in "ab")
+    edit = edit_between(a, b)
+    assert (len(edit.changes), edit.spans[0].a, edit.spans[-1].a) == (changes, "Start ", f"s{differing - 1}")
+    assert ("".join(span.a for span in edit.spans), "".join(span.b for span in edit.spans)) == (a, b)
+
+
+def test_a_marked_edit_keeps_whole_marks_and_a_little_context():
+    long = "lorem ipsum " * 9
+    marked = edit_between(f"{long}is {long}", f"{long}was {long}").marked
+    assert marked == "... ipsum lorem ipsum lorem ipsum [-is-]{+was+} lorem ipsum lorem ipsum lorem ..."
+    assert edit_between("日" * 70 + "好", "日" * 70 + "坏").marked == f"... {'日' * 30} [-好-]{{+坏+}}"
+    many = edit_between("same old " * 99, "same new " * 99).marked
+    assert many.endswith("...") and len(many) < 310
+    assert set(marked_parts(many)) >= {("[-old-]", "a"), ("{+new+}", "b")} and many.count("[-") == many.count("+}")
 
 
 def test_a_sign_off_outlasts_reordering_but_not_a_change():

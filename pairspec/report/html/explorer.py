@@ -1,8 +1,6 @@
 """Every failed pair as compact JSON, from which the page's script draws the few that are on show."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import cache
 from itertools import count
 from typing import Any
@@ -17,8 +15,6 @@ from pairspec.items.text import printable
 from pairspec.report.failures import probability
 from pairspec.report.model import Report
 from pairspec.report.numbers import percent
-
-_MARKS = re.compile(r"(\[-.*?-\])|(\{\+.*?\+\})")
 
 
 def _numbering() -> defaultdict[Any, int]:
@@ -78,10 +74,3 @@ def _span(span: Span) -> str | tuple[str, str, int]:
     if span.a == span.b:
         return printable(span.a)
     return printable(span.a), printable(span.b), int(span.changed)
-
-
-def marked_parts(marked_edit: str) -> Iterator[tuple[str, str]]:
-    """A one-line edit in pieces, each with the half that it belongs to, if only one."""
-    for at, part in enumerate(_MARKS.split(marked_edit)):
-        if part:
-            yield part, ("", "a", "b")[at % 3]

@@ -11,10 +11,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from pairspec import __version__
+from pairspec.items.edit import marked_parts
 from pairspec.items.text import count, printable
 from pairspec.report.document import Note, Section, Table
 from pairspec.report.html import tables
-from pairspec.report.html.explorer import explorer_data, marked_parts
+from pairspec.report.html.explorer import explorer_data
 from pairspec.report.model import Report
 from pairspec.report.result import Result
 from pairspec.report.versus import HeadToHead
