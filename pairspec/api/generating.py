@@ -9,10 +9,10 @@ from pairspec.items.errors import InputError, PairsError, Problem
 from pairspec.items.files import read_text, write_text
 from pairspec.items.item import Item
 from pairspec.items.read import check_items, find_files
-from pairspec.items.rows import SUFFIXES, YAML_SUFFIXES
+from pairspec.items.rows import JSON_LINES_SUFFIXES, SUFFIXES, YAML_SUFFIXES
 from pairspec.items.yamlfile import line_of, read_yaml
 from pairspec.spec.generator import items_from_spec
-from pairspec.spec.output import LINES_SUFFIXES, Output, output_for, sources_of
+from pairspec.spec.output import Output, output_for, sources_of
 from pairspec.spec.schemas import place_schema, schema_link
 from pairspec.spec.starter import starter_files
 
@@ -145,10 +145,9 @@ def _read_specs(files: list[Path], pairs: int | None, seed: int, warnings: list[
             continue
         items = items_from_spec(document, str(file), problems, pairs=pairs, seed=seed, warnings=warnings)
         if not items:
-            if len(problems) == known:
-                warnings.append(Problem("gives no pairs. Write some, or try `pairs draft`.", str(file)))
+            continue
         # Letter case aside, as some file systems would make the two one file.
-        elif (owner := owners.setdefault(items[0].family.casefold(), file)) == file:
+        if (owner := owners.setdefault(items[0].family.casefold(), file)) == file:
             families[file] = items
         elif len(problems) == known:
             message = f"the family '{items[0].family}' is also that of {owner}. Rename one, or merge them."
@@ -164,7 +163,7 @@ def _read_specs(files: list[Path], pairs: int | None, seed: int, warnings: list[
 
 def _plan(families: dict[Path, list[Item]], out: Path) -> list[tuple[Output, int]]:
     suffix = "" if out.is_dir() else out.suffix.lower()
-    if suffix in (*YAML_SUFFIXES, *LINES_SUFFIXES):
+    if suffix in (*YAML_SUFFIXES, *JSON_LINES_SUFFIXES):
         targets = {out: list(families)}
     elif suffix in SUFFIXES or out.is_file():
         raise PairsError(f"{out}: name a folder, a .yaml or a .jsonl file. `pairs export` writes the other formats.")

@@ -5,24 +5,22 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pairspec.api.inputs import DEFAULT_ITEMS, PathName, listed
+from pairspec.api.inputs import PathName, listed
 from pairspec.config import load_config
 from pairspec.items.answers import Evidence
 from pairspec.items.errors import PairsError
 from pairspec.items.item import Item
 from pairspec.items.read import find_files
-from pairspec.items.text import count, listing
-from pairspec.validators.doubts import witnesses
-from pairspec.validators.engine import Linter, Thresholds, in_order
-from pairspec.validators.findings import Finding, LintResult
+from pairspec.items.text import count
+from pairspec.validators.doubts import JUDGE_VARIANTS, witnesses
+from pairspec.validators.engine import Linter, Thresholds, merged
+from pairspec.validators.findings import LintResult
+from pairspec.validators.passages import read_passages
 from pairspec.validators.registry import choose_rules
-from pairspec.validators.sources import Source, read_passages, read_source, versions
+from pairspec.validators.sources import read_sources, versions
 
 if TYPE_CHECKING:
     from pairspec.runners.watcher import Watcher
-
-DEFAULT_PATHS = ("specs", DEFAULT_ITEMS)
-JUDGE_VARIANTS = ("default", "reversed")
 
 
 def lint(
@@ -53,10 +51,13 @@ def lint(
     corpus = find_files(map(Path, listed(against)))
     if listed(against) and not corpus:
         raise PairsError("There is no file of a known format to check against. Name the files themselves.")
-    sources = _read(listed(paths))
+    sources = read_sources(map(Path, listed(paths)))
     result = LintResult(findings=[], items=0, pairs=0)
+    result.notes += (str(warning) for source in sources for warning in source.warnings)
     if fix:
-        sources = _fix(sources, chosen, result)
+        from pairspec.validators.fixes import fix_files
+
+        sources = fix_files(sources, chosen, result)
     problems = [problem for source in sources for problem in source.problems]
     for number, items in enumerate(versions(sources)):
         linter = Linter(items, problems, chosen)
@@ -82,40 +83,10 @@ def lint(
             suite.judge = evidence.runs
             _account_for_judge(asked, evidence, result)
         if number:
-            result.findings = _merged(result.findings, linter.findings())
+            result.findings = merged(result.findings, linter.findings())
         else:
             result.findings, result.items, result.pairs = linter.findings(), len(items), len(suite.pairs)
     return result
-
-
-def _read(given: Sequence[PathName]) -> list[Source]:
-    paths = list(map(Path, given)) or [path for path in map(Path, DEFAULT_PATHS) if path.exists()]
-    if not paths:
-        raise PairsError("There is no ./specs or ./items. Name a path, or start a project with `pairs init`.")
-    sources = list(map(read_source, find_files(paths)))
-    if not any(source.items or source.problems for source in sources):
-        raise PairsError(f"{listing(map(str, paths))}: no specs or items found. Check the path.")
-    return sources
-
-
-def _fix(sources: list[Source], chosen: Thresholds, result: LintResult) -> list[Source]:
-    from pairspec.validators.fixes import FIXABLE, apply, mended
-    from pairspec.validators.rewrite import Unsafe
-
-    problems = [problem for source in sources for problem in source.problems]
-    linter = Linter(versions(sources)[-1], problems, {name: chosen[name] for name in FIXABLE if name in chosen})
-    changed = mended(linter.suite.sound, linter.findings())
-    files = {item.file for item in changed.values()}
-    after = []
-    for source in sources:
-        if (file := str(source.path)) in files:
-            try:
-                source = apply(source, changed)
-                result.fixed.append(file)
-            except Unsafe as reason:
-                result.notes.append(f"{file} was not fixed: {reason}.")
-        after.append(source)
-    return after
 
 
 def _too_few_witnesses(items: Sequence[Item], evidence: Evidence, chosen: Thresholds) -> list[str]:
@@ -139,13 +110,3 @@ def _account_for_judge(items: Sequence[Item], evidence: Evidence, result: LintRe
         result.notes.append(f"The judge did not label {count(unjudged, 'item')} in both orders.")
     if usable and not witnesses(items, evidence.runs):
         result.notes.append("The judge is a baseline or misses many items, so its findings say little about labels.")
-
-
-def _merged(first: list[Finding], second: list[Finding]) -> list[Finding]:
-    """What is found in both a spec and its items is reported once, in the spec."""
-
-    def subject(finding: Finding) -> tuple[object, ...]:
-        return finding.rule, finding.pair_id or finding.item_id or finding.family or (finding.file, finding.line)
-
-    known = set(map(subject, first))
-    return in_order([*first, *(finding for finding in second if subject(finding) not in known)])

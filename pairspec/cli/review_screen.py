@@ -10,12 +10,12 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from pairspec.api.reviewing import Review
-from pairspec.api.unsettled import Task
 from pairspec.items.edit import Span, edit_between
 from pairspec.items.errors import InputError, PairsError
 from pairspec.items.item import Item, Option, State, state_text
 from pairspec.items.text import printable
+from pairspec.validators.review.session import Review
+from pairspec.validators.review.task import Task
 
 WIDEST = 100
 UNSURE = "?"

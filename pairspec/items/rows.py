@@ -56,7 +56,15 @@ def named_rows(
 
 
 def is_spec(document: Any) -> bool:
-    return isinstance(document, dict) and "items" not in document and ("pairs" in document or "templates" in document)
+    if not isinstance(document, dict) or "items" in document:
+        return False
+    if "pairs" in document or "templates" in document:
+        return True
+    # A spec that has no pairs yet names its family, and holds neither an item nor a list of them.
+    fields = {ITEM_COLUMNS.name(name): value for name, value in document.items()}
+    lists = (value for name, value in fields.items() if isinstance(value, list) and name != "options")
+    holds_items = "state" in fields or any(isinstance(entry, dict) for entries in lists for entry in entries)
+    return "family" in document and not holds_items
 
 
 def document_rows(document: Any, file: str, problems: list[Problem], columns: Columns = ITEM_COLUMNS) -> Iterator[Row]:

@@ -97,8 +97,14 @@ def _places(header: Sequence[str], columns: Columns, file: str, line: int) -> di
 
 
 def read_delimited(path: Path, columns: Columns, problems: list[Problem]) -> Iterator[Row]:
-    """CSV or TSV, with whichever separator gives the best header."""
     data = read_loose_text(path).encode()
+    dialect = dialect_of(path, data, columns)
+    rows = parse_cells(data, str(path), **dialect)
+    return table_rows(rows, columns, str(path), problems, decimal_comma=dialect["delimiter"] == ";")
+
+
+def dialect_of(path: Path, data: bytes, columns: Columns) -> dict[str, Any]:
+    """How `csv` should read a CSV or TSV file: with whichever separator gives the best header."""
     csv.field_size_limit(MAX_FILE_BYTES)
     separators = "\t,;|" if path.suffix.lower() == ".tsv" else ",;\t|"
     sample = data[:_SAMPLE_BYTES]
@@ -111,10 +117,8 @@ def read_delimited(path: Path, columns: Columns, problems: list[Problem]) -> Ite
     header = max(_top(sample, separator, padded=False), key=lambda cells: header_fit(cells, columns))
     padded = any(cell.startswith(" ") for cell in header[1:])
     if separator == "\t" and _is_unquoted(data):
-        rows = _parse(data, str(path), delimiter="\t", quoting=csv.QUOTE_NONE)
-    else:
-        rows = _parse(data, str(path), delimiter=separator, skipinitialspace=padded, strict=True)
-    return table_rows(rows, columns, str(path), problems, decimal_comma=separator == ";")
+        return {"delimiter": "\t", "quoting": csv.QUOTE_NONE}
+    return {"delimiter": separator, "skipinitialspace": padded, "strict": True}
 
 
 def _lines(data: bytes) -> Iterator[str]:
@@ -136,7 +140,7 @@ def _is_unquoted(data: bytes) -> bool:
     return len({line.count("\t") for line in _lines(data) if line.strip()}) == 1
 
 
-def _parse(data: bytes, file: str, **dialect: Any) -> Iterator[Cells]:
+def parse_cells(data: bytes, file: str, **dialect: Any) -> Iterator[Cells]:
     reader = csv.reader(_lines(data), **dialect)
     line = 1
     try:

@@ -31,8 +31,12 @@ _ZERO_PADDED = re.compile("00+")
 
 
 def read_workbook(path: Path, columns: Columns, problems: list[Problem]) -> Iterator[Row]:
-    """The one visible sheet that has the columns. Formulas give the values that were saved with them."""
-    sheets = _read_sheets(path)
+    return table_rows(sheet_with(columns, path)[1], columns, str(path), problems)
+
+
+def sheet_with(columns: Columns, path: Path) -> tuple[str, list[Cells]]:
+    """The name and rows of the one visible sheet that has the columns. Formulas give the values saved with them."""
+    sheets = read_sheets(path)
 
     def fit(name: str) -> int:
         return max(header_fit(cells, columns)[0] for _, cells in islice(sheets[name], HEADER_WITHIN))
@@ -41,7 +45,7 @@ def read_workbook(path: Path, columns: Columns, problems: list[Problem]) -> Iter
     if len(ranked) > 1 and fit(ranked[1]) >= max(1, min(len(columns.required), fit(ranked[0]))):
         message = f"the sheets '{ranked[0]}' and '{ranked[1]}' both have the columns. Save each as a file of its own."
         raise InputError(Problem(message, str(path)))
-    return table_rows(sheets[ranked[0]] if ranked else [], columns, str(path), problems)
+    return (ranked[0], sheets[ranked[0]]) if ranked else ("", [])
 
 
 def _allowance(packed: bytes) -> int:
@@ -57,7 +61,7 @@ def _row_size(cells: Sequence[str]) -> int:
     return 32 * len(cells) + sum(map(len, cells))
 
 
-def _read_sheets(path: Path) -> dict[str, list[Cells]]:
+def read_sheets(path: Path) -> dict[str, list[Cells]]:
     data = read_bytes(path)
     allowance = _allowance(data)
     too_large = f"unpacks past the limit of 512 MiB or {MAX_GROWTH:,} times its size. Save the sheet as CSV."

@@ -45,6 +45,8 @@ def items_from_spec(
     written = list(reader.written())
     items = written + list(reader.templated(pairs, seed, written))
     problems += sorted(reader.problems, key=lambda problem: problem.line or 0)
+    if not items and not reader.problems:
+        reader.warnings.append(Problem("gives no pairs. Write some, or try `pairs draft`.", file))
     return items
 
 

@@ -9,15 +9,13 @@ from typing import Literal, NamedTuple
 import orjson
 
 from pairspec.items.errors import InputError, PairsError
-from pairspec.items.files import MAX_FILE_BYTES, read_bytes, read_text, write_text
+from pairspec.items.files import MAX_FILE_BYTES, read_text, write_text
 from pairspec.items.item import Item
 from pairspec.items.record import to_row
-from pairspec.items.rows import FORMAT, YAML_SUFFIXES
+from pairspec.items.rows import FORMAT, JSON_LINES_SUFFIXES, YAML_SUFFIXES
 from pairspec.items.yamlfile import parse_yaml
 from pairspec.items.yamlwrite import items_document, to_yaml
 from pairspec.spec.schemas import place_schema, schema_link
-
-LINES_SUFFIXES = (".jsonl", ".ndjson")
 
 Standing = Literal["absent", "same", "outdated", "edited", "foreign"]
 
@@ -36,24 +34,20 @@ class Output(NamedTuple):
         """How the file now at `path` compares."""
         if not self.path.exists():
             return "absent"
-        text = read_bytes(self.path).decode("utf-8-sig", "replace").replace("\r\n", "\n")
-        if text == self.text:
+        if (text := _text_of(self.path)) == self.text:
             return "same"
-        flat = self.path.suffix.lower() in LINES_SUFFIXES
-        seal = _seal_of(self.path)
-        found = _CHECKSUM.search((read_text(seal) if seal.is_file() else "") if flat else text)
-        if found is None:
+        if (checksum := _stated_checksum(self.path, text)) is None:
             return "foreign"
-        if not (_lines_intact(text, found[1]) if flat else _yaml_intact(text, found[1])):
+        if not _intact(self.path, text, checksum):
             return "edited"
-        return "same" if found[1] == self.checksum else "outdated"
+        return "same" if checksum == self.checksum else "outdated"
 
     def write(self) -> None:
         write_text(self.path, self.text)
 
     def write_companion(self) -> None:
         """The hidden file that goes with this one: its schema, or for flat lines their checksum."""
-        if self.path.suffix.lower() in LINES_SUFFIXES:
+        if _is_flat(self.path):
             write_text(_seal_of(self.path), f"checksum: {self.checksum}\n")
         else:
             place_schema("items", self.path.parent)
@@ -61,7 +55,7 @@ class Output(NamedTuple):
 
 def output_for(path: Path, items: Sequence[Item], specs: Sequence[Path]) -> Output:
     _refuse_oversize(path, items)
-    if path.suffix.lower() in LINES_SUFFIXES:
+    if _is_flat(path):
         text = _lines(map(to_row, items))
         return Output(path, text, _checksum(text))
     # Names without folders, so that the bytes do not depend on where the project lies.
@@ -96,6 +90,33 @@ def sources_of(path: Path) -> list[str]:
     return list(map(str, names)) if isinstance(names, list) else []
 
 
+def is_sealed(path: Path) -> bool:
+    """Whether these are flat lines that `pairs generate` wrote, even if they were edited since."""
+    return _is_flat(path) and _seal_of(path).is_file()
+
+
+def is_as_generated(path: Path) -> bool:
+    checksum = _stated_checksum(path, text := _text_of(path))
+    return checksum is not None and _intact(path, text, checksum)
+
+
+def _is_flat(path: Path) -> bool:
+    return path.suffix.lower() in JSON_LINES_SUFFIXES
+
+
+def _text_of(path: Path) -> str:
+    """Empty where there is no Unicode text to read, which `pairs generate` cannot have written."""
+    try:
+        return read_text(path).replace("\r\n", "\n")
+    except InputError:
+        return ""
+
+
+def _stated_checksum(path: Path, text: str) -> str | None:
+    found = _CHECKSUM.search(_text_of(_seal_of(path)) if _is_flat(path) else text)
+    return found[1] if found else None
+
+
 def _lines(rows: Iterable[object]) -> str:
     # Decoded one by one, as each of orjson's results holds on to a buffer of several kilobytes.
     return "".join([orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE).decode() for row in rows])
@@ -107,6 +128,10 @@ def _checksum(text: str) -> str:
 
 def _seal_of(path: Path) -> Path:
     return path.with_name(f".{path.name}.checksum")
+
+
+def _intact(path: Path, text: str, checksum: str) -> bool:
+    return (_lines_intact if _is_flat(path) else _yaml_intact)(text, checksum)
 
 
 def _yaml_intact(text: str, checksum: str) -> bool:

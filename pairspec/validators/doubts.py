@@ -12,6 +12,7 @@ from pairspec.items.text import listing
 MIN_ACCURACY = 0.75
 MIN_MODELS = 2
 MIN_MARGIN = 0.1
+JUDGE_VARIANTS = ("default", "reversed")
 
 
 class Doubt(NamedTuple):

@@ -7,12 +7,14 @@ from functools import cached_property
 from typing import get_args
 
 from pairspec.items.checks import CHECKS, plainly_sound
+from pairspec.items.edit import edit_between
 from pairspec.items.errors import Problem
 from pairspec.items.item import Item
-from pairspec.validators.diff import word_diff
 from pairspec.validators.findings import Finding
+from pairspec.validators.private import quotable
 from pairspec.validators.registry import Hit, Rule, Topic, all_rules
 from pairspec.validators.suite import Case, Suite, case_name, ignored_by
+from pairspec.validators.words import exact, without_escapes
 
 Thresholds = Mapping[str, Mapping[str, float]]
 
@@ -117,6 +119,16 @@ def in_order(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=key)
 
 
+def merged(first: list[Finding], second: list[Finding]) -> list[Finding]:
+    """What is found in both a spec and its items is reported once, in the spec."""
+
+    def subject(finding: Finding) -> tuple[object, ...]:
+        return finding.rule, finding.pair_id or finding.item_id or finding.family or (finding.file, finding.line)
+
+    known = set(map(subject, first))
+    return in_order([*first, *(finding for finding in second if subject(finding) not in known)])
+
+
 def _rules_on(topic: Topic) -> list[Rule]:
     return [rule for rule in all_rules().values() if rule.topic == topic]
 
@@ -124,8 +136,13 @@ def _rules_on(topic: Topic) -> list[Rule]:
 def _finding(rule: Rule, hit: Hit) -> Finding:
     item = hit.item
     pair_id, item_id = (None, None) if rule.topic == "families" else (item.pair_id, item.id)
-    diff = word_diff(*hit.compared) if hit.compared else None
+    diff = _diff(*map(exact, hit.compared)) if hit.compared else None
     return Finding(rule.name, rule.severity, hit.message, item.file, item.line, pair_id, item_id, item.family, diff)
+
+
+def _diff(before: str, after: str) -> str | None:
+    """None where it might show a secret."""
+    return edit_between(before, after).marked if quotable(without_escapes(f"{before} {after}")) else None
 
 
 def _with_pairs(problems: Sequence[Problem], cases: Sequence[Case]) -> list[Problem]:

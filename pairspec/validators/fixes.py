@@ -1,54 +1,71 @@
 """`--fix`: the two changes that cannot alter a label."""
 
-from collections.abc import Mapping, Sequence
+import shlex
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from pairspec.items.files import read_bytes, replacing
+from pairspec.items.errors import PairsError
 from pairspec.items.item import Item
 from pairspec.spec.balance import Balancer
-from pairspec.spec.output import Output
-from pairspec.validators.findings import Finding
-from pairspec.validators.rewrite import Unsafe, rewritten
-from pairspec.validators.sources import Source, read_source
-from pairspec.validators.suite import Case
+from pairspec.spec.editing.itemsfile import ItemsFile, differences
+from pairspec.spec.editing.refresh import counterparts
+from pairspec.spec.output import is_as_generated
+from pairspec.validators.engine import Linter, Thresholds
+from pairspec.validators.findings import LintResult
+from pairspec.validators.sources import Source, read_source, versions
+from pairspec.validators.suite import has_free_order
 from pairspec.validators.words import tidied
 
 FIXABLE = ("position-bias", "stray-whitespace")
 
 
-def mended(cases: Sequence[Case], findings: Sequence[Finding]) -> dict[str, Item]:
-    """The items that the findings would have changed, as they should be, by id."""
-    biased = {str(finding.family) for finding in findings if finding.rule == "position-bias"}
+def fix_files(sources: Sequence[Source], chosen: Thresholds, result: LintResult) -> list[Source]:
+    """The sources as they are afterwards. What was fixed, and why anything was not, goes to `result`."""
+    problems = [problem for source in sources for problem in source.problems]
+    linter = Linter(versions(sources)[-1], problems, {name: chosen[name] for name in FIXABLE if name in chosen})
+    changes: dict[str, dict[str, tuple[Item, Item]]] = {}
+    for old, new in _mended(linter):
+        changes.setdefault(old.file, {})[old.id] = old, new
+    for source in sources:
+        if (file := str(source.path)) in changes:
+            try:
+                _apply(source, changes[file])
+                result.fixed.append(file)
+            except PairsError as error:
+                result.notes.append(f"Not fixed: {error}")
+    return [read_source(source.path) if str(source.path) in result.fixed else source for source in sources]
+
+
+def _mended(linter: Linter) -> Iterator[tuple[Item, Item]]:
+    """Each item that the findings would have changed, as it is and as it should be."""
+    findings = linter.findings()
+    balancers = {found.family: Balancer(str(found.family)) for found in findings if found.rule == "position-bias"}
     untidy = {finding.item_id for finding in findings if finding.rule == "stray-whitespace"}
-    balancers = {family: Balancer(family) for family in biased}
-    changed = {}
-    for case in cases:
+    uses = Counter(item.id for item in linter.suite.items)
+    for case in linter.suite.sound:
+        if any(uses[item.id] > 1 for item in case):  # A change goes by id.
+            continue
         first, options = case[0], case[0].options
         # Halves in two files could not be reordered in one atomic step.
-        movable = first.type != "noul" and not first.ordered and first.file == case[-1].file
-        if movable and first.family in biased:
+        if first.family in balancers and has_free_order(first) and first.file == case[-1].file:
             second = case[1].gold if len(case) == 2 else next(key for key in first.keys if key != first.gold)
             options = balancers[first.family].shuffled(options, first.gold, second)
         for item in case:
             state = tidied(item.text) if item.id in untidy else item.state
             if options != item.options or state is not item.state:
-                changed[item.id] = replace(item, options=options, state=state)
-    return changed
+                yield item, replace(item, options=options, state=state)
 
 
-def apply(source: Source, changed: Mapping[str, Item]) -> Source:
-    """Rewrites the file and returns what it then holds, or raises `Unsafe` and leaves it."""
+def _apply(source: Source, changes: Mapping[str, tuple[Item, Item]]) -> None:
+    path = source.path
     if source.is_spec:
-        raise Unsafe("an edit in a spec may depend on its text. Mend it by hand")
+        untidy = any(old.state != new.state for old, new in changes.values())
+        remedy = "Remove the white space" if untidy else "Delete its dropped pairs and its `placed_as` lines"
+        command = shlex.join(["pairs", "generate", str(path)])
+        raise PairsError(f"{path}: in a spec, each edit depends on the text. {remedy} by hand, then run `{command}`.")
     # A generated file that someone has already edited is theirs.
-    if Output(source.path, "", "").standing in ("same", "outdated"):
-        raise Unsafe("it is generated. Mend its spec and run `pairs generate`")
-    changes = [(item, changed[item.id]) for item in source.items if item.id in changed]
-    data = rewritten(read_bytes(source.path), source.path.suffix.lower(), changes)
-    with replacing(source.path) as scratch:
-        scratch.write_bytes(data)
-        check = read_source(scratch)
-        intended = [changed.get(item.id, item) for item in source.items]
-        if check.items != intended or len(check.problems) != len(source.problems):
-            raise Unsafe("it would not read back as intended. Mend it by hand")
-    return read_source(source.path)
+    if is_as_generated(path):
+        command = shlex.join(["pairs", "generate", *(map(str, counterparts(path)))])
+        raise PairsError(f"{path}: it is generated. Mend its spec, then run `{command}`.")
+    ItemsFile(path).save({id: differences(old, new) for id, (old, new) in changes.items()})

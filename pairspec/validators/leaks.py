@@ -55,7 +55,7 @@ def leaks(
                 continue
             words = text.split()
             window = block.words[max(start - allowed, 0) : start + len(words) + allowed]
-            changed = len(words) - LCSseq.similarity(words, window)
+            changed = len(words) - LCSseq.similarity(words, window, score_cutoff=max(len(words) - allowed, 0))
             if changed <= (found[text].changed - 1 if text in found else allowed):
                 _, file, line = block.passages[bisect_right(block.starts, anchor) - 1]
                 found[text] = Leak(changed, file, line)

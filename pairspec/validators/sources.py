@@ -1,19 +1,17 @@
-"""The files that `lint` reads: specs, items, and the text to hold items out from."""
+"""The specs and items files that `lint` and `review` read."""
 
-import io
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from pairspec.items.errors import InputError, Problem
-from pairspec.items.files import read_loose_text
+from pairspec.items.errors import InputError, PairsError, Problem
 from pairspec.items.item import Item
-from pairspec.items.jsonfile import read_json
-from pairspec.items.read import items_from_rows, read_items
-from pairspec.items.rows import JSON_LINES_SUFFIXES, TABLE_SUFFIXES, YAML_SUFFIXES, document_rows, is_spec, read_rows
-from pairspec.items.yamlfile import line_of, read_yaml
-from pairspec.validators.suite import Passage
-from pairspec.validators.words import plain, without_escapes
+from pairspec.items.read import find_files, items_from_rows, read_items
+from pairspec.items.rows import YAML_SUFFIXES, document_rows, is_spec
+from pairspec.items.text import listing
+from pairspec.items.yamlfile import read_yaml
+
+DEFAULT_PATHS = ("specs", "items")
 
 
 @dataclass(slots=True)
@@ -23,6 +21,18 @@ class Source:
     problems: list[Problem]
     is_spec: bool = False
     generated: bool = False
+    warnings: list[Problem] = field(default_factory=list)
+
+
+def read_sources(given: Iterable[Path]) -> list[Source]:
+    """The files and folders given, or else ./specs and ./items."""
+    paths = list(given) or [path for path in map(Path, DEFAULT_PATHS) if path.exists()]
+    if not paths:
+        raise PairsError("There is no ./specs or ./items. Name a path, or start a project with `pairs init`.")
+    sources = list(map(read_source, find_files(paths)))
+    if not any(source.items or source.problems or source.is_spec for source in sources):
+        raise PairsError(f"{listing(map(str, paths))}: no specs or items found. Check the path.")
+    return sources
 
 
 def read_source(path: Path) -> Source:
@@ -36,7 +46,7 @@ def read_source(path: Path) -> Source:
             from pairspec.spec.generator import items_from_spec
 
             source.is_spec = True
-            source.items = items_from_spec(document, str(path), source.problems)
+            source.items = items_from_spec(document, str(path), source.problems, warnings=source.warnings)
         else:
             source.generated = isinstance(document, dict) and "checksum" in document
             rows = document_rows(document, str(path), source.problems)
@@ -66,39 +76,3 @@ def versions(sources: Sequence[Source]) -> list[list[Item]]:
     if sorted(made, key=lambda item: item.id) == sorted(replaced, key=lambda item: item.id):
         return [from_specs + others]
     return [from_specs + others, [item for item in from_specs if item.family not in made_families] + made + others]
-
-
-def read_passages(paths: Iterable[Path]) -> Iterator[Passage]:
-    """Every field of every row of a table, and every line of any other file, as `plain` words."""
-    for path in paths:
-        if path.suffix.lower() in (*JSON_LINES_SUFFIXES, *TABLE_SUFFIXES):
-            yield from _fields(path)
-        elif path.suffix.lower() == ".json":
-            yield from _json_entries(path)
-        else:
-            file = str(path)
-            for line, text in enumerate(io.StringIO(read_loose_text(path), newline=None), 1):
-                if words := plain(without_escapes(text)):
-                    yield Passage(words, file, line)
-
-
-def _json_entries(path: Path) -> Iterator[Passage]:
-    document = read_json(path)
-    for part in document.values() if isinstance(document, dict) else [document]:
-        for index, entry in enumerate(part if isinstance(part, list) else [part]):
-            if words := plain(entry):
-                yield Passage(words, str(path), line_of(part, [index]))
-
-
-def _fields(path: Path) -> Iterator[Passage]:
-    problems: list[Problem] = []
-    file = str(path)
-    above: dict[str, object] = {}
-    for line, row in read_rows(path, problems):
-        for name, value in row.items():
-            # A question or system prompt is the same row after row, and often most of the file.
-            if value != above.get(name) and (words := plain(value)):
-                yield Passage(words, file, line)
-        above = row
-    if problems:
-        raise InputError(problems)

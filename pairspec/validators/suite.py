@@ -1,5 +1,6 @@
 """What the rules look at: the items, as pairs and as families."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -16,6 +17,9 @@ from pairspec.validators.chance import Tally
 from pairspec.validators.words import exact, length_in_words, plain
 
 SAMPLE = 2000
+_BY_PLACE = re.compile(
+    r"\b(?:none|all|any|neither|both|either)[ _](?:of[ _])?(?:the[ _])?above\b(?! [$€£]?\d)", re.IGNORECASE
+)
 
 Case = tuple[Item, ...]
 """The halves of a pair, or an item that stands alone."""
@@ -134,6 +138,17 @@ class Suite:
 
 def case_name(item: Item) -> str:
     return f"item:{item.id}" if item.pair_id is None else f"pair:{item.pair_id}"
+
+
+@lru_cache(maxsize=4096)
+def refers_by_place(options: tuple[Option, ...]) -> Option | None:
+    """The option, such as "none of the above", whose meaning depends on what stands before it."""
+    return next((option for option in options if any(map(_BY_PLACE.search, option))), None)
+
+
+def has_free_order(item: Item) -> bool:
+    """Whether the options mean the same in any order."""
+    return item.type != "noul" and not item.ordered and not refers_by_place(item.options)
 
 
 def ignored_by(case: Case) -> frozenset[str]:

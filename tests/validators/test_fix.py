@@ -2,8 +2,11 @@ import csv
 import json
 from dataclasses import replace
 from pathlib import Path
+from zipfile import ZipFile
 
+import openpyxl
 import pytest
+import xlsxwriter
 import yaml
 
 from pairspec.api.inputs import load
@@ -38,13 +41,33 @@ def typed_table(rows):
     return "items.csv"
 
 
+def workbook(rows, state_by_formula=False):
+    """As a person keeps one: on a second sheet, under a title, with formatting, formulas and a chart."""
+    with xlsxwriter.Workbook("items.xlsx") as book:
+        book.add_worksheet("Notes").write("A1", "Read me")
+        sheet, bold = book.add_worksheet("Cases"), book.add_format({"bold": True})
+        sheet.write("A1", "My cases")
+        sheet.write_row(2, 0, [*rows[0], "twice"])
+        for at, row in enumerate(rows, 3):
+            cells = row | {"options": "\n".join(map(": ".join, map(dict.values, row["options"])))}
+            sheet.write_row(at, 0, cells.values(), bold)
+            sheet.write_formula(at, len(row), "=2*21", None, 42)
+            if state_by_formula:
+                sheet.write_formula(at, list(row).index("state"), "=Notes!A2", None, row["state"])
+        chart = book.add_chart({"type": "line"})
+        chart.add_series({"values": "=Cases!$J$4:$J$9"})
+        sheet.insert_chart("M1", chart)
+    return "items.xlsx"
+
+
 @pytest.mark.parametrize(
     "write",
     [
         save,
         lambda rows: save(unpaired(rows)),
         typed_table,
-        *map(written, ["items.yaml", "items.json", "items.csv", "items.tsv"]),
+        workbook,
+        *map(written, ["items.yaml", "items.json", "items.csv", "items.tsv", "items.xlsx"]),
         dumped("items.yaml", lambda rows: yaml.safe_dump(json.loads(json.dumps(rows)), allow_unicode=True)),
         dumped("items.json", lambda rows: "\ufeff" + json.dumps({"items": rows}, indent="\t").replace("\n", "\r\n")),
     ],
@@ -84,7 +107,7 @@ def test_comments_and_shared_options_are_kept(found):
 @pytest.mark.parametrize(
     ("write", "reason"),
     [
-        (written("items.xlsx"), "cannot be rewritten"),
+        (lambda rows: workbook(rows, state_by_formula=True), "the formula in"),
         (lambda rows: Path("items.json").write_text(json.dumps(rows), "utf-16") and "items.json", "UTF-8"),
         (dumped("items.yaml", lambda rows: yaml.safe_dump(rows)), "alias"),
         (
@@ -123,5 +146,45 @@ def test_specs_and_what_they_generate_are_left(pairs, out):
     assert pairs("generate", "spec.yaml", "--out", out).exit_code == 0
     for name, reason in (("spec.yaml", "in a spec"), (out, "it is generated")):
         before = Path(name).read_bytes()
-        assert reason in pairs("lint", name, "--fix").stderr
+        said = pairs("lint", name, "--fix").stderr
+        assert reason in said and "then run `pairs generate" in said
         assert Path(name).read_bytes() == before
+
+
+def test_a_workbook_keeps_everything_but_the_mended_cells(found):
+    def parts():
+        with ZipFile("items.xlsx") as archive:
+            return {name: archive.read(name) for name in archive.namelist()}
+
+    rows = faulty()
+    rows[3]["state"] = rows[3]["state"].replace(" ", " <&>\r\n", 1)
+    name, before = workbook(rows), parts()
+    assert ("stray-whitespace", "desk1") not in found(name, "--fix")
+    assert [name for name, data in parts().items() if data != before[name]] == ["xl/worksheets/sheet2.xml"]
+    assert load(name)[3].state == rows[3]["state"].strip() and {item.extra["twice"] for item in load(name)} == {42}
+    assert all(cell.font.bold for cell in openpyxl.load_workbook(name)["Cases"][7][: len(rows[0])])
+
+
+@pytest.mark.parametrize(
+    ("name", "row"),
+    [
+        ("t.csv", '1,"Why?",{},noul,yes,"7",8'),
+        ("t.csv", '1, "Why, then?", "{}", noul, yes, 7, 8'),
+        ("t.tsv", '1\t"Why" not?\t{}\tnoul\tyes\t7\t8'),
+    ],
+)
+def test_other_cells_keep_their_quotes(pairs, name, row):
+    header = row[1 : row.index('"')].join(["id", "question", "state", "type", "gold", "x", "y"])
+    Path(name).write_text(f"{header}\n{row.format('late ')}\n")
+    pairs("lint", name, "--fix")
+    assert Path(name).read_text() == f"{header}\n{row.format('late')}\n"
+
+
+@pytest.mark.parametrize("name", ["items.jsonl", "items.json"])
+def test_items_that_share_an_id_are_left_and_the_rest_are_fixed(found, name):
+    rows = faulty()
+    twins = [row | {"pair_id": "twin", "state": f"Another {row['gold'][:2]}"} for row in rows[2:4]]
+    entries = [*rows, *twins, {"id": "broken"}, 7]
+    Path(name).write_text(json.dumps(entries) if name == "items.json" else "\n".join(map(json.dumps, entries)))
+    assert {rule for rule, _ in found(name, "--fix")} == {"schema", "duplicate-id", "stray-whitespace"}
+    assert all(json.dumps(row) in Path(name).read_text() for row in [*rows[2:4], *twins])

@@ -48,9 +48,10 @@ def command(spec: Path, output_format: str, **settings: Any) -> None:
       pairs draft specs/spam.yaml -m openai:gpt-6-sol --inputs mail.csv \\
           --type noul --question "Is this message spam?"
     """
-    from pairspec.api.drafting import draft, spent
+    from pairspec.api.drafting import draft
     from pairspec.cli.progress import TerminalWatcher
     from pairspec.items.text import count, printable
+    from pairspec.spec.drafting.session import spent
 
     class RoundWatcher(TerminalWatcher):
         def planned(self, forecasts: object) -> None:

@@ -1,6 +1,5 @@
 """`pairs lint`."""
 
-import re
 import shutil
 import sys
 from pathlib import Path
@@ -16,6 +15,8 @@ _STYLES: dict[str, dict[str, Any]] = {
     "warning": {"fg": "yellow", "bold": True},
     "place": {"bold": True},
     "more": {"dim": True},
+    "a": {"fg": "red"},
+    "b": {"fg": "green"},
 }
 
 
@@ -92,6 +93,7 @@ def command(
 
 def _styled(text: str, role: str) -> str:
     if role == "diff":
-        changes = re.compile(r"(\[-.*?-\])|\{\+.*?\+\}", re.DOTALL)
-        return changes.sub(lambda change: click.style(change[0], fg="red" if change[1] else "green"), text)
+        from pairspec.items.edit import marked_parts
+
+        return "".join(_styled(part, half) for part, half in marked_parts(text))
     return click.style(text, **_STYLES[role]) if role in _STYLES else text

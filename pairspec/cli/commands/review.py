@@ -10,8 +10,8 @@ from pairspec.cli import options
 from pairspec.cli.output import print_json, warn
 
 if TYPE_CHECKING:
-    from pairspec.api.reviewing import ReviewResult
-    from pairspec.api.unsettled import Task
+    from pairspec.validators.review.session import ReviewResult
+    from pairspec.validators.review.task import Task
 
 
 @click.command("review")

@@ -10,17 +10,35 @@ from pydantic import ValidationError
 from pairspec.items.columns import Columns
 from pairspec.items.errors import InputError, PairsError, Problem
 from pairspec.items.files import read_loose_text
-from pairspec.items.item import State
+from pairspec.items.item import Item, State
 from pairspec.items.record import parse_state
-from pairspec.items.rows import SUFFIXES, read_rows
+from pairspec.items.rows import SUFFIXES, YAML_SUFFIXES, read_rows
 from pairspec.items.text import listing
 from pairspec.items.validation import describe
+from pairspec.items.yamlwrite import to_yaml
 from pairspec.spec.editing.specfile import SpecFile
 from pairspec.spec.model import Fault, Shared
 from pairspec.spec.question import Question, question_of
 
 QUESTION_KEYS = ("question", "type", "options", "ordered")
 USUAL_COLUMNS = ("state", "text", "input")
+
+
+def open_or_start(path: Path, given: Mapping[str, Any]) -> SpecFile:
+    if path.suffix.lower() not in YAML_SUFFIXES:
+        raise PairsError(f"{path}: a spec is a .yaml file. Name one, such as specs/refunds.yaml.")
+    if path.exists():
+        return SpecFile(path)
+    if "question" not in given or not ("options" in given or given.get("type") == "noul"):
+        raise PairsError(f"{path}: no such file. To start a spec there, give --question and two or more of --option.")
+    return SpecFile(path, to_yaml({"family": path.stem, **given}))
+
+
+def trial_pair(spec: SpecFile, question: Question, own: Mapping[str, Any]) -> list[Item]:
+    """Halves like those to be drafted. Raises where the spec cannot take a pair."""
+    first, second = question.options[:2]
+    entry = {"state": "a", **own, "gold": first.key, "edit": {"replace": "a", "with": "b", "gold": second.key}}
+    return spec.appended([entry]).items[-2:]
 
 
 def question_to_draft(spec: SpecFile, given: Mapping[str, Any]) -> tuple[Question, dict[str, Any]]:

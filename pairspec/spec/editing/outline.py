@@ -1,36 +1,22 @@
-"""Changes to YAML or JSON text that leave the rest of it as it is, comments and layout included.
-
-Each change is a splice, worked out from where the parser saw each node. Callers read the result back before saving it.
-"""
+"""Splices for YAML or JSON text, worked out from where the parser saw each node, so comments and layout stay."""
 
 import json
 import re
-from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, NamedTuple
+from itertools import pairwise
+from typing import Any
 
 import yaml
 
-from pairspec.items.errors import PairsError
-from pairspec.items.files import read_bytes, replacing
 from pairspec.items.yamlwrite import to_yaml
+from pairspec.spec.editing.splices import LINE, REMOVE, Reorder, Splice, cannot_edit
 
-REMOVE = object()
-"""As a field's new value, takes the field out."""
-
-_LINE_REST = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
+_BLANK_LINES = re.compile(r"(?:[ \t]*(?:\r\n?|\n|\Z))*")
+_COMMENT = re.compile(r"[ \t]+#")
 # What JSON allows and YAML does not. Masking it keeps every offset.
 _MASKED = re.compile(r"[^\x00-\x7e]|(?<=\\u)[dD]")
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff]")
-
-
-class Splice(NamedTuple):
-    start: int
-    end: int
-    text: str = ""
 
 
 @dataclass(slots=True)
@@ -51,42 +37,11 @@ class Node:
         return {key.value: (key, value) for key, value in zip(self.children[::2], self.children[1::2], strict=True)}
 
 
-def cannot_edit(path: Path | str) -> PairsError:
-    return PairsError(
-        f"{path} cannot be changed in place without touching something else in it, such as text shared through an "
-        "alias. It was left as it was. Change it by hand."
-    )
-
-
-def read_editable(path: Path) -> str:
-    try:
-        return read_bytes(path).decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise PairsError(f"{path} is not in UTF-8, so it cannot be changed in place. Save it as UTF-8.") from None
-
-
-@contextmanager
-def rewriting(path: Path, text: str) -> Iterator[Path]:
-    """A scratch file that holds `text`, and takes the place of `path` unless the block raises."""
-    marked = path.exists() and read_bytes(path).startswith(BOM_UTF8)
-    with replacing(path) as scratch:
-        scratch.write_bytes(text.encode("utf-8-sig" if marked else "utf-8"))
-        yield scratch
-
-
-def spliced(text: str, splices: Iterable[Splice]) -> str:
-    parts, at = [], 0
-    for start, end, new in sorted(splices, key=lambda splice: splice[:2]):
-        parts += [text[at:start], new]
-        at = max(at, end)
-    return "".join([*parts, text[at:]])
-
-
 class Outline:
     """A text that is known to parse, with the place of each of its nodes."""
 
     def __init__(self, text: str, file: str) -> None:
-        self.text = text
+        self.text, self.file = text, file
         self.newline = "\r\n" if "\r\n" in text else "\n"
         try:
             self.root = self._parse()
@@ -121,16 +76,14 @@ class Outline:
         fields, last_key = mapping.fields, mapping.children[-2]
         is_json = self.text[last_key.start] == '"'
         for name, value in values.items():
+            value = value.keys if isinstance(value, Reorder) and name not in fields else value
             if value is REMOVE:
                 if name in fields:
                     yield self._remove_field(mapping, *fields[name])
+            elif isinstance(value, Reorder):
+                yield from self.reorder(fields[name][1], value.order)
             elif name in fields:
-                old = fields[name][1]
-                spelling = _inline(value, is_json)
-                if old.start > fields[name][0].end and self._line_start(old.start) > fields[name][0].end:
-                    yield Splice(fields[name][0].end, old.end, f": {spelling}")
-                else:
-                    yield Splice(old.start, old.end, spelling if old.end > old.start else f" {spelling}")
+                yield self._replace_value(*fields[name], value, is_json)
             elif mapping.flow:
                 end = mapping.children[-1].end
                 colon = self.text[last_key.end : mapping.children[-1].start]
@@ -138,6 +91,19 @@ class Outline:
                 yield Splice(end, end, f",{self._gap(last_key, compact=colon == ':')}{added}")
             else:
                 yield self._lines_after(mapping, to_yaml({name: value}, " " * last_key.column))
+
+    def reorder(self, entries: Node, order: Sequence[int]) -> Iterator[Splice]:
+        """Moves the entries of a list or the fields of a mapping. `order` has the old place of each."""
+        step = 2 if entries.shape == "{" else 1
+        nodes = entries.children
+        spans = [(first.start, last.end) for first, last in zip(nodes[::step], nodes[step - 1 :: step], strict=True)]
+        if len(spans) != len(order):
+            raise cannot_edit(self.file, "options that are one text, or an alias")
+        gaps = (self.text[end:start] for (_, end), (start, _) in pairwise(spans))
+        if any("#" in gap for gap in gaps) or _COMMENT.match(self.text, spans[-1][1]):
+            raise cannot_edit(self.file, "comments among the options")
+        for (start, end), source in zip(spans, order, strict=True):
+            yield Splice(start, end, self.text[slice(*spans[source])])
 
     def remove_entries(self, entries: Node, indexes: Sequence[int]) -> Iterator[Splice]:
         nodes = entries.children
@@ -181,6 +147,17 @@ class Outline:
             start = self._line_start(start - 1)
         return Splice(start, self._line_end(node.end))
 
+    def _replace_value(self, key: Node, old: Node, value: Any, is_json: bool) -> Splice:
+        is_block = self.text.startswith(("|", ">"), old.start) and self.text[old.end - 1].strip()
+        if is_block and isinstance(value, str) and _MASKED.sub("0", value).rstrip() == old.value.rstrip():
+            # Only white space goes from its end, so it stays a block.
+            blank = found[0] if (found := _BLANK_LINES.match(self.text, old.end)) else ""
+            return Splice(old.end, old.end + len(blank), re.sub(r"[ \t]", "", blank))
+        spelling = _inline(value, is_json)
+        if old.start > key.end and self._line_start(old.start) > key.end:
+            return Splice(key.end, old.end, f": {spelling}")
+        return Splice(old.start, old.end, spelling if old.end > old.start else f" {spelling}")
+
     def _remove_field(self, mapping: Node, key: Node, value: Node) -> Splice:
         if mapping.flow:
             at = mapping.children.index(key)
@@ -208,7 +185,7 @@ class Outline:
         return self.text.rfind("\n", 0, at) + 1
 
     def _line_end(self, at: int) -> int:
-        return rest.end() if (rest := _LINE_REST.match(self.text, at)) else at
+        return rest.end() if (rest := LINE.match(self.text, at)) else at
 
 
 def _inline(value: Any, is_json: bool) -> str:

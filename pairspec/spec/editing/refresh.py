@@ -7,12 +7,7 @@ from pairspec.items.errors import PairsError
 from pairspec.items.item import Item
 from pairspec.items.read import load_items
 from pairspec.spec.editing.specfile import SpecFile
-from pairspec.spec.output import LINES_SUFFIXES, output_for, sources_of
-
-
-def is_sealed(path: Path) -> bool:
-    """Whether these are flat lines that `pairs generate` wrote."""
-    return path.suffix.lower() in LINES_SUFFIXES and output_for(path, [], []).standing != "foreign"
+from pairspec.spec.output import output_for, sources_of
 
 
 def counterparts(file: Path) -> list[Path]:

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from pairspec.items.errors import InputError, PairsError, Problem
+from pairspec.items.files import replacing
 from pairspec.items.item import Item, Pair, pair_up, state_text
 from pairspec.items.record import parse_state
 from pairspec.items.validation import as_typed
 from pairspec.items.yamlfile import parse_yaml
-from pairspec.spec.editing.outline import REMOVE, Node, Outline, Splice, cannot_edit, read_editable, rewriting, spliced
+from pairspec.spec.editing.outline import Node, Outline
+from pairspec.spec.editing.splices import REMOVE, Splice, cannot_edit, encoded_like, read_editable, spliced
 from pairspec.spec.generator import items_from_spec, written_ids
 
 
@@ -30,8 +32,12 @@ class SpecFile:
         self.ids = written_ids(self.family, self.entries)
 
     def save(self) -> None:
-        with rewriting(self.path, self.text):
-            pass
+        with replacing(self.path) as scratch:
+            scratch.write_bytes(encoded_like(self.path, self.text))
+
+    def items_with_dropped(self) -> list[Item]:
+        entries = [entry | {"dropped": False} for entry in self.entries]
+        return written_items(self.document | {"pairs": entries}, str(self.path))
 
     def is_templated(self, pair_id: str) -> bool:
         return pair_id.startswith(self._template_stems) and pair_id not in self.pairs

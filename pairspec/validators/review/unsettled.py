@@ -3,84 +3,76 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
-from pairspec.api.evidence import gather, settings_from
-from pairspec.api.inputs import PathName
-from pairspec.api.linting import JUDGE_VARIANTS
+from pairspec.config import LintSettings
 from pairspec.items.answers import Run
 from pairspec.items.errors import PairsError
-from pairspec.items.item import Item, Pair
+from pairspec.items.item import Item
+from pairspec.items.read import check_items, find_files
 from pairspec.items.text import count
 from pairspec.items.yamlfile import read_yaml
-from pairspec.spec.editing.itemsfile import check_editable
+from pairspec.spec.editing.refresh import counterparts
+from pairspec.spec.editing.settling import as_pair, is_draft
 from pairspec.spec.generator import written_ids
-from pairspec.validators.doubts import Doubt, doubtful_labels, judged_labels, witnesses
+from pairspec.spec.output import is_sealed
+from pairspec.validators.doubts import JUDGE_VARIANTS, Doubt, doubtful_labels, judged_labels, witnesses
 from pairspec.validators.registry import choose_rules
-from pairspec.validators.sources import Source, versions
+from pairspec.validators.review.task import Task
+from pairspec.validators.sources import Source, read_source, versions
 from pairspec.validators.suite import Case, Suite, case_name, ignored_by
 
 
-@dataclass(kw_only=True)
-class Task:
-    """A pair, or an unpaired item, for a person to settle."""
+class Answered(NamedTuple):
+    """One version of the set, with its runs."""
 
-    halves: list[Item]
-    """In an order that follows from their text alone, and so says nothing of their answers."""
-    in_spec: bool = False
-    reasons: list[str] = field(default_factory=list)
-    """Why it is here. They name answers, so show them only once the person has given their own."""
-    doubt: float | None = None
-    locked: str | None = None
-    """Why no decision on it can be saved, and what to do instead."""
-
-    def __post_init__(self) -> None:
-        self.halves = sorted(self.halves, key=lambda half: sha256(half.text.encode()).digest())
-
-    @property
-    def id(self) -> str:
-        return self.halves[0].pair_id or self.halves[0].id
-
-    @property
-    def path(self) -> Path:
-        return Path(self.halves[0].file)
-
-    @property
-    def fingerprint(self) -> str:
-        return as_pair(self.halves).fingerprint
+    items: Sequence[Item]
+    stored: Sequence[Run]
+    """Where a judge's runs are."""
+    against: Sequence[Run]
+    """The runs that labels are held against."""
 
 
-def as_pair(case: Sequence[Item]) -> Pair:
-    return Pair(case[0], case[-1])
-
-
-def is_draft(item: Item) -> bool:
-    return item.extra.get("draft") is True
+def reviewable(named: Sequence[Source]) -> list[Source]:
+    """The sources, with their specs and generated files. Raises InputError unless all are sound."""
+    files = [source.path for source in named]
+    others = find_files([*files, *(other for file in files for other in counterparts(file))])[len(files) :]
+    sources = [*named, *map(read_source, others)]
+    for source in sources:
+        source.generated = source.generated or is_sealed(source.path)
+    problems = [problem for source in sources for problem in source.problems]
+    for items in versions(sources):
+        check_items(items, problems)
+    return sources
 
 
 @dataclass
 class Unsettled:
     sources: Sequence[Source]
+    settings: LintSettings
+    judge: str | None
     notes: list[str] = field(default_factory=list)
-    answered: set[str] = field(default_factory=set)
-    """The ids of the items that some run has answered."""
 
-    def tasks(
-        self, everything: bool, answers: Sequence[PathName], judge: str | None, store: PathName, config: PathName | None
-    ) -> list[Task]:
+    @property
+    def made_from_specs(self) -> dict[Path, set[str]]:
+        """The items files that must follow a change to a spec, each with its families."""
+        return {
+            source.path: {item.family for item in source.items}
+            for source in self.sources
+            if source.generated or (not source.is_spec and any(item.pair_id in self._written for item in source.items))
+        }
+
+    def tasks(self, sets: Sequence[Answered], everything: bool) -> list[Task]:
         """The most doubtful first, and the rest in file order."""
-        sets = versions(self.sources)
-        cases = {case_name(case[0]): case for case in Suite(items=sets[0]).cases}
+        cases = {case_name(case[0]): case for case in Suite(items=sets[0].items).cases}
         tasks: dict[str, Task] = {}
         outdated = set()
-        for items in sets:
-            # An answers file goes by ids, which mean what the items files say.
-            given = answers if items is sets[-1] or not answers else None
-            for case, doubt in self._doubts(items, given, judge, store, config):
+        for answered in sets:
+            for case, doubt in self._doubts(*answered):
                 current = cases.get(name := case_name(case[0]), case)
                 if as_pair(current).fingerprint != as_pair(case).fingerprint:
-                    if case[0].pair_id in self.written:
+                    if case[0].pair_id in self._written:
                         outdated.add(name)
                         continue
                     current = case  # Its template was generated with another seed.
@@ -103,26 +95,14 @@ class Unsettled:
         return list(tasks.values())
 
     def _doubts(
-        self,
-        items: Sequence[Item],
-        answers: Sequence[PathName] | None,
-        judge: str | None,
-        store: PathName,
-        config: PathName | None,
+        self, items: Sequence[Item], stored: Sequence[Run], runs: Sequence[Run]
     ) -> Iterator[tuple[Case, Doubt]]:
-        """What `lint` flags under the same settings. `answers` of None leaves `doubtful-label` out."""
-        lint = settings_from(config).lint
-        chosen = choose_rules((), lint.ignore, lint.rules)
-        runs = stored = gather(items, store=store, config=config).runs
-        if answers:
-            evidence = gather(items, answers=answers, config=config)
-            runs = evidence.runs
-            self.notes += evidence.notes
-        self.answered.update(*(run.answers for run in (*stored, *runs)))
+        """What `lint` flags under the same settings."""
+        chosen = choose_rules((), self.settings.ignore, self.settings.rules)
         found: list[tuple[str, Doubt]] = []
-        if answers is not None and "doubtful-label" in chosen:
+        if "doubtful-label" in chosen:
             found += [("doubtful-label", one) for one in doubtful_labels(items, runs, **chosen["doubtful-label"])]
-        for judged in self._judges(items, stored, judge):
+        for judged in self._judges(items, stored):
             for one in judged_labels(items, judged, **chosen.get("judge-unsure", {"min_margin": 0})):
                 found.append(("judge-unsure" if one.suggested is None else "judge-disagrees", one))
         cases = {case_name(case[0]): case for case in Suite(items=items).cases} if found else {}
@@ -130,12 +110,12 @@ class Unsettled:
             if rule in chosen and rule not in ignored_by(case := cases[case_name(doubt.item)]):
                 yield case, doubt
 
-    def _judges(self, items: Sequence[Item], runs: Sequence[Run], named: str | None) -> Iterable[list[Run]]:
+    def _judges(self, items: Sequence[Item], runs: Sequence[Run]) -> Iterable[list[Run]]:
         """The store does not mark a judge: it is a model that was run in the judge's two option orders and no other."""
         by_model: dict[str, list[Run]] = {}
         for run in runs:
             by_model.setdefault(run.model, []).append(run)
-        if named is not None:
+        if (named := self.judge) is not None:
             if named not in by_model:
                 raise PairsError(f"The store has no answers from '{named}'. Get them: `pairs lint --judge {named}`.")
             yield [run for run in by_model[named] if run.variant in JUDGE_VARIANTS]
@@ -156,7 +136,7 @@ class Unsettled:
         return {str(source.path) for source in self.sources if source.generated}
 
     @cached_property
-    def written(self) -> set[str]:
+    def _written(self) -> set[str]:
         """The ids of the specs' written pairs."""
         ids: set[str] = set()
         for source in self.sources:
@@ -167,7 +147,7 @@ class Unsettled:
     def _task(self, case: Case) -> Task:
         file = case[0].file
         task = Task(halves=list(case), in_spec=file in self._specs)
-        if file in self._generated or (task.in_spec and task.id not in self.written):
+        if file in self._generated or (task.in_spec and task.id not in self._written):
             from_spec = any(item.family == case[0].family for s in self.sources if s.is_spec for item in s.items[:1])
             task.locked = (
                 "Its labels come from a template's rules. If they are wrong, correct the template."
@@ -176,11 +156,11 @@ class Unsettled:
             )
         elif case[-1].file != file:
             task.locked = "Its halves are in two files, which cannot be changed in one step. Move them into one."
-        else:
-            try:
-                check_editable(task.path)
-            except PairsError as error:
-                task.locked = str(error)
+        elif task.path.suffix.lower() == ".xlsx":
+            task.locked = (
+                f"{file} is a workbook, whose formulas may depend on its rows and columns. "
+                "Review a copy from `pairs export --out FILE.csv`."
+            )
         return task
 
 

@@ -1,0 +1,1 @@
+"""What a person should settle, and their decisions."""
