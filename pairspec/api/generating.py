@@ -15,6 +15,7 @@ from pairspec.spec.generator import items_from_spec
 from pairspec.spec.output import Output, output_for, sources_of
 from pairspec.spec.schemas import place_schema, schema_link
 from pairspec.spec.starter import starter_files
+from pairspec.spec.unquoted import texts_cut_short
 
 _IN_THE_WAY = {
     "edited": "was edited by hand since it was generated. Move the change into the spec and delete this file",
@@ -144,6 +145,8 @@ def _read_specs(files: list[Path], pairs: int | None, seed: int, warnings: list[
             problems += error.problems
             continue
         items = items_from_spec(document, str(file), problems, pairs=pairs, seed=seed, warnings=warnings)
+        # Beside a fault, text that was cut short is its likely cause.
+        (warnings if len(problems) == known else problems).extend(texts_cut_short(file))
         if not items:
             continue
         # Letter case aside, as some file systems would make the two one file.

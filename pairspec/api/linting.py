@@ -10,17 +10,18 @@ from pairspec.config import load_config
 from pairspec.items.answers import Evidence
 from pairspec.items.errors import PairsError
 from pairspec.items.item import Item
-from pairspec.items.read import find_files
 from pairspec.items.text import count
 from pairspec.validators.doubts import JUDGE_VARIANTS, witnesses
 from pairspec.validators.engine import Linter, Thresholds, merged
 from pairspec.validators.findings import LintResult
-from pairspec.validators.passages import read_passages
+from pairspec.validators.passages import corpus_files, read_passages
 from pairspec.validators.registry import choose_rules
-from pairspec.validators.sources import read_sources, versions
+from pairspec.validators.sources import outdated, read_sources, versions
 
 if TYPE_CHECKING:
     from pairspec.runners.watcher import Watcher
+
+JUDGE_RULES = {"judge-disagrees", "judge-unsure"}
 
 
 def lint(
@@ -48,12 +49,18 @@ def lint(
     selected = listed(select)
     ignored = [*(name for name in settings.lint.ignore if name not in selected), *listed(ignore)]
     chosen = choose_rules(selected or settings.lint.select, ignored, settings.lint.rules)
-    corpus = find_files(map(Path, listed(against)))
-    if listed(against) and not corpus:
-        raise PairsError("There is no file of a known format to check against. Name the files themselves.")
+    corpus = corpus_files(map(Path, listed(against)))
     sources = read_sources(map(Path, listed(paths)))
     result = LintResult(findings=[], items=0, pairs=0)
     result.notes += (str(warning) for source in sources for warning in source.warnings)
+    result.notes += (f"{file} is not what its spec now gives. Run `pairs generate`." for file in outdated(sources))
+    for option, given, rules in (
+        ("--against", corpus, {"not-held-out"}),
+        ("--answers", listed(answers), {"doubtful-label"}),
+        ("--judge", judge, JUDGE_RULES),
+    ):
+        if given and rules.isdisjoint(chosen):
+            raise PairsError(f"{option} would check nothing without the rule {min(rules)}. Add it with --select.")
     if fix:
         from pairspec.validators.fixes import fix_files
 
@@ -63,7 +70,7 @@ def lint(
         linter = Linter(items, problems, chosen)
         suite = linter.suite
         if corpus:
-            suite.against = partial(read_passages, corpus)
+            suite.against = partial(read_passages, corpus, items)
         if settings.models and "model-limit" in chosen:
             from pairspec.runners.models import configured_limits
 
@@ -75,7 +82,7 @@ def lint(
             suite.runs = evidence.runs
             if listed(answers) and not number:
                 result.notes += evidence.notes + _too_few_witnesses(suite.sound_items, evidence, chosen)
-        if judge and suite.sound and not number and not {"judge-disagrees", "judge-unsure"}.isdisjoint(chosen):
+        if judge and suite.sound and not number:
             from pairspec.api.asking import ask
 
             asked = suite.sound_items

@@ -1,49 +1,88 @@
 """The text that items are held out from, as `--against` reads it."""
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
-from pairspec.items.errors import InputError, Problem
+from pairspec.items.cells import from_cell
+from pairspec.items.columns import ANY_COLUMNS
+from pairspec.items.errors import InputError, PairsError, Problem
 from pairspec.items.files import read_loose_text
-from pairspec.items.jsonfile import read_json
-from pairspec.items.rows import JSON_LINES_SUFFIXES, TABLE_SUFFIXES, read_rows
+from pairspec.items.item import Item
+from pairspec.items.jsonfile import read_json, read_json_lines
+from pairspec.items.rows import JSON_LINES_SUFFIXES, TABLE_SUFFIXES
+from pairspec.items.tables import dialect_of, parse_cells
 from pairspec.items.yamlfile import line_of
 from pairspec.validators.suite import Passage
 from pairspec.validators.words import plain, without_escapes
 
+Record = tuple[int | None, Any]
 
-def read_passages(paths: Iterable[Path]) -> Iterator[Passage]:
-    """Every field of every row of a table, and every line of any other file, as `plain` words."""
+
+def corpus_files(paths: Iterable[Path]) -> list[Path]:
+    """The files named, and all but the hidden ones in the folders named: one passed over would look clean."""
+    files = []
     for path in paths:
-        if path.suffix.lower() in (*JSON_LINES_SUFFIXES, *TABLE_SUFFIXES):
-            yield from _fields(path)
-        elif path.suffix.lower() == ".json":
-            yield from _json_entries(path)
-        else:
-            file = str(path)
-            for line, text in enumerate(io.StringIO(read_loose_text(path), newline=None), 1):
-                if words := plain(without_escapes(text)):
+        if not path.is_dir():
+            files.append(path)
+            continue
+        shown = (file for file in path.rglob("*") if not any(part[0] in ".~" for part in file.relative_to(path).parts))
+        if not (found := sorted(filter(Path.is_file, shown))):
+            raise PairsError(f"{path} holds no file to check against. Check the path.")
+        files += found
+    if missing := next((file for file in files if not file.exists()), None):
+        raise PairsError(f"{missing}: no such file or folder. Check the path.")
+    return files
+
+
+def read_passages(paths: Iterable[Path], items: Sequence[Item]) -> Iterator[Passage]:
+    """Every field of every record, and every line of any other file, as `plain` words."""
+    key_orders = {frozenset(item.state): list(item.state) for item in items if isinstance(item.state, dict)}
+    for path in paths:
+        file = str(path)
+        above: dict[Any, Any] = {}
+        for line, record in _records(path):
+            # An object with the keys of a JSON input is also read whole, and in that input's order.
+            fields = record if isinstance(record, dict) else {None: record}
+            if key_orders and frozenset(fields) in key_orders:
+                fields = {None: record, **fields}
+            for name, value in fields.items():
+                # A question or system prompt is the same row after row, and often most of the file.
+                if value == above.get(name):
+                    continue
+                if isinstance(value, dict) and (order := key_orders.get(frozenset(value))):
+                    value = {key: value[key] for key in order}
+                if words := plain(value):
                     yield Passage(words, file, line)
+            above = fields
 
 
-def _json_entries(path: Path) -> Iterator[Passage]:
-    document = read_json(path)
-    for part in document.values() if isinstance(document, dict) else [document]:
-        for index, entry in enumerate(part if isinstance(part, list) else [part]):
-            if words := plain(entry):
-                yield Passage(words, str(path), line_of(part, [index]))
+def _records(path: Path) -> Iterator[Record]:
+    suffix = path.suffix.lower()
+    if suffix in JSON_LINES_SUFFIXES:
+        problems: list[Problem] = []
+        yield from read_json_lines(path, problems)
+        if problems:
+            raise InputError(problems)
+    elif suffix == ".json":
+        document = read_json(path)
+        for part in document.values() if isinstance(document, dict) else [document]:
+            entries = part if isinstance(part, list) else [part]
+            yield from ((line_of(part, [index]), entry) for index, entry in enumerate(entries))
+    elif suffix in TABLE_SUFFIXES:
+        yield from ((line, dict(enumerate(map(from_cell, cells)))) for line, cells in _table_rows(path))
+    elif "\0" in (text := read_loose_text(path)):
+        raise InputError(Problem("this is not text. Unpack it, or save it as JSON Lines or a table.", str(path)))
+    else:
+        yield from enumerate(map(without_escapes, io.StringIO(text, newline=None)), 1)
 
 
-def _fields(path: Path) -> Iterator[Passage]:
-    problems: list[Problem] = []
-    file = str(path)
-    above: dict[str, object] = {}
-    for line, row in read_rows(path, problems):
-        for name, value in row.items():
-            # A question or system prompt is the same row after row, and often most of the file.
-            if value != above.get(name) and (words := plain(value)):
-                yield Passage(words, file, line)
-        above = row
-    if problems:
-        raise InputError(problems)
+def _table_rows(path: Path) -> Iterable[tuple[int, Sequence[str]]]:
+    """The first row too, as there may be no header."""
+    if path.suffix.lower() == ".xlsx":
+        from pairspec.items.workbook import read_sheets
+
+        return (row for rows in read_sheets(path).values() for row in rows)
+    data = read_loose_text(path).encode()
+    return parse_cells(data, str(path), **dialect_of(path, data, ANY_COLUMNS))

@@ -1,11 +1,11 @@
 """The specs and items files that `lint` and `review` read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from pairspec.items.errors import InputError, PairsError, Problem
-from pairspec.items.item import Item
+from pairspec.items.item import Item, pair_up
 from pairspec.items.read import find_files, items_from_rows, read_items
 from pairspec.items.rows import YAML_SUFFIXES, document_rows, is_spec
 from pairspec.items.text import listing
@@ -44,8 +44,9 @@ def read_source(path: Path) -> Source:
         document = read_yaml(path, source.problems)
         if is_spec(document):
             from pairspec.spec.generator import items_from_spec
+            from pairspec.spec.unquoted import texts_cut_short
 
-            source.is_spec = True
+            source.is_spec, source.warnings = True, list(texts_cut_short(path))
             source.items = items_from_spec(document, str(path), source.problems, warnings=source.warnings)
         else:
             source.generated = isinstance(document, dict) and "checksum" in document
@@ -76,3 +77,18 @@ def versions(sources: Sequence[Source]) -> list[list[Item]]:
     if sorted(made, key=lambda item: item.id) == sorted(replaced, key=lambda item: item.id):
         return [from_specs + others]
     return [from_specs + others, [item for item in from_specs if item.family not in made_families] + made + others]
+
+
+def outdated(sources: Sequence[Source]) -> Iterator[Path]:
+    """The generated files that their spec has moved on from. A group may have other pairs, by --seed or --pairs."""
+    specs = {one.items[0].family: one for one in sources if one.is_spec and one.items and not one.problems}
+    for source in sources:
+        if source.generated and (families := specs.keys() & {item.family for item in source.items}):
+            made = {pair.id: pair for pair in pair_up(source.items) if pair.a.family in families}
+            wanted = {pair.id: pair for family in families for pair in pair_up(specs[family].items)}
+            changed = (id for id in made.keys() & wanted.keys() if made[id] != wanted[id])
+            unmatched = (made.get(id) or wanted[id] for id in made.keys() ^ wanted.keys())
+            if any(made[id].fingerprint != wanted[id].fingerprint for id in changed) or any(
+                pair.a.group is None for pair in unmatched
+            ):
+                yield source.path

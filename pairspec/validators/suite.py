@@ -17,9 +17,7 @@ from pairspec.validators.chance import Tally
 from pairspec.validators.words import exact, length_in_words, plain
 
 SAMPLE = 2000
-_BY_PLACE = re.compile(
-    r"\b(?:none|all|any|neither|both|either)[ _](?:of[ _])?(?:the[ _])?above\b(?! [$€£]?\d)", re.IGNORECASE
-)
+_BY_PLACE = re.compile(r"(?i)\b(?:none|all|any|neither|both|either) of the above\b")
 
 Case = tuple[Item, ...]
 """The halves of a pair, or an item that stands alone."""
@@ -143,7 +141,7 @@ def case_name(item: Item) -> str:
 @lru_cache(maxsize=4096)
 def refers_by_place(options: tuple[Option, ...]) -> Option | None:
     """The option, such as "none of the above", whose meaning depends on what stands before it."""
-    return next((option for option in options if any(map(_BY_PLACE.search, option))), None)
+    return next((one for one in options if _BY_PLACE.search(" ".join(one).replace("_", " "))), None)
 
 
 def has_free_order(item: Item) -> bool:

@@ -125,3 +125,42 @@ def test_a_wrong_call_is_explained(pairs, arguments, message):
     result = pairs("generate", *arguments)
     assert (result.exit_code, spec.read_text()) == (2, SPEC)
     assert message in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("ago.", "ago, é order #12.", ":5: the text 'It came 30 days ago, é order' ends at '#12'"),
+        ("It came", "Order #12 came", ":5: the text 'Order' ends at '#12'"),
+        ("Money back", "Money, or credit", ":3: the text 'Money' ends at the comma"),
+        ('with: "31"', "with: 3,100", ":7: the text '3' ends at the comma"),
+        ("ago.", "ago.  # 12, or so", None),
+        ("It came 30 days ago.", '"Order #12, 30 days" #kept', None),
+    ],
+)
+def test_text_that_yaml_cuts_short_is_pointed_out(pairs, old, new, said):
+    write_spec(SPEC.replace(old, new))
+    for command in ("lint", "generate"):
+        warnings = pairs(command).stderr
+        assert said in warnings if said else warnings == ""
+
+
+@pytest.mark.parametrize(
+    ("values", "test", "status", "said"),
+    [
+        (["pro", "free"], "x == 'Pro'", 2, "Write 'pro'"),
+        (["yes", "no"], "true != x", 2, "Write 'yes'"),
+        ([404, 500], "x in ['404']", 2, "without quotes"),
+        (["404", "gone"], "x == 404", 2, "Write '404'"),
+        (["2026-03-01", "2026-03-02"], "x == '1 March'", 2, "YYYY-MM-DD"),
+        (["pro", "free"], "x in ['pro', 'team']", 0, "never equals 'team'"),
+        (["Y", "N"], "not x", 0, "counts as true for all of 'Y', 'N'"),
+        (["yes", "no"], "x and x != 'no'", 0, None),
+        ([1.5, 2], "x == 1.5", 0, None),
+    ],
+)
+def test_a_comparison_that_never_holds_does_not_pass_in_silence(pairs, values, test, status, said):
+    facts = {"x": values, "days": {"range": [1, 90]}}
+    write_spec(template("{{ x }} {{ days }}", facts, when=f"{test} or days > 30", pairs=1))
+    result = pairs("generate")
+    assert result.exit_code == status and (said in result.stderr if said else result.stderr == "")

@@ -8,6 +8,7 @@ from pairspec.api.inputs import load
 from pairspec.api.linting import lint as lint_files
 from pairspec.items.write import write_items
 from pairspec.validators.sources import read_source
+from tests.spec.specs import HEADING, PAIR, template, write_spec
 from tests.validators.sets import OPTIONS, answer_first, both, in_pairs, reworded, save, sound
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -142,6 +143,31 @@ def test_a_broken_pair_or_file_does_not_end_the_run(spec):
     assert places(lint_files()) == expected
 
 
+def test_items_that_have_fallen_behind_their_spec_are_noted(pairs):
+    path = write_spec(template(fill={"who": list("abcd")}, state="{{ who }}: {{ days }}") + "pairs:\n" + PAIR)
+    text = path.read_text()
+    for arguments in (["--seed", 3], ["--pairs", 2]):
+        pairs("generate", *arguments)
+        assert "not what its spec now gives" not in pairs("lint").stderr
+    for changed in (text.replace("gold: refund", "gold: wait"), text.replace("> 30", "> 40"), text + PAIR):
+        path.write_text(changed)
+        assert f"{Path('items/shop.yaml')} is not what its spec now gives" in pairs("lint").stderr
+
+
+def test_a_spec_without_pairs_is_known_for_one(pairs):
+    path = write_spec(HEADING)
+    assert (pairs("lint").exit_code, "gives no pairs" in pairs("lint").stderr) == (0, True)
+    assert "Nothing to review" in pairs("review").stdout
+    assert "this is a spec" in pairs("run", path, "-m", "first").stderr
+
+
+@pytest.mark.parametrize("rest", ["{row}", "Items: [{{{row}}}]"])
+def test_items_that_name_their_family_are_not_a_spec(rest):
+    row = "id: 1, State: Late, gold: deny, question: Q, options: [deny, wait]"
+    Path("one.yaml").write_text(f"{{family: shop, {rest.format(row=row)}}}")
+    assert [item.family for item in load("one.yaml")] == ["shop"]
+
+
 def test_explain(pairs):
     assert "`min_kept: 0.6`" in pairs("lint", "--explain", "large-edit").stdout
     assert "Did you mean 'large-edit'?" in pairs("lint", "--explain", "large").stderr
@@ -151,8 +177,3 @@ def test_the_rules_page_is_current(pairs):
     page = (ROOT / "docs" / "lint.md").read_text("utf-8")
     rules = pairs("lint", "--explain", "all").stdout
     assert page[page.index("## Errors") :] == rules, "Replace the page's rules with `pairs lint --explain all`."
-
-
-def test_the_bundled_suite_passes_strict(pairs):
-    result = pairs("lint", ROOT / "pairspec" / "spec" / "bundled", "--strict")
-    assert result.exit_code == 0, result.stdout

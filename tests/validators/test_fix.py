@@ -188,3 +188,13 @@ def test_items_that_share_an_id_are_left_and_the_rest_are_fixed(found, name):
     Path(name).write_text(json.dumps(entries) if name == "items.json" else "\n".join(map(json.dumps, entries)))
     assert {rule for rule, _ in found(name, "--fix")} == {"schema", "duplicate-id", "stray-whitespace"}
     assert all(json.dumps(row) in Path(name).read_text() for row in [*rows[2:4], *twins])
+
+
+def test_none_of_the_above_stays_last_and_is_reported_elsewhere(found):
+    rows = faulty()
+    none = {"key": "other", "description": "None of the above."}
+    both(rows[:2], options=[*rows[0]["options"], none])
+    both(rows[4:6], options=[none, *rows[4]["options"]])
+    both(rows[6:8], options=[{"key": "big", "description": "All of the sums above 500."}, *rows[6]["options"]])
+    assert found(rows, "--fix") == [("misplaced-option", "desk2")]
+    assert load("items.jsonl")[0].keys == [option["key"] for option in rows[0]["options"]]

@@ -3,12 +3,13 @@ from pathlib import Path
 from random import Random
 
 import pytest
+import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
 from pairspec.validators import leaks
 from pairspec.validators.suite import Passage
-from tests.validators.sets import in_pairs, reworded, sound, words
+from tests.validators.sets import in_pairs, reworded, save, sound, words
 
 ROWS = sound()
 TEXT = ROWS[14]["state"]
@@ -84,3 +85,30 @@ def test_the_allowed_changes_are_found_wherever_they_fall(length, before, random
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(leaks, "BLOCK_WORDS", 50)
         assert list(leaks.leaks({"item": " ".join(text)}, passages, 8, 0.2)) == ["item"]
+
+
+def test_no_file_of_a_folder_and_no_row_or_sheet_of_a_table_is_passed_over(found):
+    texts = [row["state"] for row in ROWS[0:10:2]]
+    Path("train").mkdir()
+    Path("train/notes.txt").write_text(texts[0])
+    Path("train/bare.jsonl").write_text(json.dumps(texts[1]))
+    Path("train/no-header.csv").write_text(f"{texts[2]},x\nsomething else,y\n")
+    with xlsxwriter.Workbook("train/book.xlsx") as book:
+        for text in texts[3:]:
+            book.add_worksheet().write_column("A1", ["text", text])
+    assert found(ROWS, "--against", "train") == [("not-held-out", f"desk{number}") for number in range(5)]
+
+
+@pytest.mark.parametrize("wrap", [lambda state: state, lambda state: {"input": state, "label": 1}])
+def test_a_json_input_is_found_whatever_the_order_of_its_keys(found, wrap):
+    rows = [row | {"state": {f"key{at}": word for at, word in enumerate(row["state"].split())}} for row in ROWS]
+    Path("train.jsonl").write_text(json.dumps(wrap(rows[4]["state"]), sort_keys=True))
+    assert found(rows, "--against", "train.jsonl") == [("not-held-out", "desk2")]
+
+
+def test_a_check_that_would_not_be_made_is_refused(pairs):
+    Path("train.bin").write_bytes(b"PAR1\0\0packed")
+    assert "not text" in pairs("lint", save(ROWS), "--against", "train.bin").stderr
+    for option, value in (("--against", "items.jsonl"), ("--answers", "items.jsonl"), ("--judge", "first")):
+        result = pairs("lint", "items.jsonl", "--select", "large-edit", option, value)
+        assert result.exit_code == 2 and f"{option} would check nothing" in result.stderr

@@ -23,6 +23,7 @@ def expand(
 
     message = "no values were found that reach this rule. Check its condition and the rules above it."
     warnings = [Fault(message, "rules", rule) for rule in sampler.idle_rules]
+    warnings += [*template.rules.doubts, *template.state.doubts]
     if len(drawn) < wanted:
         message = f"it gives only {count(len(drawn), 'pair')} without repeating an input, not {wanted:,}."
         short = Fault(f"{message} Add fill values, or ask for fewer.")

@@ -4,9 +4,9 @@ Jinja only parses. Its sandbox keeps Python out of reach but puts no bound on wo
 `9**9**9` ahead of time. Here there are no loops, calls or powers, so the cost of a template is known before it runs.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple, TypeVar
 
 from jinja2 import TemplateSyntaxError, nodes
@@ -15,6 +15,7 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from pairspec.items.text import suggest
 from pairspec.spec.model import Fault
+from pairspec.spec.templates.literals import ConditionCheck
 from pairspec.spec.templates.operations import ARITHMETIC, COMPARISONS, FILTERS, bounded, field
 from pairspec.spec.templates.values import Domain, as_date, to_json, to_text
 
@@ -54,10 +55,14 @@ class Compiler:
     def __init__(self, domains: Mapping[str, Domain]) -> None:
         self.names: list[str] = []
         self.gauges: list[Gauge] = []
+        self.doubts: list[Fault] = []
+        """What compiles, but may not mean what it seems to."""
         self.steps = 0
         self.characters = 0
         self._domains = domains
+        self._check = cache(lambda name: ConditionCheck(name, domains[name]))
         self._depth = 0
+        self._path: tuple[str | int, ...] = ()
         self._folded: list[Evaluate] = []
         self._parts: dict[int, Evaluate] = {}
 
@@ -87,7 +92,7 @@ class Compiler:
     def _guarded(self, build: Callable[[], T], source: str, path: tuple[str | int, ...]) -> T:
         if len(source) > MAX_SOURCE:
             raise Fault(f"the text is past the limit of {MAX_SOURCE:,} characters. Shorten it.", *path)
-        self._depth = 0
+        self._depth, self._path = 0, path
         try:
             return build()
         except TemplateSyntaxError as error:
@@ -127,10 +132,8 @@ class Compiler:
         match node:
             case nodes.TemplateData(data=value):
                 return self._constant(value)
-            case nodes.Const(value=str(value)):
-                return self._constant(as_date(value) or value)
             case nodes.Const(value=value):
-                return self._constant(value and bounded(Decimal(repr(value)) if type(value) is float else value))
+                return self._constant(_literal(value))
             case nodes.Name(name=name):
                 if name not in self._domains:
                     raise ValueError(f"'{name}' is not a fact or fill value. {suggest(name, self._domains)}")
@@ -218,6 +221,9 @@ class Compiler:
     def _comparison(self, node: nodes.Compare) -> Evaluate:
         names, steps, folded = len(self.names), self.steps, len(self._folded)
         operands = [self._compile(node.expr), *(self._compile(link.expr) for link in node.ops)]
+        for name, literal in _equated(node):
+            if doubt := self._check(name).equals(literal):
+                self.doubts.append(Fault(doubt, *self._path))
         links = [(COMPARISONS[link.op], operands[at], operands[at + 1]) for at, link in enumerate(node.ops)]
         if len(links) > 1:  # The middle of a chain is evaluated twice.
             self.steps += self.steps - steps
@@ -237,6 +243,8 @@ class Compiler:
     def _truth(self, node: nodes.Node) -> Evaluate:
         names, steps = len(self.names), self.steps
         value = self._parts[id(node)] = self._compile(node)
+        if isinstance(node, nodes.Name) and (doubt := self._check(node.name).alone()):
+            self.doubts.append(Fault(doubt, *self._path))
         if not isinstance(node, nodes.And | nodes.Or | nodes.Not | nodes.Compare):
             self.gauges.append(Gauge(frozenset(self.names[names:]), lambda at: bool(value(at)), self.steps - steps))
         return value
@@ -251,6 +259,23 @@ class Compiler:
             return int(bool(self._parts[id(node)](scope)) != wanted)
         except EVALUATION_ERRORS:
             return 1
+
+
+def _equated(node: nodes.Compare) -> Iterator[tuple[str, Any]]:
+    """Each name that is tested for being equal to a literal, with the literal."""
+    for left, link in zip([node.expr, *(link.expr for link in node.ops)], node.ops, strict=False):
+        sides: list[tuple[Any, Any]] = [(left, link.expr), (link.expr, left)] if link.op in ("eq", "ne") else []
+        if link.op in ("in", "notin") and isinstance(link.expr, nodes.List | nodes.Tuple):
+            sides = [(left, entry) for entry in link.expr.items]
+        for name, literal in sides:
+            if isinstance(name, nodes.Name) and isinstance(literal, nodes.Const):
+                yield name.name, _literal(literal.value)
+
+
+def _literal(value: Any) -> Any:
+    if isinstance(value, str):
+        return as_date(value) or value
+    return value and bounded(Decimal(repr(value)) if type(value) is float else value)
 
 
 def _side(left: Any, right: Any) -> Any:

@@ -5,7 +5,7 @@ Numbers with a decimal point are `Decimal`, so a rule's edge is exact. Every val
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import date, timedelta
 from decimal import Decimal
@@ -83,6 +83,8 @@ class Domain(NamedTuple):
     """The longest value, in characters."""
     steps: int = 0
     """The work of walking through it, if it is a list or mapping."""
+    values: Sequence[Any] = ()
+    """Empty for a range."""
 
 
 def domain_of(given: Values, *path: str) -> Domain:
@@ -109,7 +111,7 @@ def _listed(given: list[Any]) -> Domain:
         values.sort()
     width = max(map(len, distinct))
     steps = width // 2 if types & {list, dict} else 0
-    return Domain(len(values), values.__getitem__, ordered, "flag" if types == {bool} else kind, width, steps)
+    return Domain(len(values), values.__getitem__, ordered, "flag" if types == {bool} else kind, width, steps, values)
 
 
 def _number(text: str) -> Decimal:

@@ -6,7 +6,7 @@ from functools import cache
 from pairspec.items.item import Item, Option
 from pairspec.items.text import listing, shorten
 from pairspec.validators.registry import Hit, rule
-from pairspec.validators.suite import Suite
+from pairspec.validators.suite import Suite, refers_by_place
 
 
 @rule("pairs")
@@ -39,6 +39,18 @@ def _repeat(options: tuple[Option, ...]) -> str | None:
         if wording and first.setdefault(wording, key) != key:
             return f"'{first[wording]}' and '{key}' are both {shorten(description, 60)!r}. Say how they differ."
     return None
+
+
+@rule("pairs")
+def misplaced_option(suite: Suite) -> Iterator[Hit]:
+    """An option such as "none of the above" is not the last.
+
+    It then covers only some of the others, and more than one answer may be defensible. `pairs generate` and the
+    `reversed` variant both move options.
+    """
+    for item, *_ in suite.cases:
+        if (option := refers_by_place(item.options)) and not refers_by_place(item.options[-1:]):
+            yield Hit(item, f"'{option.key}' speaks of those above it, but is not last. Say 'the others'.")
 
 
 @rule("pairs")

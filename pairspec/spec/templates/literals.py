@@ -1,0 +1,52 @@
+"""Conditions that come out the same for every value. Beside an `or`, one gives wrong labels and no other sign."""
+
+from datetime import date
+from typing import Any
+
+from pairspec.items.text import listing, shorten
+from pairspec.spec.templates.values import NUMBERS, Domain, to_text
+
+_SAME_MEANING = {"yes": "true", "y": "true", "on": "true", "no": "false", "n": "false", "off": "false"}
+
+
+class ConditionCheck:
+    """Holds conditions against the values of one fact or fill. Its methods return a warning, or None."""
+
+    def __init__(self, name: str, domain: Domain) -> None:
+        self._name, self._domain = name, domain
+        self._by_meaning: dict[str, list[Any]] = {}
+        for value in domain.values:
+            self._by_meaning.setdefault(_meaning(value), []).append(value)
+        self._always_true = not domain.ordered and domain.size > 1 and all(domain.values)
+        self._listed = listing(map(_spelt, domain.values), 6)
+
+    def equals(self, literal: Any) -> str | None:
+        """Raises ValueError where the literal is one of the values, misspelt."""
+        never = f"'{self._name}' never equals {_spelt(literal)}."
+        if self._domain.ordered:
+            is_date = isinstance(self._domain.at(0), date)
+            if isinstance(literal, date if is_date else NUMBERS):
+                return None
+            raise ValueError(
+                f"{never} Write {'the date as YYYY-MM-DD, in' if is_date else 'a number, without'} quotes."
+            )
+        alike = self._by_meaning.get(_meaning(literal), [])
+        if literal in alike or not self._by_meaning:  # There are no values where they could not be read.
+            return None
+        if alike:
+            raise ValueError(f"{never} Write {_spelt(alike[0])}, as among its values.")
+        return f"{never} Check it against the values: {self._listed}."
+
+    def alone(self) -> str | None:
+        """For the name as a condition by itself."""
+        remedy = "Compare it with `==`, or use true and false."
+        return f"'{self._name}' counts as true for all of {self._listed}. {remedy}" if self._always_true else None
+
+
+def _meaning(value: Any) -> str:
+    text = to_text(value).strip().casefold()
+    return _SAME_MEANING.get(text, text)
+
+
+def _spelt(value: Any) -> str:
+    return repr(shorten(str(value), 30)) if isinstance(value, str | date) else shorten(to_text(value), 30)
