@@ -245,6 +245,13 @@ def test_a_table_keeps_its_spelling(pairs):
     assert "Nothing to review." in pairs("review", "t.csv", "--all").stdout
 
 
+def test_a_draft_is_still_one_after_a_spreadsheet_saved_it(pairs):
+    Path("t.csv").write_text("id,state,question,type,gold,draft\n1,x,Q?,noul,yes,TRUE\n2,y,Q?,noul,no,FALSE\n")
+    assert [task["id"] for task in waiting(pairs, "t.csv")] == ["1"]
+    pairs("review", "t.csv", input="ya")
+    assert waiting(pairs, "t.csv") == []
+
+
 def test_what_cannot_be_saved_says_why(pairs):
     write_spec(end=TEMPLATE)
     pairs("generate")

@@ -198,3 +198,10 @@ def test_none_of_the_above_stays_last_and_is_reported_elsewhere(found):
     both(rows[6:8], options=[{"key": "big", "description": "All of the sums above 500."}, *rows[6]["options"]])
     assert found(rows, "--fix") == [("misplaced-option", "desk2")]
     assert load("items.jsonl")[0].keys == [option["key"] for option in rows[0]["options"]]
+
+
+def test_fix_is_not_offered_where_it_can_move_nothing(lint):
+    none = {"key": "all_of_the_above", "description": "Each applies."}
+    rows = [row | {"options": [*row["options"], none]} for row in answer_first(sound())]
+    (finding,) = lint(rows, "--select", "position-bias", "--fix")
+    assert finding["message"].endswith("Reorder the options by hand.")

@@ -25,7 +25,7 @@ def as_pair(case: Sequence[Item]) -> Pair:
 
 
 def is_draft(item: Item) -> bool:
-    return item.extra.get("draft") is True
+    return item.extra.get("draft") in (True, "TRUE", "True")  # As Excel and pandas save it.
 
 
 class PairInSpec:

@@ -8,7 +8,7 @@ from pairspec.items.item import Option
 from pairspec.runners.baselines import keyword_choice
 from pairspec.validators.chance import ALPHA, Tally, beyond_chance
 from pairspec.validators.registry import Hit, rule
-from pairspec.validators.suite import Case, Family, Suite
+from pairspec.validators.suite import Case, Family, Suite, has_free_order
 
 MOST_WORDS_NAMED = 3
 
@@ -24,7 +24,9 @@ def position_bias(suite: Suite, *, alpha: float = ALPHA, min_lead: float = 0.1) 
         cases = [(case, weight) for case, weight in family.cases if case[0].type != "noul" and not case[0].ordered]
         found = _best_guess(Family(family.name, cases), _positions, alpha, min_lead)
         if found:
-            yield Hit(cases[0][0][0], f"in {family}, {found}. Shuffle the options, or run `pairs lint --fix`.")
+            fixable = any(has_free_order(case[0]) for case, _ in cases)
+            remedy = "Shuffle the options, or run `pairs lint --fix`." if fixable else "Reorder the options by hand."
+            yield Hit(cases[0][0][0], f"in {family}, {found}. {remedy}")
 
 
 def _positions(options: tuple[Option, ...]) -> dict[str, str]:
