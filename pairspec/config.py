@@ -1,5 +1,6 @@
 """`pairs.yaml`: the project's own models, prompt variants and lint settings."""
 
+import re
 from pathlib import Path
 from typing import Any, Literal
 
@@ -78,6 +79,13 @@ class VariantSettings(StrictModel):
     """Shows the options alone."""
     examples: str | None = None
     """An items file or folder of worked examples, which must not be among the test items."""
+
+    @field_validator("system", "advice", "question")
+    @classmethod
+    def _has_no_slot_for_the_input(cls, text: str | None) -> str | None:
+        if slot := re.search(r"\{+ ?(?:state|input|text|options) ?\}+", text or ""):
+            raise ValueError(f"{slot[0]} would be sent as it stands. Remove it: the input and options are always sent.")
+        return text
 
 
 class LintSettings(StrictModel):

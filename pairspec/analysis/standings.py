@@ -4,15 +4,17 @@ from collections.abc import Collection, Mapping, Sequence
 
 
 def tie_groups(ranked: Sequence[str], apart: Collection[frozenset[str]]) -> list[list[str]]:
-    """The longest stretches of the ranking in which no two are told apart. They may overlap."""
-    groups, end = [], 0
-    for start in range(len(ranked)):
-        reached = end
-        while end < len(ranked) and not any(frozenset((name, ranked[end])) in apart for name in ranked[start:end]):
-            end += 1
-        if end > reached:
-            groups.append(list(ranked[start:end]))
-    return groups
+    """Groups, in order of rank, such that two names share one exactly when they are not told apart."""
+    groups: list[set[str]] = []
+    for place, name in enumerate(ranked):
+        for other in [*ranked[place + 1 :], name]:
+            group = {name, other}
+            if frozenset(group) not in apart and not any(group <= earlier for earlier in groups):
+                for third in ranked:
+                    if not any(frozenset((third, member)) in apart for member in group):
+                        group.add(third)
+                groups.append(group)
+    return [[name for name in ranked if name in group] for group in groups]
 
 
 def pareto_front(points: Mapping[str, tuple[float, float]]) -> list[str]:

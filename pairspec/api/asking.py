@@ -64,6 +64,20 @@ def plan_runs(models: Models, variants: str | Iterable[str], items: Sequence[Ite
     return list(plans.values())
 
 
+def unseen_prompts(plans: Iterable[RunPlan]) -> list[str]:
+    """A note for each model that is run under a wording which it is never shown."""
+    reworded = {
+        plan.adapter.model.name: plan.adapter
+        for plan in plans
+        if (variant := plan.prompt.variant).system or variant.advice or variant.question
+    }
+    return [
+        f"{name} does not take `question`, so variants that reword the prompt cannot change its answers."
+        for name, adapter in reworded.items()
+        if not adapter.sees_prompt
+    ]
+
+
 def ask(
     items: Sequence[Item],
     models: Models,

@@ -131,6 +131,8 @@ def _named_runs(
     """The items to report on, and evidence that holds just the runs named, in order."""
     files, names = _files(answers), []
     for name in named:
+        if not isinstance(name, str | PathLike):
+            raise PairsError(f"{name!r} names no run. Run it first, and give its name as the report shows it.")
         if not isinstance(name, str) or Path(name).suffix.lower() in SUFFIXES:
             files.append(Path(name))
             names.append(Path(name).stem)
@@ -139,7 +141,7 @@ def _named_runs(
     if len({run_name(name, "default") for name in names}) < len(names):
         raise PairsError(f"Both runs are named '{names[0]}'. Name two different runs; a file goes by its name.")
     whole_set = load(items)
-    evidence = gather(whole_set, models=names, answers=files, store=store, config=config, split=split)
+    evidence = gather(whole_set, models=names, answers=files, store=store, config=config, split=split, limit=limit)
     runs = {run.name: run for run in evidence.runs}
     evidence.runs = []
     for name in names:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from pairspec.api.inputs import PathName, listed
+from pairspec.api.inputs import PathName, listed, narrow
 from pairspec.config import Config, load_config
 from pairspec.items.answers import Evidence, Run
 from pairspec.items.errors import PairsError
@@ -33,11 +33,14 @@ def gather(
     store: PathName = DEFAULT_STORE,
     config: PathName | None = None,
     split: Split | None = None,
+    limit: int | None = None,
 ) -> Evidence:
     """The runs named, then the other answers files. With neither, every stored run that answered these items."""
     settings = settings_from(config)
     variants = expand_variants(listed(variants))
-    recorded, notes = recorded_runs(listed(answers), items, settings)
+    recorded, notes = recorded_runs(
+        listed(answers), items, narrow(list(items), split=split, limit=limit) if split or limit else items, settings
+    )
     names = [
         model if model in recorded else run_name(model, variant)
         for model in listed(models)
@@ -73,14 +76,14 @@ def _latest(history: dict[str, list[StoredRun]], variants: list[str], settings: 
 
 
 def recorded_runs(
-    files: Sequence[PathName], items: Sequence[Item], settings: Config
+    files: Sequence[PathName], items: Sequence[Item], reported: Sequence[Item], settings: Config
 ) -> tuple[dict[str, Run], list[str]]:
     runs: dict[str, Run] = {}
     notes: list[str] = []
     for file in dict.fromkeys(map(Path, files)):
         from pairspec.items.answerfile import read_answers
 
-        run, file_notes = read_answers(file, items)
+        run, file_notes = read_answers(file, items, reported)
         if run.name in runs:
             raise PairsError(f"Two answers files would both be the run '{run.name}'. Rename {file}.")
         _price(run, settings)

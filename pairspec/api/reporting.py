@@ -31,7 +31,14 @@ def make_report(
     whole_set = load(items)
     reported = narrow(whole_set, split=split, limit=limit)
     evidence = gather(
-        whole_set, models=models, variants=variants, answers=answers, store=store, config=config, split=split
+        whole_set,
+        models=models,
+        variants=variants,
+        answers=answers,
+        store=store,
+        config=config,
+        split=split,
+        limit=limit,
     )
     if not evidence.runs:
         raise PairsError("No answers are stored for these items. Get some with `pairs run`, or give --answers FILE.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from pairspec.api.asking import Models, calling, plan_runs
+from pairspec.api.asking import Models, calling, plan_runs, unseen_prompts
 from pairspec.api.evidence import DEFAULT_STORE, add_store_facts, evidence_of, recorded_runs, settings_from
 from pairspec.api.inputs import DEFAULT_ITEMS, ItemSource, PathName, listed, load, narrow
 from pairspec.items.errors import PairsError
@@ -48,11 +48,17 @@ def run(
     whole_set = load(items)
     asked, settings = narrow(whole_set, split=split, limit=limit), settings_from(config)
     plans = plan_runs(models, variants, asked, settings)
-    recorded, notes = recorded_runs(listed(answers), whole_set, settings)
+    recorded, notes = recorded_runs(listed(answers), whole_set, asked, settings)
     names = {plan.name for plan in plans}
     if clashes := names & set(recorded):
         raise PairsError(f"An answers file and a model are both named '{min(clashes)}'. Rename the file.")
-    limits: dict[str, Any] = {"concurrency": concurrency, "rpm": rpm, "max_cost": max_cost, "pack": pack, "batch": batch}
+    limits: dict[str, Any] = {
+        "concurrency": concurrency,
+        "rpm": rpm,
+        "max_cost": max_cost,
+        "pack": pack,
+        "batch": batch,
+    }
     with calling(store, watcher, **limits) as caller:
         runs = caller.ask(plans, asked, repeat, refresh)
         history = caller.store.runs()
@@ -61,7 +67,7 @@ def run(
             runs = read_runs(caller.store, {plan.name: history[plan.name][-1] for plan in plans}, whole_set, settings)
         others = {name: find_run(name, history) for name in listed(beside) if name not in names | set(recorded)}
         runs += [*read_runs(caller.store, others, whole_set, settings), *recorded.values()]
-        evidence = evidence_of(runs, [*caller.notes(), *notes])
+        evidence = evidence_of(runs, [*caller.notes(), *unseen_prompts(plans), *notes])
         evidence.new_spend = caller.budget.spend
         add_store_facts(evidence, caller.store, whole_set, split, settings)
     from pairspec.report.build import build_report

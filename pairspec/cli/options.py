@@ -27,7 +27,11 @@ def output_format(*formats: str) -> Callable[[Command], Command]:
 items = click.argument("items", nargs=-1, type=PATH, callback=lambda _context, _parameter, given: given or ("items",))
 models = click.option("-m", "--model", "models", multiple=True, metavar="MODEL", help="A model; repeatable.")
 variants = click.option(
-    "--variant", "variants", multiple=True, metavar="NAME", help="A prompt variant, or `all`; repeatable."
+    "--variant",
+    "variants",
+    multiple=True,
+    metavar="NAME",
+    help="A prompt variant; repeatable. `all` is default, careful, keys_only, reversed and generic_question.",
 )
 answers = click.option(
     "--answers", multiple=True, type=PATH, metavar="FILE", help="Predictions made elsewhere; repeatable."

@@ -31,8 +31,8 @@ _LARGEST_AMOUNT = 1e15
 _ROUNDING = 0.005
 
 
-def read_answers(path: Path, items: Sequence[Item]) -> tuple[Run, list[str]]:
-    """The file's answers to `items` (the whole set), and notes on what was left out."""
+def read_answers(path: Path, items: Sequence[Item], reported: Sequence[Item] = ()) -> tuple[Run, list[str]]:
+    """The file's answers to `items` (the whole set), and notes on what was left out or, of `reported`, is missing."""
     by_id = {item.id: item for item in items}
     file = str(path)
     problems: list[Problem] = []
@@ -75,7 +75,7 @@ def read_answers(path: Path, items: Sequence[Item]) -> tuple[Run, list[str]]:
         raise InputError(Problem(f"no answer is for a known item. {ids}. Name the items that it answers.", file))
     for answer in zero_or_one if keys_are_probabilities else []:
         answer.probs = {key: float(key == answer.key) for key in ("yes", "no")}
-    missing = [item_id for item_id in by_id if item_id not in answers]
+    missing = [item.id for item in reported or items if item.id not in answers]
     notes = [
         f"{file}: {sentence.format(count(len(ids), noun))}: {_some(ids)}."
         for ids, noun, sentence in [

@@ -18,6 +18,7 @@ LISTED_PAIRS = 200
 _ROOM_FOR_RUNS = 42
 _BRIEF_EDITS = 5
 _BRIEF_MISSES = 4
+_BRIEF_FAILURES = 3
 
 
 def shown_runs(full: bool, runs: Sequence[RunFigures]) -> list[RunFigures]:
@@ -40,7 +41,7 @@ def sections(report: "Report", full: bool) -> list[Section]:
     found = [
         Section("yes_no", "Yes-or-no questions", _yes_no(runs, full)),
         Section("score", "Score questions", _score(runs)),
-        Section("families", "Items right, by family", _families(across, most)),
+        Section("families", "Items right, by family", _families(across, most) + _narrowed(across, report)),
         Section("difficulty", "Items right, by difficulty", _slices("Difficulty", across, lambda run: run.difficulty)),
         Section(
             "edits",
@@ -54,8 +55,14 @@ def sections(report: "Report", full: bool) -> list[Section]:
     found += [Section(f"by_{field}", f"By {field}", _by_field(field, runs)) for field in runs[0].by]
     found.append(Section("answers", "Precision and recall of each answer", _answers(report) if full else []))
     found.append(Section("shared_misses", "Missed by every model", _shared_misses(report, full)))
-    found.append(Section("failed_pairs", "Failed pairs", _failed_pairs(report) if full else []))
+    listed = LISTED_PAIRS if full else _BRIEF_FAILURES if len(report.contenders) == 1 else 0
+    found.append(Section("failed_pairs", "Failed pairs", _failed_pairs(report, listed) if listed else []))
     return found
+
+
+def _narrowed(across: list[RunFigures], report: "Report") -> list[Block]:
+    scored = sum(run.items > 0 for run in report.runs)
+    return [Note(f"The leading {len(across)} of {scored:,} runs.")] if len(across) < scored else []
 
 
 def _slices(
@@ -220,8 +227,8 @@ def _shared_misses(report: "Report", full: bool) -> list[Block]:
     return [f"{count(len(misses), 'item')}{doubt}: {named}."]
 
 
-def _failed_pairs(report: "Report") -> list[Block]:
-    total, listed = report.failures([run.name for run in report.contenders], LISTED_PAIRS)
+def _failed_pairs(report: "Report", most: int) -> list[Block]:
+    total, listed = report.failures([run.name for run in report.contenders], most)
     rows = []
     for failed in listed:
         runs_saying: dict[str, list[str]] = {}

@@ -18,7 +18,7 @@ from pairspec.report import gates, slices, verdict
 from pairspec.report.document import Section
 from pairspec.report.failures import FailedPair, edit_of, failed_pairs, probability
 from pairspec.report.figures import Accuracy, Comparison, Gate, Probe, RunFigures
-from pairspec.report.pairwise import compare_all, default_runs, facing
+from pairspec.report.pairwise import compare_all, default_runs, facing, partial_runs
 from pairspec.report.question_types import weighted_level
 from pairspec.report.result import Result
 from pairspec.report.sections import report_sections
@@ -48,6 +48,8 @@ class Report(Result):
         self.bins = bins
         self.runs = runs
         """In the order given."""
+        self.partial = partial_runs(runs)
+        """The names of runs that were asked too few of the items to be ranked among the others."""
         self.comparisons = compare_all(runs, list(marks.values()))
         self.total_spend, self.new_spend = evidence.total_spend, evidence.new_spend
         self.prompts_tried_on_test = evidence.prompts_tried_on_test
@@ -68,12 +70,11 @@ class Report(Result):
 
     @cached_property
     def ranked(self) -> list[RunFigures]:
-        """Best first, by accuracy and then pair accuracy. A run that skipped over a tenth of the items comes last."""
-        most = max((run.items for run in self.runs), default=0)
+        """Best first, by accuracy and then pair accuracy. Partial runs come last."""
         return sorted(
             self.runs,
             key=lambda run: (
-                -run.items if run.items < 0.9 * most else -most,
+                (1, -run.items) if run.name in self.partial else (0, 0),
                 -(run.accuracy or 0),
                 -(run.pair_accuracy or 0),
             ),
@@ -95,9 +96,9 @@ class Report(Result):
 
     @cached_property
     def tie_groups(self) -> list[list[str]]:
-        """Stretches of the ranking whose runs cannot be told apart. They may overlap."""
+        """Two runs share a group exactly when they cannot be told apart. Partial runs are in none."""
         apart = {names for names, found in self._comparison_of.items() if found.significant or not found.items}
-        return tie_groups([run.name for run in self.ranked if run.items], apart)
+        return tie_groups([run.name for run in self.ranked if run.items and run.name not in self.partial], apart)
 
     @cached_property
     def pareto(self) -> dict[str, list[str]]:

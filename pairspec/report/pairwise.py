@@ -65,13 +65,19 @@ def default_runs(runs: Sequence[RunFigures]) -> dict[str, str]:
     return {run.name: defaults[run.model] for run in runs if run.variant != "default" and run.model in defaults}
 
 
+def partial_runs(runs: Sequence[RunFigures]) -> set[str]:
+    """Those asked under nine tenths as many items as the fullest."""
+    most = max((run.items for run in runs), default=0)
+    return {run.name for run in runs if run.items < 0.9 * most}
+
+
 def compare_all(runs: Sequence[RunFigures], marks: Sequence[Marks]) -> list[Comparison]:
     """Each two runs, in the order given.
 
     Every comparison is corrected within one family: those with a baseline, one model's variants against its
-    default, or the rest. Adding a baseline therefore never changes what is said of two models.
+    default, those with a partial run, or the rest. So a baseline never changes what is said of two models.
     """
-    default_of = default_runs(runs)
+    default_of, partial = default_runs(runs), partial_runs(runs)
     comparisons = []
     families: dict[tuple[str, ...], list[Comparison]] = {}
     for (a, a_marks), (b, b_marks) in combinations(zip(runs, marks, strict=True), 2):
@@ -80,7 +86,7 @@ def compare_all(runs: Sequence[RunFigures], marks: Sequence[Marks]) -> list[Comp
         elif default_of.get(a.name) == b.name or default_of.get(b.name) == a.name:
             family = ("variants", a.model)
         else:
-            family = ("models",)
+            family = ("partial",) if partial & {a.name, b.name} else ("models",)
         comparisons.append(compare_marks(a.name, a_marks, b.name, b_marks))
         families.setdefault(family, []).append(comparisons[-1])
     for members in families.values():

@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from pairspec.items.answers import Spend
-from pairspec.items.text import count, dollars
+from pairspec.items.text import count, dollars, listing, shorten
 from pairspec.report import breakdowns
 from pairspec.report import numbers as write
 from pairspec.report.breakdowns import shown_runs
@@ -21,7 +21,7 @@ _EVERY_TWO_UP_TO = 6
 def report_sections(report: "Report", full: bool) -> list[Section]:
     """Those that have something to say. Without `full`: the leading runs, and the weakest rows of long tables."""
     sections = [
-        Section("verdict", "", [report.verdict]),
+        Section("verdict", "", [report.verdict, *(_subject(report) if full else [])]),
         Section("notes", "Notes", [*report.incomplete, *report.notes]),
         Section("leaderboard", f"Scores on {_size(report)}", _leaderboard(report, full)),
         Section("head_to_head", "Head to head", _head_to_head(report, full)),
@@ -50,6 +50,16 @@ def _size(report: "Report") -> str:
     if not report.pairs:
         return items
     return f"{items}: {count(report.pairs, 'pair')}" + (f" and {unpaired:,} unpaired" if unpaired else "")
+
+
+def _subject(report: "Report") -> list[Block]:
+    """What was tested, for a reader who did not run it."""
+    questions = {item.question for item in report.sheet.items}
+    asked = f"The question: {shorten(min(questions), 300)}"
+    if len(questions) > 1:
+        asked = f"The items ask {len(questions):,} questions, in {listing(report.sheet.families, 8)}."
+    pair = "A pair is two inputs, its halves, that differ by one small edit and have different right answers."
+    return [Note(asked), *([Note(pair)] if report.pairs else [])]
 
 
 def tie_marks(report: "Report") -> list[str]:

@@ -1,12 +1,13 @@
 """The report's finding in plain sentences, and the cautions that go with it."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pairspec.analysis.power import FEWEST_TO_TELL
 from pairspec.items.text import count
-from pairspec.report.figures import RunFigures
+from pairspec.report.figures import Comparison, RunFigures
 from pairspec.report.numbers import joined, per_million, percent
 from pairspec.report.sheet import Sheet
 
@@ -33,7 +34,8 @@ def report_verdict(report: "Report") -> str:
     answering = [run for run in report.contenders if run.unusable != 1]
     if not answering:
         return "There is no verdict: no run gave a usable answer."
-    leader, *rivals = answering
+    leader, *others = answering
+    rivals = [run for run in others if run.name not in report.partial]
     sentences = _among_rivals(report, leader, rivals) if rivals else [f"{leader.name} gets {scores(leader)} right."]
     shortcuts = [run for run in report.ranked if run.baseline and run.items and run.probe != "options_only"]
     if shortcuts and not leader.baseline:
@@ -53,7 +55,8 @@ def _among_rivals(report: "Report", leader: RunFigures, rivals: list[RunFigures]
     ahead = [run.name for run, found in versus if found.winner == run.name]
     tied = [run for run, found in versus if found.items and not found.significant]
     if len(behind) == len(rivals):
-        return [f"{leader.name} is best, with {scores(leader)} right, significantly ahead of {joined(behind)}."]
+        ahead_of = joined(behind) + (f", which gets {scores(rivals[0])}" if len(rivals) == 1 else "")
+        return [f"{leader.name} is best, with {scores(leader)} right, significantly ahead of {ahead_of}."]
     if tied:
         names = joined([leader.name, *(run.name for run in tied)])
         sentences = [f"{names} are too close to call; {leader.name} gets {scores(leader)} right."]
@@ -97,6 +100,17 @@ def few_clusters(sheet: Sheet) -> list[str]:
     ]
 
 
+def interval_disagrees(comparisons: Iterable[Comparison]) -> list[str]:
+    """Where a difference is significant and its interval takes in 0, says which of the two to believe."""
+    for found in comparisons:
+        if found.significant and (bounds := found.accuracy_difference_ci) and bounds[0] <= 0 <= bounds[1]:
+            return [
+                f"The gap between {found.a} and {found.b} is significant though its interval takes in 0. The test is "
+                "exact and decides; the interval errs wide. The gap may be small."
+            ]
+    return []
+
+
 def held_out(prompts_tried: int | None) -> list[str]:
     if not prompts_tried:
         return []
@@ -110,6 +124,12 @@ def held_out(prompts_tried: int | None) -> list[str]:
 
 def cautions(report: "Report") -> list[str]:
     notes = [*held_out(report.prompts_tried_on_test), *few_clusters(report.sheet)]
+    notes += interval_disagrees(report.comparisons)
+    if partial := [run.name for run in report.runs if run.items and run.name in report.partial]:
+        notes.append(
+            f"{joined(partial)} answered too few items to be ranked. To score runs on the same items, give the "
+            "--split or --limit that they were run with, or choose runs with -m."
+        )
     for run in report.runs:
         if len(run.served) > 1:
             notes.append(f"{run.name} mixes answers from {joined(run.served)}. Give each version its own file.")

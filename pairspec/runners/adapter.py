@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple
 from pairspec.config import ModelSettings
 from pairspec.items.answers import Answer
 from pairspec.items.item import MAX_OPTIONS
-from pairspec.items.text import shorten
+from pairspec.items.text import listing, shorten
 from pairspec.runners.prompts import Task
 
 Json = dict[str, Any]
@@ -54,6 +54,10 @@ class Adapter(ABC):
 
     def __init__(self, model: Model) -> None:
         self.model = model
+
+    @property
+    def sees_prompt(self) -> bool:
+        return True
 
     @abstractmethod
     def request(self, task: Task) -> Json:
@@ -142,7 +146,7 @@ def chosen(task: Task, key: Any, weights: Mapping[str, Any] | None = None) -> An
     """The answer `key`, with rounded or partial weights rescaled to probabilities."""
     keys = task.keys
     if key not in keys:
-        return Answer("unreadable", detail=f"{shorten(repr(key))} is not an option")
+        return Answer("unreadable", detail=f"{shorten(repr(key))} is none of {listing(keys, 8)}")
     return Answer("answered", key, None if weights is None else rescaled(weights, keys))
 
 

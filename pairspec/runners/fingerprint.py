@@ -36,6 +36,10 @@ def _is_installed(module: ModuleType | None) -> bool:
     file = _source_file(module)
     if file is None:
         return module is not None and module.__name__ != "__main__"
+    return is_library(file)
+
+
+def is_library(file: Path) -> bool:
     return "site-packages" in file.parts or any(file.is_relative_to(folder) for folder in _INSTALLED)
 
 

@@ -24,6 +24,8 @@ def find_run(name: str, history: dict[str, list[StoredRun]]) -> StoredRun:
     earlier = None if name in history else _EARLIER.fullmatch(name)
     base, steps = (earlier[1], int(earlier[2])) if earlier else (name, 0)
     if base not in history:
+        if variants := [known for known in history if known.endswith(f"@{base}")]:
+            raise PairsError(f"'{base}' is a variant. Name its run: {listing(variants)}.")
         hint = f"{suggest(base, history)} Or make" if history else "Make"
         raise PairsError(f"The store has no run '{base}'. {hint} it with `pairs run -m {base}`.")
     if steps >= len(history[base]):

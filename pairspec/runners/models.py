@@ -36,6 +36,8 @@ def _parse(name: str, config: Config) -> tuple[str, str, ModelSettings]:
         prefix = _USUAL_PREFIXES.get(kind.partition("-")[0])
         known = [*kinds(), *(each for each in config.models if each != name)]
         hint = f"Did you mean '{prefix}:{kind}'?" if prefix and "-" in kind else suggest(kind, known)
+        if model_id.isidentifier() and not hint.startswith("Did"):
+            hint = f"For a function of your own, write python:{kind}:{model_id}."
         raise PairsError(f"There is no model '{settings.model or name}'. {hint}")
     adapter = adapter_class(kind)
     if not model_id and adapter.default_id is None:

@@ -119,7 +119,8 @@ def variant_names(config: Config) -> list[str]:
 
 def expand_variants(names: Iterable[str]) -> list[str]:
     """The names with `all` spelt out, each once."""
-    return list(dict.fromkeys(each for name in names for each in (ALL if name == "all" else [name])))
+    typed = (name.strip() for given in names for name in given.split(","))
+    return list(dict.fromkeys(each for name in typed for each in (ALL if name == "all" else [name])))
 
 
 def find_variant(name: str, config: Config) -> VariantSettings:

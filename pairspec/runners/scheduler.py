@@ -166,7 +166,7 @@ class Lane:
         if fault.kind in ("passing", "limited"):
             self._retry(job, fault, number)
             if is_probe:
-                self._probe_failed(fault)
+                self._probe_failed(job, fault)
         elif len(job.questions) > 1:
             self._ready.extend(Job((question,)) for question in job.questions)
         else:
@@ -196,12 +196,12 @@ class Lane:
         (self._ready.append if self._in_doubt else self._ready.appendleft)(job)
         self._changed.set()
 
-    def _probe_failed(self, fault: Fault) -> None:
+    def _probe_failed(self, job: Job, fault: Fault) -> None:
         if not self._in_doubt:
             return
         self._failed_probes += 1
         if self._failed_probes >= (PROBES_OF_DOWN if self._successes else PROBES_OF_DEAD):
-            self._stop(f"it keeps failing: {fault.message}. Check the model and its address.")
+            self._stop(f"it keeps failing, last on {job.questions[0].item.id}: {fault.message}. {self._sender.remedy}")
         # One unlucky probe should not hold up the start.
         if self._failed_probes > PROBES:
             self._next_probe = time.monotonic() + max(fault.wait, backoff(math.ceil(self._failed_probes / PROBES) - 1))

@@ -3,9 +3,11 @@
 import asyncio
 import inspect
 import time
+import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import orjson
@@ -15,6 +17,7 @@ from pairspec.items.text import shorten
 from pairspec.runners.adapter import InProcess, MalformedReply, Service, Usage
 from pairspec.runners.credentials import Redactor
 from pairspec.runners.faults import Fault
+from pairspec.runners.fingerprint import is_library
 from pairspec.runners.jobs import Job
 from pairspec.runners.prices import BATCH_DISCOUNT, Rates, service_rates
 from pairspec.runners.prompts import Task
@@ -32,6 +35,8 @@ class Attempt(NamedTuple):
 
 class Sender(ABC):
     redact: Redactor
+    remedy = "Check the model and its address."
+    """What to do when every attempt fails."""
 
     @abstractmethod
     async def send(self, job: Job) -> Attempt: ...
@@ -93,6 +98,8 @@ class ReplyReader:
 
 
 class InProcessSender(Sender):
+    remedy = "Mend it, and run again."
+
     def __init__(self, adapter: InProcess, service_id: bytes, concurrency: int) -> None:
         self._adapter, self._service_id = adapter, service_id
         self._threads = ThreadPoolExecutor(concurrency)
@@ -115,7 +122,7 @@ class InProcessSender(Sender):
                 replies = await asyncio.wait_for(replies, self._adapter.model.settings.timeout)
                 seconds += time.perf_counter() - start
         except Exception as error:  # The user's own code may raise anything.
-            return Attempt(fault=Fault("passing", f"{type(error).__name__}: {error}"))
+            return Attempt(fault=Fault("passing", _explained(error)))
         calls, now = [], time.time()
         for question, task, reply in zip(job.questions, tasks, replies, strict=True):
             (answer,) = self._adapter.read(reply, [task])
@@ -128,3 +135,13 @@ class InProcessSender(Sender):
 
     async def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
+
+
+def _explained(error: Exception) -> str:
+    """The error, and the innermost line of the user's own code that led to it."""
+    text = f"{type(error).__name__}: {error}"
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        file = Path(frame.filename)
+        if not (is_library(file) or file.is_relative_to(Path(__file__).parent)):
+            return f"{file.name}:{frame.lineno}: {text}"
+    return text

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import subprocess
 import sys
 from enum import Enum
@@ -129,13 +130,18 @@ def test_an_exception_fails_its_item_alone(standin):
 
     report = run(ROWS, classify)
     assert report.incomplete and report["classify"].unusable == pytest.approx(1 / 6)
-    assert "p2a: KeyError: '[key]'" in " ".join(report.notes)
+    assert re.search(r"p2a: test_own_models.py:\d+: KeyError: '\[key\]'", " ".join(report.notes))
 
 
 def test_a_function_that_cannot_be_loaded(pairs):
     write_rows(ROWS)
     result = pairs("run", "-m", "python:no_such_module:classify")
     assert result.exit_code == 2 and "No module named 'no_such_module'" in result.stderr
+
+
+def test_a_wording_that_a_function_never_sees_is_pointed_out():
+    notes = run(ROWS, {"blind": lambda text: "deny", "sees": lambda text, question: "deny"}, variants="careful").notes
+    assert [note.split()[0] for note in notes if "does not take `question`" in note] == ["blind"]
 
 
 def test_baselines():

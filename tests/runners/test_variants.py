@@ -53,6 +53,12 @@ def test_a_variant_of_ones_own(server, pairs):
     assert sent(server, pairs, "jev", "mine")["instructions"] == "Be strict. Count days. What now? {other}"
 
 
+def test_a_slot_for_the_input_is_refused_instead_of_sent(server, pairs):
+    Path("pairs.yaml").write_text("variants:\n  mine:\n    system: 'Classify {state}'")
+    result = pairs("run", "-m", "tev", "--variant", "default,mine")
+    assert result.exit_code == 2 and "pairs.yaml:3: {state} would be sent as it stands" in result.stderr
+
+
 def test_worked_examples(server, pairs, scored):
     write_rows([make_rows(1)[1] | {"pair_id": None, "state": "Back after a year."}], "examples/set.jsonl")
     criteria = sent(server, pairs, "jev", "examples")["criteria"]
@@ -120,6 +126,7 @@ def test_a_models_limit_on_options_is_reported_before_any_call(standin, pairs, s
     [
         (["-m", "tevv"], "Did you mean 'tev'?"),
         (["-m", "claude-opus-5-5"], "Did you mean 'anthropic:claude-opus-5-5'?"),
+        (["-m", "triage:classify"], "write python:triage:classify."),
         (["-m", "openai"], "Write openai:MODEL."),
         (["-m", "tev", "--variant", "carefull"], "Did you mean 'careful'?"),
         (["-m", "tev@reverse"], "Did you mean 'reversed'?"),

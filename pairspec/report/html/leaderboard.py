@@ -39,8 +39,7 @@ class _Row(NamedTuple):
 
 class _Bracket(NamedTuple):
     mark: str
-    first: int
-    last: int
+    rows: list[int]
     lane: int
 
 
@@ -66,10 +65,10 @@ def _brackets(report: Report, runs: list[RunFigures]) -> list[_Bracket]:
     taken_to: dict[int, int] = {}
     for mark, group in zip(tie_marks(report), report.tie_groups, strict=True):
         if len(group) > 1:
-            first, last = row[group[0]], row[group[-1]]
-            lane = next((lane for lane, end in taken_to.items() if end < first), len(taken_to))
-            taken_to[lane] = last
-            brackets.append(_Bracket(mark, first, last, lane))
+            rows = [row[name] for name in group]
+            lane = next((lane for lane, end in taken_to.items() if end < rows[0]), len(taken_to))
+            taken_to[lane] = rows[-1]
+            brackets.append(_Bracket(mark, rows, lane))
     return brackets
 
 
@@ -105,6 +104,9 @@ def _chart(name: str, title: str, detail: str, rows: list[_Row], start: float, b
 
 
 def _draw_bracket(axes: Axes, bracket: _Bracket, x: float, hook: float) -> None:
-    top, bottom = bracket.first + 0.56, bracket.last + 0.8
-    axes.plot([x - hook, x, x, x - hook], [top, top, bottom, bottom], color=MUTED, linewidth=1.2)
+    # A tooth for each member, since a group can pass over a run.
+    top, *inner, bottom = (row + 0.72 for row in bracket.rows)
+    top, bottom = top - 0.16, bottom + 0.08
+    points = [point for y in (top, *inner, bottom) for point in ((x, y), (x - hook, y), (x, y))]
+    axes.plot(*zip(*points, strict=True), color=MUTED, linewidth=1.2)
     axes.text(x - hook / 2, top - 0.1, bracket.mark, ha="center", color=MUTED, fontsize=SMALL_FONT_SIZE)

@@ -20,6 +20,10 @@ class Embed(InProcess):
     default_id = "Xenova/all-MiniLM-L6-v2"
     batch_size = 16
 
+    @property
+    def sees_prompt(self) -> bool:
+        return False
+
     def request(self, task: Task) -> Json:
         options = {
             option.key: [meaning(option), *map(state_text, task.examples_of(option.key))] for option in task.options

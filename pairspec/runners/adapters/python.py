@@ -33,6 +33,11 @@ class Function(InProcess):
     def fingerprint(cls, model_id: str) -> str:
         return fingerprint_of(_find(model_id))
 
+    @property
+    def sees_prompt(self) -> bool:
+        positional, named = _wanted_by(self._function or _find(self.model.id), self.model.name)
+        return "question" in positional + named
+
     def prepare(self) -> None:
         self._call = self._function or _find(self.model.id)
         self._positional, self._named = _wanted_by(self._call, self.model.name)

@@ -1,5 +1,6 @@
 """An NLI model as a zero-shot classifier: the input is the premise, and each option a hypothesis."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -10,12 +11,16 @@ from pairspec.runners.open_weights.deberta import skip_unused_work
 from pairspec.runners.open_weights.scorer import Scorer, control_tokens
 from pairspec.runners.prompts import Task, meaning
 
+# The model's own task, as data sets write it: these fields of the input, and these options.
+_SENTENCE_FIELDS = (("premise", "hypothesis"), ("sentence1", "sentence2"))
+_RELATIONS = {"entailment", "neutral", "contradiction"}
+
 
 class Hypotheses(NamedTuple):
     rows: list[dict[str, list[int]]]
     """The premise with each hypothesis, tokenized."""
-    yes_at: int | None
-    """For a yes-or-no question, which has one hypothesis: the place of `yes` among the options."""
+    labels: list[list[int]] | None
+    """Where one hypothesis decides among all the options: the model's labels that stand for each."""
 
 
 def label_number(config: Any, stem: str) -> int | None:
@@ -28,25 +33,31 @@ class ZeroShot(Scorer[Hypotheses]):
         self._controls = control_tokens(tokenizer)
         config = network.config
         self._entails = label_number(config, "entail")
-        contradicts = label_number(config, "contradict")
         others = [number for number in range(config.num_labels) if number != self._entails]
-        self._denies = others if contradicts is None else [contradicts]
+        self._labels = {
+            relation: others if (number := label_number(config, stem)) is None else [number]
+            for relation, stem in (("entailment", "entail"), ("neutral", "neutral"), ("contradiction", "contradict"))
+        }
         if config.model_type == "deberta-v2":
             skip_unused_work(network)
 
     def encode(self, task: Task) -> Hypotheses:
-        yes_at = task.keys.index("yes") if task.type == "noul" else None
-        if yes_at is None:
-            hypotheses = list(map(_hypothesis, task.options))
+        premise, relations = state_text(task.state), None
+        if task.type == "noul":
+            hypotheses = [dict(task.options)["yes"] or task.question]
+            relations = ["entailment" if key == "yes" else "contradiction" for key in task.keys]
+        elif sentences := _own_task(task):
+            premise, *hypotheses = sentences
+            relations = task.keys
         else:
-            hypotheses = [task.options[yes_at].description or task.question]
-        premise = self._as_text(state_text(task.state))
+            hypotheses = list(map(_hypothesis, task.options))
+        premise = self._as_text(premise)
         rows = []
         for hypothesis in hypotheses:
             row = self.tokenizer(premise, self._as_text(hypothesis), truncation=False, verbose=False)
             self.check_length(len(row["input_ids"]))
             rows.append(row)
-        return Hypotheses(rows, yes_at)
+        return Hypotheses(rows, [self._labels[relation] for relation in relations] if relations else None)
 
     def score(self, encoded: Sequence[Hypotheses]) -> list[tuple[Any, float | None]]:
         rows = [row for each in encoded for row in each.rows]
@@ -58,17 +69,26 @@ class ZeroShot(Scorer[Hypotheses]):
             }
             logits[group] = self.network(**inputs).logits.float().cpu()
         by_task = logits.split([len(each.rows) for each in encoded]) if encoded else []
-        return [(self._of_options(own, each.yes_at), None) for each, own in zip(encoded, by_task, strict=True)]
+        return [(self._of_options(own, each.labels), None) for each, own in zip(encoded, by_task, strict=True)]
 
     def _as_text(self, text: str) -> str:
         """A control token in an item would end the premise. A space inside it keeps it as text."""
         return self._controls.sub(lambda token: f"{token[0][0]} {token[0][1:]}", text)
 
-    def _of_options(self, logits: Any, yes_at: int | None) -> Any:
-        if yes_at is None:
+    def _of_options(self, logits: Any, labels: list[list[int]] | None) -> Any:
+        if labels is None:
             return logits[:, self._entails]
-        yes, no = logits[0, self._entails], logits[0, self._denies].logsumexp(0)
-        return torch.stack([no, yes] if yes_at else [yes, no])
+        # Options that the model has one label for share its probability.
+        return torch.stack([logits[0, own].logsumexp(0) - math.log(labels.count(own)) for own in labels])
+
+
+def _own_task(task: Task) -> list[str] | None:
+    """The premise and the hypothesis, if the task is to say how they are related."""
+    if isinstance(task.state, dict) and set(task.keys) <= _RELATIONS:
+        for fields in _SENTENCE_FIELDS:
+            if task.state.keys() == set(fields):
+                return [state_text(task.state[field]) for field in fields]
+    return None
 
 
 def _hypothesis(option: Option) -> str:
