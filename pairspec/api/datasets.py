@@ -1,46 +1,75 @@
-"""The rows of a labelled data set: a file, a folder, or a name on the Hugging Face hub."""
+"""The rows of a labelled data set: a file, a folder, a name on the Hugging Face hub, or data in memory."""
 
-import datetime
-import decimal
 import json
-import math
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
+from pairspec.api.inputs import PathName
 from pairspec.items.columns import Columns
 from pairspec.items.convert import Table
 from pairspec.items.errors import InputError, PairsError, Problem
 from pairspec.items.files import MAX_FILE_BYTES, read_bytes
-from pairspec.items.rows import read_rows
+from pairspec.items.frames import frame_rows, is_frame, plain_rows
+from pairspec.items.rows import named_rows, read_rows
 from pairspec.items.text import listing, shorten, suggest
 
 HUB_PREFIX = "hf:"
+IN_MEMORY = "<data>"
+DataSource = PathName | Iterable[Any]
+"""A path, dicts or a data frame."""
+
+
+def source_name(source: DataSource) -> str:
+    return fspath(source) if isinstance(source, str | PathLike) else IN_MEMORY
 
 
 def read_table(
-    source: str, columns: Columns, label: str, problems: list[Problem], subset: str | None, split: str | None
+    source: DataSource,
+    columns: Columns,
+    label: str,
+    problems: list[Problem],
+    subset: str | None = None,
+    split: str | None = None,
 ) -> Table:
-    path = Path(source)
-    if source.startswith(HUB_PREFIX) or path.is_dir():
-        return _read_data_set(source, columns, label, subset, split)
+    name = source_name(source)
+    path = Path(name)
+    if name.startswith(HUB_PREFIX) or path.is_dir():
+        return _read_data_set(name, columns, label, subset, split)
     if subset or split:
-        raise PairsError(f"{source} is one file, with no subsets or splits. Leave --subset and --split out.")
+        raise PairsError(f"{name} is one table, with no subsets or splits. Leave --subset and --split out.")
     if path.suffix.lower() == ".parquet":
         return _read_parquet(path, columns, label)
-    rows = list(read_rows(path, problems, columns))
+    if name == IN_MEMORY:
+        records = _records(source)
+        rows = list(named_rows(enumerate(plain_rows(records), 1), name, problems, columns))
+    else:
+        rows = list(read_rows(path, problems, columns))
+        records = [row for _, row in rows]
     if rows:
-        _needed(dict.fromkeys(name for _, row in rows for name in row), columns, source)
-    return Table(source, rows)
+        _needed(dict.fromkeys(str(column) for record in records for column in record), columns, name)
+    return Table(name, rows)
+
+
+def _records(source: Any) -> list[Any]:
+    if is_frame(source):
+        return frame_rows(source)
+    several = isinstance(source, Iterable) and not isinstance(source, Mapping | bytes)
+    records = list(source) if several else []
+    if strays := [record for record in records if not isinstance(record, Mapping)] if several else [source]:
+        shown = shorten(repr(strays[0]), 60)
+        raise PairsError(f"Import takes one path, a list of dicts or a data frame, not {shown}. Correct it.")
+    return records
 
 
 def _needed(present: Iterable[str], columns: Columns, file: str) -> dict[str, str]:
-    """For each column that the task names, the data's own spelling."""
+    """For each column that the task names, the data's own spelling; if it names none, for all."""
     found = {columns.name(name): name for name in present}
     if missing := [name for name in columns.required if name not in found]:
         raise InputError(Problem(columns.explain_missing(missing, found), file))
-    return {name: found[name] for name in columns.required}
+    return {name: found[name] for name in columns.required or found}
 
 
 def _read_parquet(path: Path, columns: Columns, label: str) -> Table:
@@ -64,7 +93,7 @@ def _read_parquet(path: Path, columns: Columns, label: str) -> Table:
     features = {}
     with suppress(KeyError, TypeError, ValueError):
         features = json.loads(file.schema_arrow.metadata[b"huggingface"])["info"]["features"]
-    return _table(str(path), records, needed, _label_names(features, needed[label]))
+    return _table(str(path), records, needed, _label_names(features, needed.get(label, "")))
 
 
 def _read_data_set(source: str, columns: Columns, label: str, subset: str | None, split: str | None) -> Table:
@@ -91,7 +120,7 @@ def _read_data_set(source: str, columns: Columns, label: str, subset: str | None
         data = data[split or next(iter(data))]
     needed = _needed(data.column_names, columns, source)
     records = data.select_columns(list(needed.values())).to_list()
-    return _table(source, records, needed, _label_names(data.features.to_dict(), needed[label]))
+    return _table(source, records, needed, _label_names(data.features.to_dict(), needed.get(label, "")))
 
 
 def _label_names(features: Any, column: str) -> list[str]:
@@ -104,11 +133,5 @@ def _label_names(features: Any, column: str) -> list[str]:
 
 
 def _table(file: str, records: list[dict[str, Any]], needed: dict[str, str], label_names: list[str]) -> Table:
-    rows = ({name: _plain(record[column]) for name, column in needed.items()} for record in records)
+    rows = plain_rows([{name: record[column] for name, column in needed.items()} for record in records])
     return Table(file, list(enumerate(rows, 1)), label_names)
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, datetime.date | datetime.time | decimal.Decimal):
-        return str(value)
-    return None if isinstance(value, float) and math.isnan(value) else value

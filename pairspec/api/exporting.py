@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from pairspec.api.inputs import DEFAULT_ITEMS, ItemSource, PathName, listed, load
+from pairspec.api.inputs import DEFAULT_ITEMS, ItemSource, PathName, item_sources, load
 from pairspec.config import CONFIG_FILE
 from pairspec.items.answerfile import ANSWER_COLUMNS, ANSWER_FIELDS, answer_rows
 from pairspec.items.answers import Run
@@ -36,7 +36,7 @@ def export(
     config: PathName | None = None,
 ) -> Exported:
     """Write the items, or the stored answers of the run named `model`, so that they read back unchanged."""
-    destination, sources = Path(out), listed(items)
+    destination, sources = Path(out), item_sources(items)
     paths = [Path(source) for source in sources if isinstance(source, str | PathLike)]
     check_destination(destination, [*find_files(paths), Path(config or CONFIG_FILE)])
     chosen = load(sources, split=split, limit=limit)

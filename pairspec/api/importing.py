@@ -1,21 +1,23 @@
 """A labelled table or data set, to items."""
 
-import re
 from dataclasses import dataclass
 from os import fspath
 from pathlib import Path
 from typing import Any
 
-from pairspec.api.datasets import HUB_PREFIX, read_table
+from pairspec.api.datasets import HUB_PREFIX, IN_MEMORY, DataSource, read_table, source_name
 from pairspec.api.inputs import PathName
 from pairspec.items.checks import duplicate_id
-from pairspec.items.convert import Converter, Table
+from pairspec.items.columns import Columns
+from pairspec.items.convert import Converter, Table, labels_found, slug
 from pairspec.items.errors import InputError, PairsError, Problem
+from pairspec.items.guessing import as_flags, import_command, likely_settings
 from pairspec.items.item import Item
-from pairspec.items.linking import Versions, by_named_original, by_position, by_shared_column, link
+from pairspec.items.linking import Versions, by_named_original, by_position, by_shared_column, link, without_bad_rows
 from pairspec.items.read import check_items
 from pairspec.items.subset import sample
-from pairspec.items.task import Task, find_task, load_task
+from pairspec.items.task import find_task, load_task
+from pairspec.items.text import listing, shorten
 from pairspec.items.write import check_destination, write_items
 
 
@@ -24,19 +26,21 @@ class Imported:
     items: list[Item]
     rows: int
     """Rows that were read."""
+    labels: dict[str, int]
+    """How often each label stands in those rows, commonest first."""
     unpaired: list[Problem]
-    """Rows that should have been half of a pair, and why they are not. They are among the items."""
+    """Rows whose other half is missing, and why. They are among the items."""
     skipped: list[Problem]
     """Rows that `skip_invalid` left out."""
     out: Path | None
 
 
 def import_items(
-    source: PathName,
+    source: DataSource,
     task: PathName | None = None,
     *,
     out: PathName | None = None,
-    originals: PathName | None = None,
+    originals: DataSource | None = None,
     subset: str | None = None,
     split: str | None = None,
     limit: int | None = None,
@@ -44,18 +48,22 @@ def import_items(
     force: bool = False,
     **settings: Any,
 ) -> Imported:
-    """Items from a file, a data set folder or `hf:OWNER/NAME` (with its `subset` and `split`).
+    """Items from a file, a data frame, dicts, a data set folder or `hf:OWNER/NAME` (with its `subset` and `split`).
 
     `task` is a task file or the name of a shipped one; `settings` are a task file's keys, and override it.
     With `originals`, the rows of `source` are edits of that file's. `limit` keeps a seeded sample of whole rows and
     pairs. `out` is a file or a folder to write to; a file that exists is replaced only with `force`.
     """
     task_file = None if task is None else find_task(fspath(task))
+    given = {name.removesuffix("_column") for name, value in settings.items() if value}
+    if task is None and (missing := [name for name in ("state", "label", "question") if name not in given]):
+        raise PairsError(_ask_for(missing, read_table(source, Columns(), "", [], subset, split)))
     plan = load_task(task_file, settings)
-    if originals is not None and (plan.pair_by or plan.edited_state):
+    if originals is not None and (plan.pair_by or plan.alternating or plan.edited_state):
         raise PairsError("A file of originals is linked by `original` or by order. Leave the other link out.")
-    sources = [fspath(source), *([] if originals is None else [fspath(originals)])]
-    name = plan.family or (task_file.stem if task_file else Path(sources[0].removeprefix(HUB_PREFIX)).stem) or "data"
+    sources = [source_name(source), *([] if originals is None else [source_name(originals)])]
+    stem = "" if sources[0] == IN_MEMORY else Path(sources[0].removeprefix(HUB_PREFIX)).stem
+    name = plan.family or (task_file.stem if task_file else stem) or "data"
     destination = None if out is None else _destination(Path(out), name)
     if destination:
         check_destination(destination, [*map(Path, sources), *filter(None, [task_file])])
@@ -63,53 +71,79 @@ def import_items(
             raise PairsError(f"{destination} exists. Replace it with --force, or choose another with --out.")
 
     problems: list[Problem] = []
-    tables = [read_table(sources[0], plan.columns(), plan.label, problems, subset, split)]
-    tables += [read_table(file, plan.columns(links=False), plan.label, problems, None, None) for file in sources[1:]]
-    if problems and originals is not None and not plan.original:
+    tables = [read_table(source, plan.columns(), plan.label, problems, subset, split)]
+    if originals is not None:
+        tables.append(read_table(originals, plan.columns(links=False), plan.label, problems))
+    if problems and (plan.alternating or (originals is not None and not plan.original)):
         raise InputError(problems)  # A row that cannot be read would shift all that follow.
     for table in tables:
         if not table.rows:
             raise InputError([*problems, Problem("no rows found. Check the file.", table.file)])
+    try:
+        converter = Converter(plan, name, tables)
+    except ValueError as error:
+        raise InputError(Problem(str(error), sources[0])) from None
     unpaired: list[Problem] = []
-    sets = _versions(plan, name, tables, problems, unpaired)
+    linked = _versions(converter, tables, problems, unpaired)
+    sets = [kept for versions in linked for kept in without_bad_rows(versions, problems, unpaired)]
+    for notes in (problems, unpaired):
+        notes.sort(key=lambda note: (note.file, note.line or 0))
     if problems and not (skip_invalid and sets):
-        hint = Problem("nothing was imported. Correct these rows, or leave them out with --skip-invalid.", sources[0])
-        raise InputError([*problems, hint] if sets else problems)
+        remedy = "Correct these rows, or leave them out with --skip-invalid." if sets else "Correct these rows."
+        refusal = InputError(problems)
+        refusal.args = (f"{refusal}\n{labels_found(converter.found)}\nNothing was imported. {remedy}",)
+        raise refusal
     if limit is not None:
         chosen = {item.id for item in sample([versions[0].items[0] for versions in sets], limit)}
         sets = [versions for versions in sets if versions[0].items[0].id in chosen]
-    items = [item for versions in sets for item in link(versions, unpaired)]
+    items = [item for versions in sets for item in link(versions)]
     check_items(items)
     if destination:
         write_items(items, destination)
     rows = sum(len(table.rows) for table in tables)
-    return Imported(items=items, rows=rows, unpaired=unpaired, skipped=problems, out=destination)
+    return Imported(
+        items=items, rows=rows, labels=converter.found, unpaired=unpaired, skipped=problems, out=destination
+    )
+
+
+def _ask_for(missing: list[str], table: Table) -> str:
+    rows = [row for _, row in table.rows]
+    names = listing((shorten(name, 30) for name in dict.fromkeys(name for row in rows for name in row)), 40)
+    likely = {name: value for name, value in likely_settings(rows).items() if name in missing}
+    if table.file == IN_MEMORY:
+        wanted, example = missing, "add: " + ", ".join(f"{name}={value!r}" for name, value in likely.items())
+    else:
+        wanted = [f"--{name}" for name in missing]
+        example = f"run:\n  {import_command(table.file, rows)}" if len(missing) == 3 else f"add:\n  {as_flags(likely)}"
+    columns = f"{table.file} has the columns: {names}." if rows else f"{table.file} has no rows."
+    return f"Missing {', '.join(wanted)}.\n{columns}\nCheck this guess, and {example}"
 
 
 def _destination(out: Path, name: str) -> Path:
-    return out / (re.sub(r"[^\w-]+", "_", name) + ".yaml") if out.is_dir() or not out.suffix else out
+    return out / f"{slug(name)}.yaml" if out.is_dir() or not out.suffix else out
 
 
 def _versions(
-    task: Task, name: str, tables: list[Table], problems: list[Problem], unpaired: list[Problem]
+    converter: Converter, tables: list[Table], problems: list[Problem], unpaired: list[Problem]
 ) -> list[Versions]:
-    try:
-        converter = Converter(task, name, tables)
-    except ValueError as error:
-        raise InputError(Problem(str(error), tables[0].file)) from None
+    task, file = converter.task, tables[0].file
     rows = list(converter.examples(tables[0], problems))
-    originals = [row for table in tables[1:] for row in converter.examples(table, problems, prefix="o")]
-    examples = [example for row in (*originals, *rows) for example in row]
-    repeats = duplicate_id([example.items[0] for example in examples])
+    own = [example for row in rows for example in row]
+    originals = [row[0] for table in tables[1:] for row in converter.examples(table, problems, prefix="o")]
+    repeats = duplicate_id([item for example in (*originals, *own) for item in example.items[:1]])
     if faults := [Problem(message, item.file, item.line) for item, message in repeats]:
         raise InputError(faults)
     if task.original:
-        return by_named_original(examples, task.original, unpaired)
+        return by_named_original([*originals, *own], task.original, unpaired)
     if task.pair_by:
-        return by_shared_column(examples, task.pair_by, unpaired)
+        return by_shared_column(own, task.pair_by, unpaired)
+    if task.alternating:
+        if len(own) % 2:
+            raise InputError(Problem(f"{len(own):,} rows cannot alternate. Find the one without a partner.", file))
+        return by_position(own[::2], own[1::2])
     if not originals:
-        return [row for row in rows if row]
-    if len(rows) % len(originals):
-        counts = f"{len(rows):,} edits do not divide evenly among {len(originals):,} originals"
-        raise InputError(Problem(f"{counts}. Link them with `id` and `original` columns.", tables[0].file))
-    return by_position(originals, rows, unpaired)
+        return rows
+    if len(own) % len(originals):
+        counts = f"{len(own):,} edits do not divide evenly among {len(originals):,} originals"
+        raise InputError(Problem(f"{counts}. Link them with `id` and `original` columns.", file))
+    return by_position(originals, own)

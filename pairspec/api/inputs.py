@@ -5,10 +5,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from pairspec.items.columns import ITEM_COLUMNS
 from pairspec.items.errors import PairsError, Problem
+from pairspec.items.frames import frame_rows, is_frame, plain_rows
 from pairspec.items.item import Item
 from pairspec.items.read import check_items, items_from_rows, load_items
+from pairspec.items.rows import named_rows
 from pairspec.items.subset import Split, sample, split_of
+from pairspec.items.text import listing, shorten
 
 PathName = str | PathLike[str]
 ItemSource = PathName | Iterable[PathName | Item | Mapping[str, Any]]
@@ -18,22 +22,47 @@ DEFAULT_ITEMS = "items"
 
 def listed(given: Any) -> list[Any]:
     """One name or several, as a list."""
+    if is_frame(given):
+        raise PairsError("A data frame is not read here. Save it as a file, and give the path.")
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def item_sources(given: ItemSource) -> list[Any]:
+    """The paths, `Item`s and dicts that were given, with a data frame as its rows."""
+    sources: list[Any] = []
+    for source in [given] if is_frame(given) or isinstance(given, Mapping | bytes) else listed(given):
+        if is_frame(source):
+            rows = frame_rows(source)
+            names = [ITEM_COLUMNS.name(str(name)) for row in rows[:1] for name in row]
+            if rows and (missing := [f"'{name}'" for name in ITEM_COLUMNS.required if name not in names]):
+                raise PairsError(
+                    f"The data frame has no column {' or '.join(missing)} among: {listing(names)}. Rename the "
+                    "columns, or say what they hold: import_items(frame, state=..., label=..., question=...).items"
+                )
+            sources += rows
+        elif isinstance(source, str | PathLike | Item | Mapping):
+            sources.append(source)
+        else:
+            remedy = "Give the items first, then the models." if callable(source) else "Correct it."
+            shown = shorten(repr(source), 60)
+            raise PairsError(f"Items are paths, `Item`s, dicts or a data frame, not {shown}. {remedy}")
+    return sources
 
 
 def load(
     items: ItemSource = DEFAULT_ITEMS, *, split: Split | None = None, limit: int | None = None, seed: int = 0
 ) -> list[Item]:
-    """Checked items from files, folders, `Item`s or dicts with the fields of an items file.
+    """Checked items from files, folders, `Item`s, or dicts or a data frame with the fields of an items file.
 
     `split` keeps the dev or the test part; `limit` then keeps a seeded sample of that many whole pairs.
     """
-    sources = listed(items)
+    sources = item_sources(items)
     paths = [Path(source) for source in sources if isinstance(source, str | PathLike)]
     loaded = load_items(paths) if paths else []
     if len(paths) < len(sources):
         problems: list[Problem] = []
-        rows = [(number, dict(row)) for number, row in enumerate(sources, 1) if isinstance(row, Mapping)]
+        dicts = {number: row for number, row in enumerate(sources, 1) if isinstance(row, Mapping)}
+        rows = named_rows(zip(dicts, plain_rows(list(dicts.values())), strict=True), "<items>", problems)
         loaded += [source for source in sources if isinstance(source, Item)]
         loaded += items_from_rows(rows, "<items>", problems)
         check_items(loaded, problems)

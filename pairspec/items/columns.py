@@ -50,7 +50,8 @@ class Columns:
         for spelling in typed:
             name = self.name(spelling)
             if name in first:
-                raise ValueError(f"'{name}' is given twice, as '{first[name]}' and '{spelling}'. Keep one.")
+                how = "" if spelling == first[name] else f", as '{first[name]}' and '{spelling}'"
+                raise ValueError(f"'{name}' is given twice{how}. Rename or remove one.")
             first[name] = spelling
         return list(first)
 
@@ -77,6 +78,6 @@ ITEM_COLUMNS = Columns(
     optional=("family", "options", "split", "ordered", "label", "signed_off"),
     texts=("id", "pair_id", "category", "type", "question", "gold", "difficulty", "edit", "group"),
     numbers=("gold_score",),
-    remedy="Rename the columns, or say what they hold with `pairs import`.",
+    remedy="Rename the columns, or say what they hold, as in:",
 )
 ANY_COLUMNS = Columns(optional=ITEM_COLUMNS.known)

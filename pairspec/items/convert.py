@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from string import ascii_uppercase
@@ -10,11 +11,12 @@ from typing import Any, NamedTuple
 from pairspec.items.cells import parse_list, parse_number
 from pairspec.items.columns import Row
 from pairspec.items.errors import Problem, collect
+from pairspec.items.guessing import label_slips
 from pairspec.items.item import MAX_OPTIONS, YES_NO, Item, Option
 from pairspec.items.read import items_from_rows
 from pairspec.items.record import match_key, parse_options
 from pairspec.items.task import Task
-from pairspec.items.text import shorten, suggest
+from pairspec.items.text import listing, shorten, suggest
 from pairspec.items.validation import as_typed
 
 _LETTERS = [*ascii_uppercase, *(first + second for first in ascii_uppercase for second in ascii_uppercase)]
@@ -33,14 +35,24 @@ class Example(NamedTuple):
     """One labelled input."""
 
     id: str
+    short_id: str
+    """The id without the family's name, for use after another id."""
     items: list[Item]
-    """One, or one for each label of a multi-label task."""
+    """One, or one for each label of a multi-label task; none for a bad row."""
     row: Mapping[str, Any]
 
 
 def cell_text(row: Mapping[str, Any], column: str) -> str:
     value = row.get(column)
     return "" if value is None else str(as_typed(value)).strip()
+
+
+def labels_found(counts: Mapping[str, int]) -> str:
+    return f"Labels found: {listing(f'{shorten(label, 30)} ({n:,})' for label, n in counts.items()) or 'none'}."
+
+
+def slug(name: str) -> str:
+    return re.sub(r"[^\w-]+", "_", name)
 
 
 class Converter:
@@ -54,48 +66,65 @@ class Converter:
             named = {str(number): self.labels.get(name, name) for number, name in enumerate(own_names)}
             if not self.options or all(match_key(key, self.options, self._key_type) for key in named.values()):
                 self.labels = named | self.labels
+        self.found = self._count_labels(tables)
+        self.slips: dict[str, str] = {}
         if not self.options and not task.choices:
-            self.options = self._options_found(tables)
+            self.options = self._options_found()
 
     @property
     def _key_type(self) -> Any:
         return "choice" if self.task.multi_label else self.task.kind
 
-    def _options_found(self, tables: Sequence[Table]) -> tuple[Option, ...]:
-        """The named labels, or else those in the data; of spellings that differ in case alone, the first."""
-        found: dict[str, str] = {}
-        for row in () if self.labels else (row for table in tables for _, row in table.rows):
+    def _count_labels(self, tables: Sequence[Table]) -> dict[str, int]:
+        """The labels in the data, commonest first; of spellings that differ in case alone, the first."""
+        spellings: dict[str, str] = {}
+        counts: Counter[str] = Counter()
+        for row in (row for table in tables for _, row in table.rows):
             for column in filter(None, (self.task.label, self.task.edited_label)):
                 with suppress(ValueError):  # Reported with its line when the row is converted.
                     for label in self._labels_in(row, column):
-                        found.setdefault(label.casefold(), label)
-        keys = list(dict.fromkeys(self.labels.values())) or sorted(found.values())
+                        name = self._name(label) or label
+                        counts[spellings.setdefault(name.casefold(), name)] += 1
+        return dict(counts.most_common())
+
+    def _options_found(self) -> tuple[Option, ...]:
+        """The named labels, or else those in the data that do not look like slips."""
+        if not self.labels and len(self.found) <= 4 * MAX_OPTIONS:
+            self.slips = {label.casefold(): why for label, why in label_slips(self.found).items()}
+        sound = sorted(label for label in self.found if label.casefold() not in self.slips)
+        keys = list(dict.fromkeys(self.labels.values())) or sound
         if not 2 <= len(keys) <= MAX_OPTIONS:
             raise ValueError(
                 f"a question takes 2 to {MAX_OPTIONS} options, and the labels in '{self.task.label}' come to "
-                f"{len(keys):,}. Check that it is the label column, or list the `options`."
+                f"{len(keys):,}. {labels_found(self.found)} Check that it is the label column, or list the `options`."
             )
         return parse_options(keys)
 
     def examples(self, table: Table, problems: list[Problem], prefix: str = "") -> Iterator[list[Example]]:
-        """For each row, its example and any edit of it in the same row. A bad row gives problems, and no examples."""
+        """For each row, its example and any edit of it in the same row. A bad row gives problems, and no items."""
         task = self.task
         halves = [("", task.state, task.label)]
         if task.edited_label:
             halves.append(("-edit", task.edited_state, task.edited_label))
+        # JSON may have no lines to tell its rows apart by.
+        by_line = len({line for line, _ in table.rows if line}) == len(table.rows)
+        family = slug(self.name)
         for number, (line, row) in enumerate(table.rows, 1):
             faults: list[Problem] = []
             found = []
+            short = cell_text(row, task.id) if task.id else f"{prefix}{line if by_line else number}"
+            base = short if task.id else f"{family}-{short}"
             try:
-                base = self._required(row, task.id) if task.id else f"{self.name}-{prefix}{number:04}"
+                if task.id:
+                    self._required(row, task.id)
                 for suffix, state, label in halves:
                     records = [(line, record) for record in self._records(row, base + suffix, state, label)]
-                    found.append(Example(base + suffix, items_from_rows(records, table.file, faults), row))
+                    found.append(Example(base + suffix, short, items_from_rows(records, table.file, faults), row))
             except ValueError as error:
                 faults.append(Problem(str(error), table.file, line))
             for fault in dict.fromkeys(faults):
                 collect(problems, fault)
-            yield [] if faults else found
+            yield [Example(base, short, [], row)] if faults else found
 
     def _required(self, row: Mapping[str, Any], column: str) -> str:
         if not (text := cell_text(row, column)):
@@ -134,10 +163,16 @@ class Converter:
         labels = given if isinstance(given, list) else [] if given is None else [given]
         return [str(as_typed(label)).strip() for label in labels]
 
+    def _name(self, label: str) -> str | None:
+        plain = str(int(float(label))) if _WHOLE_NUMBER.fullmatch(label) else label
+        return self.labels.get(label) or self.labels.get(plain)
+
     def _key(self, label: str, options: tuple[Option, ...]) -> str:
+        if why := self.slips.get(label.casefold()):
+            raise ValueError(f"the label '{shorten(label, 40)}' {why}. Correct it, or list the options with --option.")
         first = self.task.numbered_from
         number = int(float(label)) if _WHOLE_NUMBER.fullmatch(label) else None
-        name = self.labels.get(label) or self.labels.get(str(number) if number is not None else label)
+        name = self._name(label)
         if name is None and number is not None and first is not None:
             if not 0 <= number - first < len(options):
                 raise ValueError(f"the label {label} is not from {first} to {first + len(options) - 1}. Correct it.")

@@ -1,15 +1,15 @@
 """Originals and their edits, joined into pairs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from pairspec.items.checks import different_options, different_question, same_gold
+from pairspec.items.checks import different_options, different_question
 from pairspec.items.convert import Example, cell_text
 from pairspec.items.errors import Problem
 from pairspec.items.item import Item
 
 Versions = list[Example]
-"""An original, then its edits."""
+"""An original, then its edits. A bad row holds its place, so that no edit is taken for another's."""
 
 
 def by_shared_column(examples: Sequence[Example], column: str, notes: list[Problem]) -> list[Versions]:
@@ -18,44 +18,59 @@ def by_shared_column(examples: Sequence[Example], column: str, notes: list[Probl
         sets.setdefault(cell_text(example.row, column) or at, []).append(example)
     for value, versions in sets.items():
         if len(versions) == 1:
-            why = f"no other row has the {column} '{value}'" if isinstance(value, str) else f"'{column}' is empty"
-            notes.append(_unpaired(versions[0], why))
+            why = (
+                f"found no other row with the {column} '{value}'" if isinstance(value, str) else f"'{column}' is empty"
+            )
+            notes += _unpaired(versions, why)
     return list(sets.values())
 
 
 def by_named_original(examples: Sequence[Example], column: str, notes: list[Problem]) -> list[Versions]:
     """A row that names no original, or itself, is one."""
     named = [(example, cell_text(example.row, column) or example.id) for example in examples]
-    sets = {example.id: [example] for example, name in named if name == example.id}
+    sets: dict[str, Versions] = {}
+    for example, name in named:
+        if name == example.id and (example.items or name not in sets):  # A bad row may repeat a good one's id.
+            sets[name] = [example]
     strays = []
     for example, name in named:
         if name not in sets:
-            notes.append(_unpaired(example, f"no original has the id '{name}'"))
+            notes += _unpaired([example], f"found no original with the id '{name}'")
             strays.append([example])
         elif name != example.id:
             sets[name].append(example)
-    notes += [
-        _unpaired(versions[0], "no row is an edit of this one") for versions in sets.values() if len(versions) == 1
-    ]
+    notes += _unpaired((versions[0] for versions in sets.values() if len(versions) == 1), "found no edit of this row")
     return [*sets.values(), *strays]
 
 
-def by_position(originals: Sequence[Versions], edits: Sequence[Versions], notes: list[Problem]) -> list[Versions]:
-    """Each original has the same number of edits, in order. A row that was left out still holds its place."""
+def by_position(originals: Sequence[Example], edits: Sequence[Example]) -> list[Versions]:
+    """Each original has the same number of edits, in order."""
     each = len(edits) // len(originals)
-    sets = []
-    for at, original in enumerate(originals):
-        own = [edit for row in edits[at * each : (at + 1) * each] for edit in row]
-        if original and own:
-            sets.append([*original, *own])
+    return [[original, *edits[at * each : (at + 1) * each]] for at, original in enumerate(originals)]
+
+
+def without_bad_rows(versions: Versions, problems: list[Problem], notes: list[Problem]) -> list[Versions]:
+    """What is left of the set. An edit that makes no pair with its original is a bad row too."""
+    original, *edits = versions
+    good = [edit for edit in edits if edit.items]
+    if not original.items:
+        notes += _unpaired(good, "its original was left out")
+        return [[edit] for edit in good]
+    kept = [original]
+    for edit in good:
+        if fault := _why_no_pair(original, edit):
+            problems.append(Problem(fault, edit.items[0].file, edit.items[0].line))
+            if edit.row is original.row:
+                return []
         else:
-            notes += [_unpaired(example, "its other half was left out") for example in (*original, *own)]
-            sets += [[example] for example in (*original, *own)]
-    return sets
+            kept.append(edit)
+    if edits and len(kept) == 1:
+        notes += _unpaired(kept, "its edit was left out")
+    return [kept]
 
 
-def link(versions: Versions, notes: list[Problem]) -> Iterator[Item]:
-    """A pair for each edit that flips the answer. Any other item is kept, unpaired, in the same group."""
+def link(versions: Versions) -> Iterator[Item]:
+    """A pair for each edit. Of a multi-label row, the labels that do not flip are kept unpaired in the same group."""
     original, *edits = versions
     if not edits:
         yield from original.items
@@ -64,34 +79,39 @@ def link(versions: Versions, notes: list[Problem]) -> Iterator[Item]:
     paired: set[str] = set()
     alone: list[Item] = []
     for edit in edits:
-        reasons = []
         for before, after in zip(original.items, edit.items, strict=True):
-            a, b = (replace(half, pair_id=f"{before.id}+{after.id}", group=group) for half in (before, after))
-            if reason := _why_no_pair(a, b):
-                reasons.append(reason)
+            if before.gold == after.gold:
                 alone.append(after)
                 continue
+            pair_id = before.id if edit.row is original.row else f"{before.id}+{edit.short_id}"
             # An original stands in each of its pairs, and every item needs an id of its own.
-            yield replace(a, id=f"{a.id}@{b.id}") if a.id in paired else a
-            yield b
-            paired.add(a.id)
-        if len(reasons) == len(edit.items):
-            first = original.items[0]
-            where = f"line {first.line}" if first.file == edit.items[0].file else f"{first.file}:{first.line}"
-            notes.append(_unpaired(edit, f"{reasons[0]} its original ({where})"))
+            own_id = f"{before.id}@{edit.short_id}" if before.id in paired else before.id
+            yield replace(before, id=own_id, pair_id=pair_id, group=group)
+            yield replace(after, pair_id=pair_id, group=group)
+            paired.add(before.id)
     for item in (*(item for item in original.items if item.id not in paired), *alone):
         yield replace(item, group=group)
 
 
-def _why_no_pair(a: Item, b: Item) -> str | None:
-    if any(different_question([a, b])):
-        return "it has another question or family than"
-    if any(different_options([a, b])):
-        return "it has other options than"
-    if any(same_gold([a, b])):
-        return "it has the same label as"
-    return "it has the same input as" if a.state == b.state else None
+def _why_no_pair(original: Example, edit: Example) -> str | None:
+    a, b = original.items[0], edit.items[0]
+    halves = [replace(half, pair_id="", group=None) for half in (a, b)]
+    if any(different_question(halves)):
+        fault = "different questions or families. Use one for both."
+    elif any(different_options(halves)):
+        fault = "different options. Use the same for both."
+    elif [item.gold for item in original.items] == [item.gold for item in edit.items]:
+        label = f"label, '{a.gold}'" if len(edit.items) == 1 else "labels"
+        fault = f"the same {label}. Correct a label or the edit."
+    elif a.state == b.state:
+        fault = "the same input. Edit one."
+    else:
+        return None
+    if edit.row is original.row:
+        return f"the two halves have {fault}"
+    where = f"line {a.line}" if a.file == b.file else f"{a.file}:{a.line}"
+    return f"this row and its original ({where if a.line else a.id}) have {fault}"
 
 
-def _unpaired(example: Example, why: str) -> Problem:
-    return Problem(f"kept unpaired: {why}.", example.items[0].file, example.items[0].line)
+def _unpaired(examples: Iterable[Example], why: str) -> list[Problem]:
+    return [Problem(f"kept unpaired: {why}.", item.file, item.line) for each in examples for item in each.items[:1]]

@@ -22,7 +22,11 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
     files: dict[Path, Path] = {}
     for path in paths:
         if not path.exists():
-            raise PairsError(f"{path}: no such file or folder. Check the path, or start a project with `pairs init`.")
+            ungenerated = path == Path("items") and Path("specs").is_dir()
+            remedy = (
+                "make items from ./specs with `pairs generate`" if ungenerated else "start a project with `pairs init`"
+            )
+            raise PairsError(f"{path}: no such file or folder. Check the path, or {remedy}.")
         found = [file for file in sorted(path.rglob("*")) if _is_data(file, path)] if path.is_dir() else [path]
         for file in found:
             files.setdefault(file.resolve(), file)

@@ -81,6 +81,8 @@ def parse_options(given: Any) -> tuple[Option, ...]:
 
 def plain_json(value: Any, name: str, depth: int = 0) -> Any:
     """A copy that every format can hold. Raises ValueError, naming the field, for what one could not."""
+    if hasattr(value, "tolist"):  # numpy's arrays and scalars.
+        value = value.tolist()
     if isinstance(value, str):
         if not value.isascii():
             try:

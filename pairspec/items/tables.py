@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
+from statistics import median_low
 from typing import Any
 
 from pairspec.items.cells import THOUSANDS_OR_DECIMALS, from_cell, parse_number, text_of
-from pairspec.items.columns import Columns, Row
+from pairspec.items.columns import ITEM_COLUMNS, Columns, Row
 from pairspec.items.errors import InputError, Problem, collect
 from pairspec.items.files import MAX_FILE_BYTES, read_loose_text
+from pairspec.items.guessing import import_command
 from pairspec.items.text import shorten
 
 Cells = tuple[int, Sequence[str]]
@@ -33,6 +35,18 @@ def header_fit(cells: Sequence[str], columns: Columns) -> tuple[int, bool]:
     return named if named >= min(2, len(columns.known)) else 0, sum(bool(cell.strip()) for cell in cells) > 1
 
 
+def _header(top: Sequence[Cells], columns: Columns) -> Cells:
+    """The first row that fits best. Where names do not tell, a title stops short of the table's last column."""
+    reach = {line: max((at for at, cell in enumerate(cells) if cell.strip()), default=0) for line, cells in top}
+    usual = median_low(reach.values())
+
+    def fit(row: Cells) -> tuple[int, bool, bool]:
+        named, wide = header_fit(row[1], columns)
+        return named, wide, named > 0 or reach[row[0]] >= usual
+
+    return max(top, key=fit)
+
+
 def table_rows(
     rows: Iterable[Cells], columns: Columns, file: str, problems: list[Problem], decimal_comma: bool = False
 ) -> Iterator[Row]:
@@ -41,8 +55,14 @@ def table_rows(
     top = list(islice(rows, HEADER_WITHIN))
     if not top:
         return
-    header_line, header = max(top, key=lambda row: header_fit(row[1], columns))
+    header_line, header = _header(top, columns)
     places = _places(header, columns, file, header_line)
+    if missing := [name for name in columns.required if name not in places]:
+        message = columns.explain_missing(missing, places)
+        if columns is ITEM_COLUMNS:
+            below = (dict(zip(header, cells, strict=False)) for line, cells in top if line > header_line)
+            message += f" {import_command(file, below)}"
+        raise InputError(Problem(message, file, header_line))
     # Unnamed columns on the left are row numbers, as pandas and R write them.
     first = min(places.values(), default=0)
     continued = [at for at in reversed(range(first + 1, len(header))) if header[at] == CONTINUED]
@@ -91,8 +111,6 @@ def _places(header: Sequence[str], columns: Columns, file: str, line: int) -> di
         names = columns.names(map(text_of, named.values()))
     except ValueError as error:
         raise InputError(Problem(f"the column {error}", file, line)) from None
-    if missing := [name for name in columns.required if name not in names]:
-        raise InputError(Problem(columns.explain_missing(missing, names), file, line))
     return dict(zip(names, named, strict=True))
 
 
@@ -104,17 +122,19 @@ def read_delimited(path: Path, columns: Columns, problems: list[Problem]) -> Ite
 
 
 def dialect_of(path: Path, data: bytes, columns: Columns) -> dict[str, Any]:
-    """How `csv` should read a CSV or TSV file: with whichever separator gives the best header."""
+    """How `csv` should read a CSV or TSV file: with the separator that gives the header, or splits most rows."""
     csv.field_size_limit(MAX_FILE_BYTES)
     separators = "\t,;|" if path.suffix.lower() == ".tsv" else ",;\t|"
     sample = data[:_SAMPLE_BYTES]
 
-    def fit(separator: str) -> tuple[int, bool]:
-        fits = [header_fit(cells, columns) for cells in _top(sample, separator, padded=True)]
-        return max(fits)[0], fits[0][1]
+    def fit(separator: str) -> tuple[int, float, bool]:
+        top = [cells for _, cells in _top(sample, separator, padded=True)]
+        fits = [header_fit(cells, columns) for cells in top]
+        split = sum(len(cells) > 1 for cells in top) / len(top)
+        return max(fits)[0], max(split, 0.5), fits[0][1]  # In under half of the rows, it may be punctuation.
 
     separator = max(separators, key=fit)
-    header = max(_top(sample, separator, padded=False), key=lambda cells: header_fit(cells, columns))
+    _, header = _header(_top(sample, separator, padded=False), columns)
     padded = any(cell.startswith(" ") for cell in header[1:])
     if separator == "\t" and _is_unquoted(data):
         return {"delimiter": "\t", "quoting": csv.QUOTE_NONE}
@@ -126,9 +146,9 @@ def _lines(data: bytes) -> Iterator[str]:
     return io.TextIOWrapper(io.BytesIO(data), "utf-8", errors="ignore", newline="")
 
 
-def _top(sample: bytes, separator: str, padded: bool) -> list[Sequence[str]]:
+def _top(sample: bytes, separator: str, padded: bool) -> list[Cells]:
     rows = filled(enumerate(csv.reader(_lines(sample), delimiter=separator, skipinitialspace=padded)))
-    return [cells for _, cells in islice(rows, HEADER_WITHIN)] or [[]]
+    return list(islice(rows, HEADER_WITHIN)) or [(0, [])]
 
 
 def _is_unquoted(data: bytes) -> bool:

@@ -20,7 +20,7 @@ _ALTERNATIVES = (
     ("family", "family_column"),
     ("question", "question_column"),
     ("options", "choices"),
-    ("pair_by", "edited_state", "original"),
+    ("pair_by", "alternating", "edited_state", "original"),
 )
 
 
@@ -54,6 +54,8 @@ class Task(StrictModel):
     """Columns to keep as fields."""
     pair_by: Name | None = None
     """A column whose value an original shares with its edits, which follow it."""
+    alternating: bool = False
+    """Each original is followed by its one edit."""
     edited_state: list[Name] = []
     """The columns of an edit in the original's own row, one for each in `state`."""
     edited_label: Name | None = None
@@ -78,6 +80,7 @@ class Task(StrictModel):
         faults = [
             (not (self.question or self.question_column), "there is no `question`. Add it, or `question_column`."),
             (self.type not in (None, implied), f"these settings make `{implied}` items. Leave `type` out."),
+            (len(self.options) == 1, "there is one option. List them all, each with an --option of its own."),
             (self.kind == "score" and not self.options, "a score needs `options`. List its levels, lowest first."),
             (
                 self.score_range and self.score_range[0] >= self.score_range[1],

@@ -6,13 +6,16 @@ import json
 import re
 import warnings
 import zipfile
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 import openpyxl
 import xlsxwriter
+from openpyxl.utils import column_index_from_string
 
 from pairspec.items.cells import from_cell
 from pairspec.items.columns import Columns, Row
@@ -28,6 +31,7 @@ MAX_ROWS, MAX_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 16_383
 
 _ESCAPE = re.compile(r"_x(?![dD][89a-fA-F])([0-9a-fA-F]{4})_")
 _ZERO_PADDED = re.compile("00+")
+_MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+)(\d+):[A-Z]+(\d+)["']\s*/?>""")
 
 
 def read_workbook(path: Path, columns: Columns, problems: list[Problem]) -> Iterator[Row]:
@@ -41,7 +45,7 @@ def sheet_with(columns: Columns, path: Path) -> tuple[str, list[Cells]]:
     def fit(name: str) -> int:
         return max(header_fit(cells, columns)[0] for _, cells in islice(sheets[name], HEADER_WITHIN))
 
-    ranked = sorted(sheets, key=fit, reverse=True)
+    ranked = sorted(sheets, key=lambda name: (fit(name), len(sheets[name])), reverse=True)
     if len(ranked) > 1 and fit(ranked[1]) >= max(1, min(len(columns.required), fit(ranked[0]))):
         message = f"the sheets '{ranked[0]}' and '{ranked[1]}' both have the columns. Save each as a file of its own."
         raise InputError(Problem(message, str(path)))
@@ -80,6 +84,9 @@ def read_sheets(path: Path) -> dict[str, list[Cells]]:
                     if allowance < 0 or line > MAX_ROWS:
                         raise InputError(Problem(too_large, str(path)))
                     rows += filled([(line, texts)])
+                for size in _fill_merged(rows, sheet):
+                    if (allowance := allowance - size) < 0:
+                        raise InputError(Problem(too_large, str(path)))
                 if rows:
                     sheets[sheet.title] = rows
     except InputError:
@@ -88,6 +95,21 @@ def read_sheets(path: Path) -> dict[str, list[Cells]]:
         remedy = "Save it again as .xlsx, without a password."
         raise InputError(Problem(f"not a readable workbook ({shorten(str(error))}). {remedy}", str(path))) from None
     return sheets
+
+
+def _fill_merged(rows: list[Cells], sheet: Any) -> Iterator[int]:
+    """Repeat a merged cell in each row that it spans, and yield the size of every row so changed."""
+    with sheet._get_source() as source:  # A sheet that openpyxl streams does not tell of merged cells.
+        merges = _MERGED.findall(source.read())
+    for letters, first, last in merges:
+        column = column_index_from_string(letters.decode()) - 1
+        top = bisect_left(rows, int(first), key=itemgetter(0))
+        if top < len(rows) and rows[top][0] == int(first) and column < len(rows[top][1]):
+            for at in range(top + 1, bisect_right(rows, int(last), key=itemgetter(0))):
+                line, cells = rows[at]
+                padding = [""] * (column - len(cells))
+                rows[at] = line, [*cells[:column], *padding, rows[top][1][column], *cells[column + 1 :]]
+                yield _row_size(rows[at][1])
 
 
 def _text(cell: Any) -> str:

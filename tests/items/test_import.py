@@ -32,11 +32,15 @@ def test_flags_turn_a_table_into_items(pairs):
         b'\xef\xbb\xbfText,Label,lang\r\n"late,\r\nunused",None,en\r\nb,NA,de\r\nc,null,\r\nd,none,en\r\n',
     )
     result = pairs("import", "my data.csv", *FLAGS, "--keep", "lang")
-    assert result.stdout == "Wrote 4 items (0 pairs, 4 unpaired) from 4 rows to items/my_data.yaml.\n"
+    assert result.stdout.splitlines() == [
+        "Wrote 4 items (0 pairs, 4 unpaired) from 4 rows to items/my_data.yaml.",
+        "Labels found: None (2), NA (1), null (1).",
+    ]
+    assert "No pairs were made" in result.stderr
     items = load()
     assert [item.gold for item in items] == ["None", "NA", "null", "None"]
     first = items[0]
-    assert (first.id, first.state, first.keys) == ("my data-0001", "late,\r\nunused", ["NA", "None", "null"])
+    assert (first.id, first.state, first.keys) == ("my_data-2", "late,\r\nunused", ["NA", "None", "null"])
     assert [item.extra.get("lang") for item in items] == ["en", "de", None, "en"]
 
 
@@ -50,6 +54,7 @@ def test_flags_override_a_task_file(pairs):
         "rows": 2,
         "items": 2,
         "pairs": 0,
+        "labels": {"good": 1, "bad": 1},
         "unpaired": [],
         "skipped": [],
     }
@@ -64,7 +69,7 @@ def test_bad_rows_stop_the_import_unless_skipped(pairs):
     skipped = pairs("import", "d.csv", *FLAGS, "--skip-invalid")
     for result in (refused, skipped):
         assert "d.csv:3: 'label' is empty. Fill it in.\nd.csv:4: 'text' is empty." in result.stderr
-    assert [item.id for item in load()] == ["d-0001", "d-0004"]
+    assert [item.id for item in load()] == ["d-2", "d-5"]
 
 
 def test_nothing_is_overwritten_unasked(pairs):
@@ -75,23 +80,33 @@ def test_nothing_is_overwritten_unasked(pairs):
 
 def test_a_shared_column_links_an_original_to_each_edit(pairs):
     save("d.csv", "text,label,set\no,x,1\nalone,x,2\ne1,y,1\ne2,z,1\nsame,x,1\no,y,1\nblank,y,\n")
-    result = pairs("import", "d.csv", *FLAGS, "--pair-by", "set")
+    result = pairs("import", "d.csv", *FLAGS, "--pair-by", "set", "--skip-invalid")
     items = load()
     assert halves(items) == [("o", "e1"), ("o", "e2")]
-    assert sorted(Counter(item.cluster for item in items).values()) == [1, 1, 6]
+    assert sorted(Counter(item.cluster for item in items).values()) == [1, 1, 4]
     assert result.stderr.splitlines() == [
-        "d.csv:3: kept unpaired: no other row has the set '2'.",
+        "d.csv:6: this row and its original (line 2) have the same label, 'x'. Correct a label or the edit.",
+        "d.csv:7: this row and its original (line 2) have the same input. Edit one.",
+        "2 rows left out.",
+        "d.csv:3: kept unpaired: found no other row with the set '2'.",
         "d.csv:8: kept unpaired: 'set' is empty.",
-        "d.csv:6: kept unpaired: it has the same label as its original (line 2).",
-        "d.csv:7: kept unpaired: it has the same input as its original (line 2).",
-        "4 rows kept unpaired.",
+        "2 rows kept unpaired.",
+    ]
+    assert [(item.id, item.pair_id) for item in items[:4]] == [
+        ("d-2", "d-2+4"),
+        ("d-4", "d-2+4"),
+        ("d-2@5", "d-2+5"),
+        ("d-5", "d-2+5"),
     ]
 
 
 def test_two_columns_in_a_row_are_a_pair():
-    result = imported("text,label,t2,l2\na,x,b,y\nc,x,d,x\n", edited_state="t2", edited_label="l2")
-    assert (halves(result.items), len(result.items)) == ([("a", "b")], 4)
-    assert [note.line for note in result.unpaired] == [3]
+    table, settings = "text,label,t2,l2\na,x,b,y\nc,x,d,x\n", {"edited_state": "t2", "edited_label": "l2"}
+    with pytest.raises(PairsError, match=r"d\.csv:3: the two halves have the same label, 'x'"):
+        imported(table, limit=1, **settings)
+    result = imported(table, skip_invalid=True, **settings)
+    assert [(item.id, item.pair_id) for item in result.items] == [("d-2", "d-2"), ("d-2-edit", "d-2")]
+    assert ([note.line for note in result.skipped], result.unpaired) == ([3], [])
 
 
 def test_a_column_names_the_original():
@@ -114,7 +129,7 @@ def test_a_multi_label_row_asks_about_each_label(labels):
     settings = {"multi_label": True, "options": "a|b|c", "numbered_from": 0, "question": "Is it {label}? {x}"}
     items = imported(f"text,label\none,{labels}\ntwo,\n", **settings).items
     assert [item.gold for item in items] == ["yes", "no", "yes", "no", "no", "no"]
-    assert {(item.type, item.state, item.group) for item in items[:3]} == {("noul", "one", "d-0001")}
+    assert {(item.type, item.state, item.group) for item in items[:3]} == {("noul", "one", "d-2")}
     assert (items[1].question, items[1].extra) == ("Is it b? {x}", {"label": "b"})
 
 
@@ -151,6 +166,10 @@ def test_a_limit_takes_nested_samples_of_whole_pairs():
         ("text,label\na,6\n", {"options": "x|y", "score_range": (1, 5)}, "the rating 6 is not from 1 to 5"),
         ("text,label,n\na,x,1\nb,y,1\n", {"id": "n"}, "d.csv:3: the id '1' is also used at d.csv:2"),
         ([{"text": "a", "label": ["x"]}], {"options": "x|y"}, "Set `multi_label`"),
+        ("text,label\na,x\nb,y\nc,x\n", {"alternating": True}, "3 rows cannot alternate"),
+        ("text,label\na,x\nb,b,y\nc,c,x\nd,y\n", {"alternating": True, "skip_invalid": True}, "with no name"),
+        ("text,label,text,label\na,x,b,y\n", {}, "the column 'text' is given twice. Rename"),
+        ("", {"options": {"x": "a,y=b"}}, "there is one option"),
         ("", {"multi_label": True}, "Put {label} or {description} in `question`"),
         ("", {"pair_by": "a", "original": "b"}, "do not go together"),
         ("", {"type": "score"}, "a score needs `options`"),

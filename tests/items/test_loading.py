@@ -166,7 +166,7 @@ def test_a_broken_file_names_the_cause(name, text, expected):
         ({"gold": ""}, "'gold' is empty"),
         ({"state": " "}, "'state' is empty"),
         ({"state": {"n": 10**30}}, "'state' holds a number that is too large"),
-        ({"weight": float("nan")}, "'weight' holds a number that is too large, or NaN"),
+        ({"weight": float("inf")}, "'weight' holds a number that is too large, or NaN"),
         ({"state": "\ud800"}, "lone surrogate"),
         ({"id": "\ud800"}, "'id'"),
         ({"category": "\ud800"}, "'category'"),

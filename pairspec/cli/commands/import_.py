@@ -17,6 +17,11 @@ def _assignments(_context: click.Context, parameter: click.Parameter, given: tup
     return {name.strip(): value for name, _, value in parts}
 
 
+def _options(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> str | dict[str, str]:
+    # No question has one option, so a lone value is a list: `a,b` or `a|b`.
+    return given[0] if len(given) == 1 and "=" not in given[0] else _assignments(context, parameter, given)
+
+
 def _column(name: str, help: str, multiple: bool = False) -> Callable[[options.Command], options.Command]:
     return click.option(name, metavar="COLUMN", multiple=multiple, help=help)
 
@@ -34,8 +39,8 @@ def _column(name: str, help: str, multiple: bool = False) -> Callable[[options.C
     "options",
     multiple=True,
     metavar="KEY[=TEXT]",
-    callback=_assignments,
-    help="An option and its description; repeatable.  [default: the labels found]",
+    callback=_options,
+    help="An option and its description, repeated; or A,B,C.  [default: the labels found]",
 )
 @_column("--choices", "Each row's own options: a list, or repeated.", multiple=True)
 @click.option(
@@ -49,6 +54,7 @@ def _column(name: str, help: str, multiple: bool = False) -> Callable[[options.C
 @_column("--family-column", "Each row's own family.")
 @_column("--keep", "Keep this as a field; repeatable.", multiple=True)
 @_column("--pair-by", "Rows that share this are an original and its edits.")
+@click.option("--alternating", is_flag=True, default=None, help="Each original is followed by its one edit.")
 @_column("--edited-state", "An edit in the same row.", multiple=True)
 @_column("--edited-label", "That edit's right answer.")
 @_column("--original", "The id of the row that this one edits.")
@@ -72,6 +78,7 @@ def command(source: str, output_format: str, out: Path, **given: Any) -> None:
       pairs import dev.parquet --task boolq --limit 500
     """
     from pairspec.api.importing import import_items
+    from pairspec.items.convert import labels_found
     from pairspec.items.errors import InputError
     from pairspec.items.item import pair_up
     from pairspec.items.text import count, printable
@@ -83,9 +90,14 @@ def command(source: str, output_format: str, out: Path, **given: Any) -> None:
         if notes:
             rows = count(len({(note.file, note.line) for note in notes}), "row")
             warn(f"{InputError(notes)}\n{rows} {outcome}.")
+    if not (pairs or result.unpaired):
+        warn(
+            "No pairs were made. If the data has them, say how: --pair-by, --alternating, --edited-state or --original."
+        )
     if output_format == "json":
         counts = {"out": str(result.out), "rows": result.rows, "items": items, "pairs": pairs}
-        print_json(counts | {"unpaired": result.unpaired, "skipped": result.skipped})
+        print_json(counts | {"labels": result.labels, "unpaired": result.unpaired, "skipped": result.skipped})
     else:
         made = f"{count(items, 'item')} ({count(pairs, 'pair')}, {items - 2 * pairs:,} unpaired)"
         click.echo(printable(f"Wrote {made} from {count(result.rows, 'row')} to {result.out}."))
+        click.echo(printable(labels_found(result.labels)))
