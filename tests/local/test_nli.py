@@ -64,6 +64,20 @@ def test_yes_is_entailment_against_contradiction(answers, labels, variant):
         assert found[each["id"]].probs["yes"] == pytest.approx(expected, abs=1e-4)
 
 
+@pytest.mark.parametrize("labels", [("contradiction", "neutral", "entailment"), ("entailment", "not_entailment")])
+@pytest.mark.parametrize("fields", [("premise", "hypothesis"), ("sentence1", "sentence2")])
+def test_an_nli_item_is_read_as_the_model_was_trained_to(answers, labels, fields):
+    premise, hypothesis = "A dog runs on a beach.", "An animal is outside."
+    options = [{"key": key} for key in ("entailment", "neutral", "contradiction")]
+    asked = item("1", {fields[1]: hypothesis, fields[0]: premise}, "entailment", options=options)
+    found = answers(tiny_nli("tiny", labels=labels), [asked])["1"]
+    scored = pipeline("text-classification", "tiny", top_k=None)([{"text": premise, "text_pair": hypothesis}])[0]
+    expected = {each["label"]: each["score"] for each in scored}
+    if "not_entailment" in expected:
+        expected["neutral"] = expected["contradiction"] = expected.pop("not_entailment") / 2
+    assert found.probs == pytest.approx(expected, abs=1e-4)
+
+
 def test_bare_keys_get_the_wording_of_the_pipeline(answers):
     found = answers(tiny_nli("tiny"), CHOICES[:2], "--variant", "keys_only")
     expected = pipeline("zero-shot-classification", "tiny")(CHOICES[0]["state"], ["billing", "delivery", "login"])
