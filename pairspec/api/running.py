@@ -62,13 +62,13 @@ def run(
     with calling(store, watcher, **limits) as caller:
         runs = caller.ask(plans, asked, repeat, refresh)
         history = caller.store.runs()
-        if split == "test" and any(item.type == "noul" for item in asked):
+        if split == "test" and not caller.unanswered and any(item.type == "noul" for item in asked):
             # Yes-or-no thresholds are tuned on whatever is stored for the dev items.
             runs = read_runs(caller.store, {plan.name: history[plan.name][-1] for plan in plans}, whole_set, settings)
         others = {name: find_run(name, history) for name in listed(beside) if name not in names | set(recorded)}
         runs += [*read_runs(caller.store, others, whole_set, settings), *recorded.values()]
         evidence = evidence_of(runs, [*caller.notes(), *unseen_prompts(plans), *notes])
-        evidence.new_spend = caller.budget.spend
+        evidence.new_spend, evidence.unanswered = caller.budget.spend, caller.unanswered
         add_store_facts(evidence, caller.store, whole_set, split, settings)
     from pairspec.report.build import build_report
 

@@ -65,6 +65,8 @@ class Evidence:
     runs: list[Run]
     notes: list[str] = field(default_factory=list)
     """Whole sentences that a reader must see: why a run stopped, answers left out."""
+    unanswered: int = 0
+    """Answers that the command set out to get, repeats included, and did not."""
     total_spend: Spend | None = None
     """Every billed call in the store, retries and drafting included."""
     new_spend: Spend | None = None

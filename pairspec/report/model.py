@@ -52,6 +52,7 @@ class Report(Result):
         """The names of runs that were asked too few of the items to be ranked among the others."""
         self.comparisons = compare_all(runs, list(marks.values()))
         self.total_spend, self.new_spend = evidence.total_spend, evidence.new_spend
+        self._unanswered = evidence.unanswered
         self.prompts_tried_on_test = evidence.prompts_tried_on_test
         self.warnings = evidence.notes
         self.notes = [*evidence.notes, *verdict.cautions(self)]
@@ -151,7 +152,8 @@ class Report(Result):
 
     @property
     def incomplete(self) -> list[str]:
-        return [verdict.shortfall(run) for run in self.runs if not run.complete]
+        shortfalls = [verdict.shortfall(run) for run in self.runs if not run.complete]
+        return shortfalls or [f"The repeats lack {count(self._unanswered, 'answer')}."] * (self._unanswered > 0)
 
     @cached_property
     def _pairs(self) -> list[Pair]:

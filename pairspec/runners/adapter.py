@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple
 from pairspec.config import ModelSettings
 from pairspec.items.answers import Answer
 from pairspec.items.item import MAX_OPTIONS
-from pairspec.items.text import listing, shorten
+from pairspec.items.text import listing
 from pairspec.runners.prompts import Task
 
 Json = dict[str, Any]
@@ -40,6 +40,10 @@ class Usage(NamedTuple):
 
 class MalformedReply(Exception):
     """The reply breaks its wire format. It is asked for again, and never stored as an answer."""
+
+
+# What reading a reply of the wrong shape raises.
+WRONG_SHAPE = (MalformedReply, LookupError, TypeError, AttributeError, ValueError, OverflowError)
 
 
 class Adapter(ABC):
@@ -118,6 +122,9 @@ class InProcess(Adapter):
     def fingerprint(cls, model_id: str) -> str:
         return ""
 
+    def finish(self) -> None:
+        """Called after the last answer."""
+
     def prepare(self) -> None:
         """Load what answering needs. Called only when there is something to ask."""
 
@@ -146,7 +153,7 @@ def chosen(task: Task, key: Any, weights: Mapping[str, Any] | None = None) -> An
     """The answer `key`, with rounded or partial weights rescaled to probabilities."""
     keys = task.keys
     if key not in keys:
-        return Answer("unreadable", detail=f"{shorten(repr(key))} is none of {listing(keys, 8)}")
+        return Answer("unreadable", detail=f"{key!r} is none of {listing(keys, 8)}")
     return Answer("answered", key, None if weights is None else rescaled(weights, keys))
 
 

@@ -8,7 +8,10 @@ from pairspec.items.errors import PairsError
 from pairspec.items.item import Item
 from pairspec.runners.jobs import Question
 from pairspec.runners.plan import RunPlan, repeat_address
-from pairspec.runners.store import Store, StoredRun
+from pairspec.runners.store import Store, StoredRun, Window
+
+# Names that differ only in these settings send the same requests to the same account.
+_IMMATERIAL = ("model", "system", "concurrency", "rpm", "timeout", "max_options", "max_input_tokens")
 
 
 @dataclass
@@ -32,12 +35,12 @@ class Backlog:
 
     def look_up(self, store: Store, runs: dict[str, StoredRun]) -> None:
         """Read each plan's answers, from the stretch of calls that its stored run covers."""
-        by_window: dict[tuple[int, ...], list[RunPlan]] = {}
+        by_window: dict[Window, list[RunPlan]] = {}
         for plan in self.plans:
-            by_window.setdefault(runs[plan.name].window if runs else (), []).append(plan)
+            by_window.setdefault(runs[plan.name].window if runs else Window(), []).append(plan)
         for window, plans in by_window.items():
             wanted = {address for plan in plans for repeat in self._addresses[plan.name] for address in repeat}
-            found = store.answers(self.service, wanted, *window, rates=plans[0].own_rates)
+            found = store.answers(self.service, wanted, window, plans[0].own_rates)
             self._found |= {plan.name: found for plan in plans}
 
     def keep(self, answers: dict[bytes, Answer]) -> None:
@@ -58,9 +61,6 @@ class Backlog:
     def size(self) -> int:
         return len(self.plans) * len(self.items) * self.repeats
 
-    def all_asked(self, plan: RunPlan) -> bool:
-        return all(address in self._found[plan.name] for address in self._addresses[plan.name][0])
-
     def run_of(self, plan: RunPlan) -> Run:
         found = self._found[plan.name]
         first, *later = (
@@ -75,6 +75,6 @@ def backlogs_of(plans: Sequence[RunPlan], items: Sequence[Item], repeats: int) -
         raise PairsError(f"repeat is {repeats}. Give a number from 1 up.")
     alike: dict[tuple[bytes, str], list[RunPlan]] = {}
     for plan in plans:
-        settings = {name: value for name, value in plan.adapter.model.settings if name not in ("model", "system")}
+        settings = {name: value for name, value in plan.adapter.model.settings if name not in _IMMATERIAL}
         alike.setdefault((plan.service, repr(sorted(settings.items()))), []).append(plan)
     return [Backlog(shared, items, repeats) for shared in alike.values()]

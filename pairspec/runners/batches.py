@@ -1,32 +1,42 @@
 """Claude through Message Batches, at half price."""
 
 import asyncio
+import json
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-import anthropic
 import orjson
 
 from pairspec.items.answers import Answer
 from pairspec.items.item import Option
 from pairspec.items.text import count, shorten
-from pairspec.runners.adapter import Json, Service
+from pairspec.runners.adapter import WRONG_SHAPE, Json, Service
 from pairspec.runners.budget import Budget
 from pairspec.runners.credentials import Redactor
-from pairspec.runners.faults import classify, error_text
+from pairspec.runners.faults import Fault, classify, error_text
+from pairspec.runners.health import backoff
 from pairspec.runners.jobs import Job
 from pairspec.runners.prices import BATCH_DISCOUNT
 from pairspec.runners.prompts import Task
 from pairspec.runners.scheduler import RETRIES, over_cap
-from pairspec.runners.senders import DETAIL_WIDTH, ReplyReader
+from pairspec.runners.senders import DETAIL_WIDTH, ReplyReader, lost_call
 from pairspec.runners.store import Call, Store
+from pairspec.runners.transport import NoResponse, Transport, parse_reply
 
 # The service takes 100,000 requests or 256 MB.
 MAX_REQUESTS = 100_000
 MAX_BYTES = 200_000_000
+MAX_RESULTS_BYTES = 2**31
 FIRST_POLL, LONGEST_POLL = 0.5, 30
+TIMEOUT = 600
+
+
+class _Failed(Exception):
+    def __init__(self, fault: Fault, status: int | None, sent: bool) -> None:
+        self.fault, self.status = fault, status
+        self.may_have_acted = sent and status != 529 and (status is None or status >= 500)
 
 
 class Batches:
@@ -42,15 +52,17 @@ class Batches:
         store: Store,
         budget: Budget,
         ceiling: Callable[[Job], float] | None,
-        save: Callable[[Sequence[Call], str], None],
+        save: Callable[[Sequence[Call], str | None], bool],
         note: Callable[[str], None],
+        give_up_missing: bool,
     ) -> None:
         self.stopped: str | None = None
         self._jobs = list(jobs)
-        self._service, self._service_id, self._key = service, service_id, key
+        self._service, self._service_id, self._give_up_missing = service, service_id, give_up_missing
         self._store, self._budget, self._ceiling, self._save, self._note = store, budget, ceiling, save, note
         self._redact = Redactor(key)
         self._reader = ReplyReader(service, service_id, self._redact)
+        self._transport = Transport(service, key)
         self._interrupted = asyncio.Event()
 
     def interrupt(self) -> None:
@@ -58,29 +70,37 @@ class Batches:
         self._interrupted.set()
 
     async def run(self) -> None:
-        base_url = self._service.url.removesuffix(self._service.path)
-        # An explicit key, or the SDK would look for one of its own to send to this server.
-        async with anthropic.AsyncAnthropic(
-            api_key=self._key or "none", base_url=base_url, max_retries=RETRIES
-        ) as client:
-            self._client = client
+        try:
+            await self._collect_open()
+            while self._jobs and not self.stopped:
+                await self._one_round()
+        except _Failed as failure:
+            self.stopped = self.stopped or shorten(self._redact(failure.fault.message), 600).rstrip(".") + "."
+        except WRONG_SHAPE:
+            self.stopped = "the batch service gave a malformed reply."
+        finally:
+            await self._transport.close()
+
+    async def _fetch(self, path: str, body: bytes | None = None) -> str:
+        failures = 0
+        while True:
             try:
-                await self._collect_open()
-                while self._jobs and not self.stopped:
-                    await self._one_round()
-            except anthropic.APIStatusError as error:
-                fault = classify(self._service, error.status_code, error.response.headers, error.body)
-                self.stopped = shorten(self._redact(fault.message), 600).rstrip(".") + "."
-            except Exception as error:
-                if not type(error).__module__.startswith(("anthropic", "httpx2", "json")):
-                    raise
-                self.stopped = f"the batch service gave no whole reply ({type(error).__name__})."
+                status, headers, text, _ = await self._transport.fetch(body, TIMEOUT, path, MAX_RESULTS_BYTES)
+                if status == 200:
+                    return text
+                failure = _Failed(classify(self._service, status, headers, parse_reply(text) or text), status, True)
+            except NoResponse as error:
+                failure = _Failed(error.fault, None, error.sent)
+            failures += 1
+            # A submission that only seemed to fail would be paid for twice.
+            if self.stopped or failures > RETRIES or not failure.fault.passes or (body and failure.may_have_acted):
+                raise failure
+            await self._pause(failure.fault.wait or backoff(failures))
 
     async def _one_round(self) -> None:
         """Submit all that the cap allows, and collect it."""
         held: list[float] = []
-        requests: list[Any] = []
-        options: Json = {}
+        requests: list[bytes] = []
         size = 0
         try:
             for job in self._jobs:
@@ -88,16 +108,12 @@ class Batches:
                 if len(requests) == MAX_REQUESTS or size > MAX_BYTES or not self._budget.hold(amount):
                     break
                 (question,) = job.questions
-                task = question.task
                 held.append(amount)
-                requests.append({"custom_id": question.address.hex(), "params": self._service.request(task)})
-                options[question.address.hex()] = list(map(list, task.options))
-                size += len(orjson.dumps(requests[-1]))
+                params = self._service.request(question.task)
+                requests.append(orjson.dumps({"custom_id": question.address.hex(), "params": params}))
+                size += len(requests[-1])
             if requests:
-                del self._jobs[: len(requests)]
-                # Not retried: a submission that only seemed to fail would be paid for twice.
-                batch = await self._client.with_options(max_retries=0).messages.batches.create(requests=requests)
-                self._store.add_batch(batch.id, self._service_id, options)
+                await self._submit(requests, sum(held))
                 await self._collect_open()
             elif self._budget.holds:
                 await self._pause(FIRST_POLL)
@@ -106,6 +122,23 @@ class Batches:
         finally:
             for amount in held:
                 self._budget.release(amount)
+
+    async def _submit(self, requests: list[bytes], held: float) -> None:
+        questions = [job.questions[0] for job in self._jobs[: len(requests)]]
+        del self._jobs[: len(requests)]
+        try:
+            batch = parse_reply(await self._fetch("batches", b'{"requests":[%b]}' % b",".join(requests)))
+        except _Failed as failure:
+            if failure.may_have_acted:
+                self._budget.charge(None, held)
+                self._save([lost_call(questions[0])], None)
+                self.stopped = (
+                    f"a batch was sent but not confirmed ({shorten(self._redact(failure.fault.message))}). "
+                    "Before you run again, look for it in the vendor's console and cancel it, or it is paid for twice."
+                )
+            raise
+        options = {question.address.hex(): list(map(list, question.task.options)) for question in questions}
+        self._store.add_batch(batch["id"], self._service_id, options)
 
     async def _pause(self, seconds: float) -> None:
         with suppress(TimeoutError):
@@ -119,38 +152,43 @@ class Batches:
             )
             try:
                 if await self._ended(batch_id):
-                    self._save(await self._results(batch_id, options), batch_id)
-            except anthropic.NotFoundError:
-                self._save([], batch_id)
-                self.stopped = f"the service no longer has batch {batch_id}."
+                    await self._collect(batch_id, options)
+            except _Failed as failure:
+                if failure.status != 404:
+                    raise
+                remedy = "Use the key that made it, or give it up with --refresh."
+                if self._give_up_missing:
+                    self._save([], batch_id)
+                    remedy = "It is given up."
+                self.stopped = f"the service does not know batch {batch_id}. {remedy}"
 
     async def _ended(self, batch_id: str) -> bool:
         pause = FIRST_POLL
         while not self.stopped:
-            if (await self._client.messages.batches.retrieve(batch_id)).processing_status == "ended":
+            if parse_reply(await self._fetch(f"batches/{batch_id}"))["processing_status"] == "ended":
                 return True
             await self._pause(pause)
             pause = min(pause * 1.5, LONGEST_POLL)
         return False
 
-    async def _results(self, batch_id: str, options: Json) -> list[Call]:
-        calls: list[Call] = []
-        async for entry in await self._client.messages.batches.results(batch_id):
-            if entry.custom_id not in options:
-                continue
-            address, result = bytes.fromhex(entry.custom_id), entry.result.to_dict(mode="json", warnings=False)
-            detail = f"{result['type']} in its batch: {error_text(result.get('error', 'no reason given'))}"
-            if result["type"] == "succeeded":
-                task = Task("", options=tuple(Option(*option) for option in options[entry.custom_id]))
-                text = orjson.dumps(result["message"]).decode()
-                read, fault = self._reader.read(result["message"], text, [address], [task], None)
-                calls += read
-                if fault is None:
-                    continue
-                detail = fault.message
-            failure = Answer("failed", detail=shorten(self._redact(detail), DETAIL_WIDTH), at=time.time())
-            calls.append(Call(self._service_id, address, failure, sent="batch"))
-        for call in calls:
-            if call.billed:
-                self._budget.charge(call.answer.cost_usd, 0)
-        return calls
+    async def _collect(self, batch_id: str, options: Json) -> None:
+        # Not from the batch's `results_url`, which may name another server than the one that the key is for.
+        lines = (await self._fetch(f"batches/{batch_id}/results")).split("\n")
+        entries = {entry["custom_id"]: entry["result"] for entry in map(parse_reply, filter(str.strip, lines))}
+        calls = [call for name in options for call in self._calls(bytes.fromhex(name), entries[name], options[name])]
+        if self._save(calls, batch_id):
+            for call in calls:
+                if call.billed:
+                    self._budget.charge(call.answer.cost_usd, 0)
+
+    def _calls(self, address: bytes, result: Json, options: list[Any]) -> list[Call]:
+        calls: Sequence[Call] = ()
+        detail = f"{result['type']} in its batch: {error_text(result.get('error', 'no reason given'))}"
+        if result["type"] == "succeeded":
+            task = Task("", options=tuple(Option(*option) for option in options))
+            calls, fault = self._reader.read(result["message"], json.dumps(result["message"]), [address], [task], None)
+            if fault is None:
+                return list(calls)
+            detail = fault.message
+        failure = Answer("failed", detail=shorten(self._redact(detail), DETAIL_WIDTH), at=time.time())
+        return [*calls, Call(self._service_id, address, failure, sent="batch")]

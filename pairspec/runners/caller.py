@@ -1,13 +1,10 @@
 """Asks models for whatever the store does not hold yet."""
 
 import math
-import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
-
-import orjson
 
 from pairspec.config import VariantSettings
 from pairspec.items.answers import Answer, Run
@@ -17,6 +14,7 @@ from pairspec.runners.adapter import Adapter, InProcess, Service
 from pairspec.runners.backlog import Backlog, backlogs_of
 from pairspec.runners.budget import Budget, ceiling, estimate
 from pairspec.runners.credentials import api_key
+from pairspec.runners.history import current_runs
 from pairspec.runners.jobs import Job, make_jobs
 from pairspec.runners.lettered import ChatService
 from pairspec.runners.plan import RunPlan
@@ -28,8 +26,6 @@ from pairspec.runners.store import Call, Store, StoredRun, StoreError
 from pairspec.runners.watcher import Forecast, Watcher
 
 COSTLY_USD = 3
-# Within this many seconds, --refresh goes on with one that was cut short instead of paying for it again.
-REFRESH_RESUMES = 24 * 3600
 
 
 @dataclass(kw_only=True)
@@ -45,16 +41,20 @@ class Caller:
     batch: bool = False
     stops: dict[str, str] = field(default_factory=dict)
     """Why a model was not asked everything, by its name."""
+    unanswered: int = 0
+    """What `ask` left failed or never asked, repeats included."""
 
     def __post_init__(self) -> None:
         self.budget = Budget(math.inf if self.max_cost is None else self.max_cost)
+        self._runs: dict[str, StoredRun] = {}
+        self._refresh = False
 
     def forecast(
         self, plans: Sequence[RunPlan], items: Sequence[Item], repeats: int = 1, refresh: bool = False
     ) -> list[Forecast]:
         """What `ask` would call and pay. Nothing is sent or stored."""
-        stored = self._stored_runs(plans, repeats, refresh)
-        return [self._remainder(backlog, stored)[1] for backlog in backlogs_of(plans, items, repeats)]
+        self._runs = current_runs(self.store, plans, repeats, refresh)
+        return [self._remainder(backlog)[1] for backlog in backlogs_of(plans, items, repeats)]
 
     def ask(
         self, plans: Sequence[RunPlan], items: Sequence[Item], repeats: int = 1, refresh: bool = False
@@ -62,16 +62,29 @@ class Caller:
         """A run for each plan, kept in the store under the plan's name."""
         backlogs = backlogs_of(plans, items, repeats)
         with self._alone_with(backlogs):
-            stored = self._stored_runs(plans, repeats, refresh)
-            self._clear(backlogs, stored)
-            runs = {}
-            for backlog in backlogs:
-                for plan in backlog.plans:
-                    runs[plan.name] = backlog.run_of(plan)
-                    if stored[plan.name].refreshing and backlog.all_asked(plan):
-                        stored[plan.name].refreshing = False
-                        self.store.save_run(stored[plan.name])
+            self._runs = current_runs(self.store, plans, repeats, refresh)
+            self._refresh = refresh
+            self._say_what_changed(plans)
+            self._clear(backlogs)
+            self.unanswered = sum(1 for backlog in backlogs for _ in backlog.unanswered())
+            for run in self._runs.values():
+                if run.refreshing and not self.unanswered:
+                    run.refreshing = False
+                    self.store.save_run(run)
+        runs = {plan.name: backlog.run_of(plan) for backlog in backlogs for plan in backlog.plans}
         return [runs[plan.name] for plan in plans]
+
+    def _say_what_changed(self, plans: Sequence[RunPlan]) -> None:
+        """Why answers that a user expects to be stored are asked for, or the reverse."""
+        history, notes = self.store.runs(), []
+        for plan in plans:
+            model, run = plan.adapter.model, self._runs[plan.name]
+            if self._refresh and run.id is not None:
+                notes.append(f"{model.name}: going on with the refresh that was cut short.")
+            elif plan.name in history and history[plan.name][-1].recipe["model"]["fingerprint"] != model.fingerprint:
+                notes.append(f"{model.name} has changed since its last run.")
+        for note in dict.fromkeys(notes):
+            self.watcher.note(note)
 
     def write(self, adapter: Adapter, system: str, prompts: Sequence[str]) -> list[Answer | None]:
         """Free text for each prompt, as the answer's `key`. None for a prompt that was never sent."""
@@ -85,7 +98,8 @@ class Caller:
         """An answer for each item, or None if it was never asked. The calls are stored, but form no run to report."""
         backlog = Backlog([plan], items)
         with self._alone_with([backlog]):
-            self._clear([backlog], {})
+            self._runs = {}
+            self._clear([backlog])
         answers = backlog.run_of(plan).answers
         return [answers.get(item.id) for item in items]
 
@@ -97,23 +111,9 @@ class Caller:
                 locks.enter_context(self.store.lock(service.hex(), waiting))
             return locks.pop_all()
 
-    def _stored_runs(self, plans: Sequence[RunPlan], repeats: int, refresh: bool) -> dict[str, StoredRun]:
-        history = self.store.runs()
-        runs = {}
-        for plan in plans:
-            recipe = plan.recipe()
-            run = history.get(plan.name, [None])[-1]
-            if run is None or orjson.dumps(run.recipe) != orjson.dumps(recipe):
-                run = self.store.new_run(plan.name, recipe, refreshing=refresh)
-            elif refresh and not (run.refreshing and time.time() - run.at < REFRESH_RESUMES):
-                run = self.store.new_run(plan.name, recipe, refreshing=True)
-            run.repeats = max(run.repeats, repeats)
-            runs[plan.name] = run
-        return runs
-
-    def _remainder(self, backlog: Backlog, stored: dict[str, StoredRun]) -> tuple[list[Job], Forecast]:
+    def _remainder(self, backlog: Backlog) -> tuple[list[Job], Forecast]:
         adapter = backlog.adapter
-        backlog.look_up(self.store, stored)
+        backlog.look_up(self.store, self._runs)
         remaining = list(backlog.unanswered())
         # What is in an open batch is paid for already.
         batches = self.store.open_batches(backlog.service).values()
@@ -134,8 +134,8 @@ class Caller:
     def _batches(self, adapter: Adapter) -> bool:
         return self.batch and adapter.model.kind == "anthropic"
 
-    def _clear(self, backlogs: Sequence[Backlog], stored: dict[str, StoredRun]) -> None:
-        remainders = [self._remainder(backlog, stored) for backlog in backlogs]
+    def _clear(self, backlogs: Sequence[Backlog]) -> None:
+        remainders = [self._remainder(backlog) for backlog in backlogs]
         forecasts = [forecast for _, forecast in remainders]
         self.watcher.planned(forecasts)
         works: list[tuple[str, int, Work]] = []
@@ -151,8 +151,10 @@ class Caller:
         cost = sum(forecast.cost_usd or 0 for forecast in forecasts)
         if cost > COSTLY_USD and self.max_cost is None:
             self.watcher.approve(cost)
-        for run in stored.values():
-            self.store.save_run(run)
+        for run in self._runs.values():
+            # A refresh sets the older answers aside, so it is saved only with its own first answer.
+            if run.id is not None or not run.refreshing:
+                self.store.save_run(run)
         if not works:
             return
         try:
@@ -192,6 +194,7 @@ class Caller:
                     ceiling=job_ceiling,
                     save=save,
                     note=self.watcher.note,
+                    give_up_missing=self._refresh,
                 )
                 works.append((len(batched) + waiting, batches))
             if not jobs:
@@ -219,13 +222,23 @@ class Caller:
                 f"The price of {service.model.name} is unknown, so no cap can be kept. "
                 "Give it a `price` in pairs.yaml, or leave out --max-cost."
             )
+        if isinstance(service, ChatService) and not service.output_is_bounded:
+            raise PairsError(
+                f"The `body` of {service.model.name} leaves its replies unbounded, so no cap can be kept. "
+                "Keep a limit on tokens and one reply a request, or leave out --max-cost."
+            )
         return partial(ceiling, service, rates)
 
-    def _save(self, backlog: Backlog, calls: Sequence[Call], batch_id: str | None = None) -> None:
-        self.store.add(calls, collects_batch=batch_id)
+    def _save(self, backlog: Backlog, calls: Sequence[Call], batch_id: str | None = None) -> bool:
         answers = {call.request: call.answer for call in calls if not call.discarded}
+        for plan in backlog.plans:
+            run = self._runs.get(plan.name)
+            if run and run.id is None and any(answer.status != "failed" for answer in answers.values()):
+                self.store.save_run(run)
+        is_new = self.store.add(calls, collects_batch=batch_id)
         backlog.keep(answers)
         self.watcher.advanced(backlog.name, len(answers), self.budget.spend)
+        return is_new
 
     def notes(self) -> list[str]:
         return [

@@ -13,6 +13,7 @@ DOTENV = Path(".env")
 # Shorter values are placeholders for servers that check no key; blanking them would garble replies.
 SHORTEST_SECRET = 6
 REDACTED = "[key]"
+SECRET_SUFFIXES = ("_KEY", "_TOKEN", "_SECRET", "_PASSWORD")
 
 
 def _dotenv() -> dict[str, str]:
@@ -82,11 +83,14 @@ class Redactor:
 
     def __init__(self, key: str | None) -> None:
         variables = _dotenv() | dict(os.environ)
-        others = [value.strip() for name, value in variables.items() if name.endswith(("_API_KEY", "_TOKEN"))]
+        others = [value.strip() for name, value in variables.items() if name.endswith(SECRET_SUFFIXES)]
+        # Such a name with a short value, like SORT_KEY=answer, is no secret.
+        others = [value for value in others if len(value) >= 2 * SHORTEST_SECRET]
         self._secrets = [secret for secret in (key or "", *others) if len(secret) >= SHORTEST_SECRET]
         self._secrets += [secret.replace("/", "\\/") for secret in self._secrets if "/" in secret]
 
     def __call__(self, text: str) -> str:
         for secret in self._secrets:
             text = text.replace(secret, REDACTED)
-        return text
+        # Half of a character could be neither stored nor printed.
+        return text if text.isascii() else text.encode(errors="replace").decode()

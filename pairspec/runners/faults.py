@@ -14,24 +14,28 @@ LONGEST_WAIT = 120
 
 _SPENT = re.compile(
     r"insufficient_quota|credit_balance_exhausted|usage_limit_exceeded|spend_limit_(?:exceeded|reached)"
-    r"|billing_error|credit balance is too low|'code': 3036\b"
+    r"|billing_error|credit balance is too low|reached your .{0,20}usage limit|'code': 3036\b"
 )
-_BAD_KEY = re.compile(r"invalid_api_key|authentication_error|'code': 401\b")
+_BAD_KEY = re.compile(r"invalid_api_key|authentication_error|API key not valid|'code': 401\b")
 _TOO_LONG = re.compile(
-    r"max_tokens_exceeded|context[ _](?:length|window|size|overflow)|too (?:long|large)|too many tokens"
+    r"max_tokens_exceeded|context[ _](?:length|window|size|overflow)|(?<!tokens is )too (?:long|large)|too many tokens"
     r"|maximum context|token (?:count|limit)|max_new_tokens",
     re.IGNORECASE,
 )
 _NO_MODEL = re.compile(r"unknown model|model_not_found|model_not_available", re.IGNORECASE)
-_PARAMETER = re.compile(r"\b(?:top_logprobs|logprobs|temperature|max_tokens)\b")
+_PARAMETER = re.compile(r"\b(?:top_logprobs|logprobs|temperature)\b")
 
 
 class Fault(NamedTuple):
-    kind: Literal["passing", "limited", "rejected", "too_long", "fatal"]
-    """The first two are retried, the next two fail their item alone, and the last stops the model."""
+    kind: Literal["passing", "silent", "limited", "rejected", "too_long", "fatal"]
+    """The first three are retried, the next two fail their item alone, and the last stops the model."""
     message: str
     wait: float = 0
     """Seconds that the service asked us to wait."""
+
+    @property
+    def passes(self) -> bool:
+        return self.kind in ("passing", "silent", "limited")
 
 
 def retry_after(headers: Mapping[str, str]) -> float:
@@ -65,7 +69,8 @@ def classify(service: Service, status: int, headers: Mapping[str, str], body: An
     if status == 402 or _SPENT.search(whole):
         return Fault("fatal", f"{message}. Add credit or raise the account's spend limit.")
     if status == 413 or (status in (200, 400, 403, 422) and _TOO_LONG.search(whole)):
-        return Fault("too_long", message)
+        has_room = service.max_output_tokens > 8
+        return Fault("too_long", message + ". Shorten the input, or lower `max_tokens` in pairs.yaml" * has_room)
     if status in (401, 403) or _BAD_KEY.search(whole):
         variable = key_variable(service)
         remedy = f"Check {variable}." if variable else "Name the key's variable as `key_env` in pairs.yaml."
@@ -81,6 +86,8 @@ def classify(service: Service, status: int, headers: Mapping[str, str], body: An
     usually = status in (200, 408, 409) or status >= 500
     if {"true": True, "false": False}.get(headers.get("x-should-retry", ""), usually):
         return Fault("passing", message, wait)
-    if parameter := _PARAMETER.search(whole):
+    if re.search(r"\bmax_(?:completion_)?tokens\b", whole):
+        message += ". Lower `max_tokens` in pairs.yaml, or give the field its other name under `body`"
+    elif parameter := _PARAMETER.search(whole):
         message += f". To leave it out, give the model `body: {{{parameter[0]}: null}}` in pairs.yaml"
     return Fault("rejected", message)

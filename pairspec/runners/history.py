@@ -1,6 +1,7 @@
 """Stored runs, read back offline by name."""
 
 import re
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -12,11 +13,29 @@ from pairspec.items.errors import PairsError
 from pairspec.items.item import Item
 from pairspec.items.text import count, listing, suggest
 from pairspec.runners.backlog import backlogs_of
-from pairspec.runners.plan import plan_from_recipe
+from pairspec.runners.plan import RunPlan, plan_from_recipe
 from pairspec.runners.store import Store, StoredRun
 
 _EARLIER = re.compile(r"(.+)~([0-9]{1,6})")
 TEST_ITEMS_CHECKED = 1000
+# Within this many seconds, --refresh goes on with one that was cut short instead of paying for it again.
+REFRESH_RESUMES = 24 * 3600
+
+
+def current_runs(store: Store, plans: Sequence[RunPlan], repeats: int, refresh: bool) -> dict[str, StoredRun]:
+    """The run that each plan goes on with, or else begins. One that begins has no id until it is saved."""
+    history, newest, now = store.runs(), store.newest_call(), time.time()
+    runs = {}
+    for plan in plans:
+        recipe, run = plan.recipe(), history.get(plan.name, [None])[-1]
+        is_same = run is not None and orjson.dumps(run.recipe) == orjson.dumps(recipe)
+        if refresh and not (run and is_same and run.refreshing and now - run.at < REFRESH_RESUMES):
+            run = StoredRun(None, plan.name, recipe, newest, newest, True, repeats, now)
+        elif run is None or not is_same:
+            run = StoredRun(None, plan.name, recipe, newest, run.since_call if run else 0, False, repeats, now)
+        run.repeats = max(run.repeats, repeats)
+        runs[plan.name] = run
+    return runs
 
 
 def find_run(name: str, history: dict[str, list[StoredRun]]) -> StoredRun:
@@ -47,7 +66,7 @@ def read_runs(store: Store, wanted: dict[str, StoredRun], items: Sequence[Item],
 def prompts_tried(store: Store, test_items: Sequence[Item], config: Config) -> int:
     """How many different prompts any model has answered these items under."""
     by_recipe = {orjson.dumps(run.recipe): run for runs in store.runs().values() for run in runs}
-    wanted = {str(run.id): replace(run, after_call=0, until_call=2**62, repeats=1) for run in by_recipe.values()}
+    wanted = {str(run.id): replace(run, since_call=0, until_call=2**62, repeats=1) for run in by_recipe.values()}
     runs = read_runs(store, wanted, test_items[:: len(test_items) // TEST_ITEMS_CHECKED + 1], config)
     recipes = [wanted[run.name].recipe for run in runs if run.answers and not run.baseline]
     prompts = ([recipe["prompt"], recipe["examples"], recipe["model"]["settings"].get("system")] for recipe in recipes)

@@ -1,5 +1,6 @@
 """What is left to ask, grouped into requests."""
 
+import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -31,13 +32,25 @@ class Job:
     """One request to a service, or one batch for a model in this process."""
 
     questions: Sequence[Question]
+    tried: bool = False
     failures: int = 0
     timeouts: int = 0
-    successes_seen: int = -1
+    successes_seen: int = 0
     """How many jobs had succeeded when this one was last refused."""
 
 
 def make_jobs(adapter: Adapter, questions: Sequence[Question], *, pack_variants: bool) -> list[Job]:
+    """In a shuffled order that keeps halves together.
+
+    A run cut short is then a fair sample, and a family that fails is not taken for a service that is down.
+    """
+    jobs = _grouped(adapter, questions, pack_variants)
+    starts = list(range(0, len(jobs), 2))
+    random.Random(0).shuffle(starts)
+    return [job for start in starts for job in jobs[start : start + 2]]
+
+
+def _grouped(adapter: Adapter, questions: Sequence[Question], pack_variants: bool) -> list[Job]:
     if isinstance(adapter, InProcess):
         size = adapter.batch_size
         return [Job(questions[start : start + size]) for start in range(0, len(questions), size)]

@@ -9,6 +9,7 @@ from itertools import product
 
 from pairspec.items.answers import Answer
 from pairspec.items.item import Option
+from pairspec.items.text import count
 from pairspec.runners.adapter import Json, Service
 from pairspec.runners.prompts import Task, meaning
 from pairspec.runners.replies import find_choice
@@ -78,6 +79,11 @@ class ChatService(Service):
         given = settings.body.get("max_completion_tokens") or settings.body.get("max_tokens")
         return given if isinstance(given, int) else settings.max_tokens or self.default_max_tokens
 
+    @property
+    def output_is_bounded(self) -> bool:
+        request = self.request(Task(""))
+        return request.get("n", 1) == 1 and any(map(request.get, ("max_tokens", "max_completion_tokens")))
+
     def body(self, tasks: Sequence[Task]) -> Json:
         (task,) = tasks
         return self.chat_body(system_prompt(task), turns(task, numbers_levels=self.numbers_levels), task)
@@ -88,7 +94,7 @@ class ChatService(Service):
     def answer_in(self, text: str, task: Task, *, cut_off: bool = False) -> Answer:
         # Under a limit that leaves room for a letter alone, running out is how a reply ends.
         if cut_off and not (self.max_output_tokens <= 8 and text.strip() in labels(len(task.options))):
-            return Answer("truncated", detail=f"ran out of its {self.max_output_tokens:,} tokens")
+            return Answer("truncated", detail=f"ran out of its {count(self.max_output_tokens, 'token')}")
         if not task.options:
             return Answer("answered", text)
         found = find_choice(text, labels(len(task.options)), task.options)

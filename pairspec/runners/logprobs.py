@@ -41,8 +41,9 @@ def add_probabilities(answer: Answer, logprobs: Json, task: Task) -> None:
         for letter, option in zip(letters, task.options, strict=True)
         if letter in by_letter
     }
-    if answer.key in weights:
-        total = sum(weights.values())
+    total = sum(weights.values())
+    # An option seen alone is rescaled to 1, which is near the truth only if it was the likely token anyway.
+    if answer.key in weights and (len(weights) > 1 or total >= 0.9):
         answer.probs = {key: weight / total for key, weight in weights.items()}
         answer.mass = min(total, 1.0)
 

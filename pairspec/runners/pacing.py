@@ -8,7 +8,8 @@ MARGIN = 0.99
 # Refusals that come this thickly mean a limit. Fewer are noise, and only the refused requests wait.
 LIMITED_SHARE = 0.4
 TOLERATED_SHARE = 0.15
-# A rate that is refused nothing doubles until it first meets a refusal, and then creeps.
+# A rate that is refused nothing doubles until it first meets a refusal, and then creeps until it has long met none.
+CLEAN_STRETCHES = 8
 FAST_GROWTH, SLOW_GROWTH = 2, 1.05
 # Requests a second.
 FIRST_GUESS, SLOWEST = 5, 0.1
@@ -25,7 +26,7 @@ class Pacer:
         self._growth: float = FAST_GROWTH
         self._window = max(32, concurrency)
         self._next = 0.0
-        self._sent = 0
+        self._sent = self._clean_stretches = 0
         self._refusals: deque[int] = deque()
         self._limited_at_request = 0
         # The stretch over which the accepted rate is being measured.
@@ -70,12 +71,14 @@ class Pacer:
 
     def _adjust(self, now: float) -> None:
         rate = self._rate
+        self._clean_stretches = 0 if self._refused_since else self._clean_stretches + 1
         if self._refused_since:
             self._growth = SLOW_GROWTH
         else:
+            self._growth = FAST_GROWTH if self._clean_stretches >= CLEAN_STRETCHES else self._growth
             rate = max(rate, self._accepted_rate(now) * self._growth)
-        if self._refused_since > TOLERATED_SHARE * self._sent_since:
-            # Halved at most, since a window that is briefly full says little about its rate.
+        # A window that is full says nothing about its rate: so halved at most, and kept if nothing got through.
+        if TOLERATED_SHARE * self._sent_since < self._refused_since < self._sent_since:
             rate = max(self._accepted_rate(now), min(rate, self._sent_since / max(now - self._since, 0.1)) / 2)
         self._measure_from(now, rate)
 

@@ -3,37 +3,38 @@
 import json
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from pairspec.items.item import Option
 
 # The answer stands at one end of a reply; a longer one is read from its end.
 LONGEST_READ = 20_000
+_LONGEST_SENTENCE = 300
 
+_pattern = partial(re.compile, flags=re.IGNORECASE)
 DECORATION = " \t\r*_`$\"'“”‘’()[]{}<>#"
-_OPENING = re.compile(rf"(?:[{re.escape(DECORATION)}\n]|\\boxed|\\text\w*|\\math\w*|\\[(\[]|(?i:option|letter)\b:?)*+")
-_CLOSING = re.compile(rf"(?:[{re.escape(DECORATION)}]|\\[)\]]|/answer)*+")
-_THINK_START = re.compile(r"<(?:think|thinking|reasoning)>", re.IGNORECASE)
-_THINK_END = re.compile(r"</(?:think|thinking|reasoning)>", re.IGNORECASE)
-_CUE = re.compile(
-    r"\b(?:answer|(?:final|correct|best|right|my) (?:choice|option)|choice(?=\W{0,3}:)|decision(?=\W{0,3}:))"
-    r"[*_\"' ]{0,4}(?:(?:is|would be|should be|must be)\b[*_ ]{0,3}:?|[:=]| -)"
-    r"|\bI(?: would| will|'d|'ll)? (?:choose|select|pick|go with)\b:?|<answer>|\\boxed",
-    re.IGNORECASE,
+_OPENING = _pattern(rf"(?:[{re.escape(DECORATION)}\n]|\\boxed|\\text\w*|\\math\w*|\\[(\[]|(?:option|letter)\b:?)*+")
+_CLOSING = _pattern(rf"(?:[{re.escape(DECORATION)}]|\\[)\]]|/answer)*+")
+_THINK_TAG = _pattern(r"[<\[](/?)(?:think|thinking|reasoning)[>\]]")
+_ANSWER = r"\b(?:answer|(?:final|correct|best|right|my) (?:choice|option))[*_\"' ]{0,4}"
+_HEADING = _pattern(rf"{_ANSWER}(?:[:=]|- )|\b(?:choice|decision)\W{{0,3}}:|<answer>|\\boxed")
+_PROSE = _pattern(
+    rf"{_ANSWER}(?:is|would be|should be|must be)\b[*_ ]{{0,3}}:?"
+    r"|\bI(?: would| will|'d|'ll)? (?:choose|select|pick|go with)\b:?"
 )
+_HEDGE = _pattern(r"\b(?:if|unless|had|otherwise|wrong|incorrect|tempting|obvious|might|doubt|say|think|not)\b|n['’]t")
+_SUPPOSITION = _pattern(r"\W*(?:if|unless|had|were)\b")
 _JSON_FIELDS = ("final_answer", "answer", "label", "letter", "choice", "option", "key")
 _JSON_OBJECT = re.compile(r"\s*+(?:```(?:json)?\s*+)?(\{.*\})\s*+(?:```\s*+)?", re.DOTALL)
-_ENDS_CLAUSE = re.compile(r"$|[\n.,;:!=|—–]|- |(?:because|since|as)\b")
-_IS_RIGHT = re.compile(r"is (?:the )?(?:correct|right|best)\b")
-_ALTERNATIVE = re.compile(r"[,/&|]? ?(?:(?:or|and|vs)\b\.?)?(?: (?:maybe|possibly|perhaps))?", re.IGNORECASE)
-_DOUBT = re.compile(r"\W{0,4}(?:is (?:wrong|incorrect|not)\b|(?:wrong|incorrect)\W*+$|\?)", re.IGNORECASE)
-# A sentence that opens like "Wait, ..." names no option, even if one has that key.
-_ASIDE = re.compile(r"(?!yes|no,)[a-z]{2,}, [a-z]", re.IGNORECASE)
-_RETRACTION = re.compile(
-    r"\b(?:wait[,.!]|but wait|actually|correction|instead|on (?:second thought|reflection)|scratch that|i meant?|"
-    r"sorry|oops|no[,.]|or maybe|or perhaps|should be|make that|changed? my)",
-    re.IGNORECASE,
+_ENDS_CLAUSE = re.compile(r"$|[\n.,;:!=|—–]|- |(?:because|since|as)\b|is (?:the )?(?:correct|right|best)\b")
+_ALTERNATIVE = _pattern(r"[,;/&|]? ?(?:(?:or|and|vs)\b\.?)?(?: (?:maybe|possibly|perhaps))?")
+_DOUBT = _pattern(r"\W{0,4}(?:is (?:wrong|incorrect|not)\b|(?:wrong|incorrect)\W*+$|\?)")
+_RULED_OUT = _pattern(r"(?:\bnot|than|instead of|unlike)\W+(?:option\W+)?$")
+_CONCLUDED = _pattern(r"\b(?:so|therefore|thus|hence|or)\W+$")
+_RETRACTION = _pattern(
+    r"\b(?:wait[,.!]|but wait|actually|correction|on (?:second thought|reflection)|scratch that|i meant?|"
+    r"sorry|oops|hmm|no[,.]|or maybe|or perhaps|should be|make that|changed? my)"
 )
 
 
@@ -47,20 +48,29 @@ class Choice(NamedTuple):
 def find_choice(text: str, labels: tuple[str, ...], options: tuple[Option, ...]) -> Choice | None:
     if text in labels:
         return Choice(labels.index(text), 0)
-    start, end = _outside_thinking(text)
-    if end - start > LONGEST_READ:
-        start = text.find("\n", end - LONGEST_READ, end)
-        if start < 0:
-            return None
-    found = _reader(labels, options).read(text[start:end])
+    text = _without_thinking(text).rstrip()
+    start = len(text) - len(text.lstrip())
+    if len(text) - start > LONGEST_READ and (start := text.find("\n", len(text) - LONGEST_READ)) < 0:
+        return None
+    found = _reader(labels, options).read(text[start:])
     return found and Choice(found.position, start + found.offset)
 
 
-def _outside_thinking(text: str) -> tuple[int, int]:
-    # Servers may drop the opening tag, and a reply may stop before the closing one.
-    start = max((tag.end() for tag in _THINK_END.finditer(text)), default=0)
-    unclosed = _THINK_START.search(text, start)
-    return start, unclosed.start() if unclosed else len(text)
+def _without_thinking(text: str) -> str:
+    """Thinking is blanked, so that offsets hold. A server may drop its opening tag, and a reply its closing one."""
+    kept: list[tuple[int, int]] = []
+    opened, at = False, 0
+    for tag in _THINK_TAG.finditer(text):
+        if not opened and tag[1]:
+            kept.clear()
+        elif not opened:
+            kept.append((at, tag.start()))
+        opened, at = not tag[1], tag.end()
+    pieces, at_end = [], 0
+    for start, end in kept if opened else [*kept, (at, len(text))]:
+        pieces += ["\n" * (start - at_end), text[start:end]]
+        at_end = end
+    return "".join(pieces)
 
 
 def _skip(pattern: re.Pattern[str], text: str, at: int) -> int:
@@ -68,32 +78,55 @@ def _skip(pattern: re.Pattern[str], text: str, at: int) -> int:
     return found.end() if found else at
 
 
+def _sentence_before(text: str, at: int) -> str:
+    return re.split(r"[.!?] |\n", text[max(at - _LONGEST_SENTENCE, 0) : at])[-1]
+
+
 class _Reader:
     def __init__(self, labels: Sequence[str], options: Sequence[Option]) -> None:
+        self.keys = [option.key for option in options]
         self.labels = {label: position for position, label in enumerate(labels)}
         self.names: dict[str, set[int]] = {}
         for position, (key, description) in enumerate(options):
             for name in filter(None, (key, key.replace("_", " "), description.rstrip("."))):
                 self.names.setdefault(name.lower(), set()).add(position)
         names = "|".join(map(re.escape, sorted([*labels, *self.names], key=len, reverse=True)))
-        self.mention = re.compile(rf"(?<![^\W_])(?:{names})(?![^\W_]|['’.\-_][^\W_])", re.IGNORECASE)
+        self.mention = _pattern(rf"(?<![^\W_])(?:{names})(?![^\W_]|['’.\-_][^\W_])")
 
     def read(self, text: str) -> Choice | None:
         if fields := _json_fields(text):
             return self._from_json(text, fields)
-        cues = list(_CUE.finditer(text))
-        if cues:
-            return self._unless_retracted(text, self._stated_at(text, cues[-1].end()))
+        if headings := list(_HEADING.finditer(text)):
+            return self._unless_contradicted(text, self._stated_at(text, headings[-1].end()))
         lines = list(re.finditer(r"(?m)^[^\w\n]*+\w.*", text))
-        leading = [None if _ASIDE.match(text, line.start()) else self._stated_at(text, line.start()) for line in lines]
-        if len({found.position for found in leading if found}) != 1:
+        leading = [self._leading(text, line) for line in lines]
+        said = [
+            self._stated_at(text, cue.end())
+            for cue in _PROSE.finditer(text)
+            if not _HEDGE.search(_sentence_before(text, cue.start()).rpartition(", so ")[2])
+        ]
+        # Lines that each begin with another letter are a list of the options.
+        alone = len({found.position for found in leading if found}) == 1
+        if alone and leading[-1] and self._is_bare(lines[-1][0]):
+            said.append(leading[-1])
+        if alone and leading[0]:
+            said.insert(0, leading[0])
+        if len({found and found.position for found in said}) != 1:
             return None
-        if leading[-1] and self._is_bare(text[leading[-1].offset :]):
-            return leading[-1]
-        return self._unless_retracted(text, leading[0])
+        return self._unless_contradicted(text, said[-1])
+
+    def _leading(self, text: str, line: re.Match[str]) -> Choice | None:
+        """The answer that a line opens with. A key is also a word, as in "Wait, ...", so it must stand alone."""
+        found = self._stated_at(text, line.start())
+        word = self.mention.match(text, found.offset) if found else None
+        is_plain = word and (word[0].upper() in self.labels or word[0].lower() in ("yes", "no"))
+        return found if is_plain or self._is_bare(line[0]) else None
 
     def _from_json(self, text: str, fields: list[tuple[str, str]]) -> Choice | None:
-        found = [self._stated_at(value, 0) for _, value in fields]
+        found = [
+            Choice(self.keys.index(value), 0) if name == "key" and value in self.keys else self._stated_at(value, 0)
+            for name, value in fields
+        ]
         if not found[0] or {each and each.position for each in found} != {found[0].position}:
             return None
         name, value = fields[0]
@@ -126,30 +159,38 @@ class _Reader:
         second = self._mention_at(text, follows)
         if second and "\n" in text[end : second[0].offset]:
             second = None
-        if second and _ENDS_CLAUSE.match(text, _skip(_CLOSING, text, second[1])):
+        if second and _ends_clause(text, second[1]):
             unmarked_article = follows == after and not set_apart and text[choice.offset : end] in ("A", "a", "I")
             return choice if second[0].position == choice.position and not unmarked_article else None
         if re.search(r"\b(?:or|and|vs)\b|/" if second else r"\bor\b", text[after:follows]):
             return None
-        return choice if set_apart or _ENDS_CLAUSE.match(text, after) or _IS_RIGHT.match(text, after) else None
+        return choice if _ends_clause(text, end) or (set_apart and text[after].isupper()) else None
 
     def _is_bare(self, text: str) -> bool:
-        return not any(character.isalnum() for character in self.mention.sub("", text))
+        """Whether it holds nothing but names of options and their decoration."""
+        return not any(map(str.isalnum, self.mention.sub("", text[_skip(_OPENING, text, 0) :])))
 
-    def _unless_retracted(self, text: str, choice: Choice | None) -> Choice | None:
+    def _unless_contradicted(self, text: str, choice: Choice | None) -> Choice | None:
+        """None where the text goes on to put another option forward."""
         if choice is None:
             return None
-        rest = text[choice.offset :]
-        last_line = rest.rstrip().rpartition("\n")[2]
-        closing = self._stated_at(last_line, 0)
-        if closing and closing.position != choice.position and self._is_bare(last_line):
-            return None
-        if retraction := _RETRACTION.search(rest, 1):
-            for found in self.mention.finditer(rest, retraction.end()):
-                other = self._mention_at(rest, found.start())
-                if other and other[0].position != choice.position and found[0] not in ("a", "I"):
-                    return None
+        retraction = _RETRACTION.search(text, choice.offset + 1)
+        for found in self.mention.finditer(text, choice.offset):
+            other = self._mention_at(text, found.start())
+            if other is None or other[0].position == choice.position or found[0] in ("a", "I"):
+                continue
+            if retraction and found.start() >= retraction.end():
+                return None
+            before = _sentence_before(text, found.start())
+            put_forward = found[0] in self.labels or _CONCLUDED.search(before) or self._is_bare(before)
+            set_aside = _SUPPOSITION.match(before) or _RULED_OUT.search(before)
+            if put_forward and not set_aside and _ends_clause(text, found.end()):
+                return None
         return choice
+
+
+def _ends_clause(text: str, at: int) -> bool:
+    return _ENDS_CLAUSE.match(text, _skip(_CLOSING, text, at)) is not None
 
 
 def _json_fields(text: str) -> list[tuple[str, str]]:

@@ -1,39 +1,26 @@
 """Concurrency, rate limits, retries, the spending cap and storing: once, for every model."""
 
 import asyncio
-import math
-import random
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from typing import Protocol
+from typing import Any, Protocol
 
 from pairspec.items.answers import Answer
 from pairspec.items.text import dollars, shorten
 from pairspec.runners.budget import Budget
 from pairspec.runners.faults import Fault
+from pairspec.runners.health import PROBES, Health, backoff
 from pairspec.runners.jobs import Job
 from pairspec.runners.pacing import Pacer
 from pairspec.runners.senders import DETAIL_WIDTH, Attempt, Sender
 from pairspec.runners.store import Call
 
 RETRIES = 5
-FIRST_BACKOFF = 0.25
-DOUBLINGS = 4
-# Until a model has answered, and again after a run of failures, this few requests are in flight.
-PROBES = 2
-FAILURES_TO_DOUBT = 20
-# Failed probes before giving up: about 5 s of back-off for a service that never answered, 30 s for one that did.
-PROBES_OF_DEAD, PROBES_OF_DOWN = 10, 24
-REJECTIONS_TO_STOP = 10
 # After Ctrl-C, seconds to wait for calls that are already paid for.
 GRACE = 5
-
-
-def backoff(failures: int) -> float:
-    return FIRST_BACKOFF * 2.0 ** min(failures - 1, DOUBLINGS) * random.uniform(0.75, 1)
 
 
 def over_cap(budget: Budget) -> str:
@@ -60,7 +47,7 @@ class Lane:
         rpm: float | None,
         budget: Budget,
         ceiling: Callable[[Job], float] | None,
-        save: Callable[[Sequence[Call]], None],
+        save: Callable[[Sequence[Call]], object],
     ) -> None:
         """`ceiling` gives the most that a job can cost, where there is a cap to keep."""
         self.stopped: str | None = None
@@ -68,13 +55,13 @@ class Lane:
         self._sender, self._budget, self._ceiling, self._save = sender, budget, ceiling, save
         self._concurrency = concurrency
         self._pacer = Pacer(rpm, concurrency)
-        self._in_flight: set[asyncio.Task[None]] = set()
+        self._in_flight: dict[Any, tuple[Job, float]] = {}
         self._backing_off = 0
         self._unsaved: list[Call] = []
         self._changed = asyncio.Event()
         self._crash: BaseException | None = None
-        self._successes = self._failures_in_a_row = self._failed_probes = self._rejections = 0
-        self._next_probe = 0.0
+        self._health = Health()
+        self._untried = len(jobs)
         self._dearest = 0.0
 
     async def run(self) -> None:
@@ -103,8 +90,9 @@ class Lane:
         self._stop("interrupted.")
 
     def _cancel(self) -> None:
-        for attempt in self._in_flight:
+        for attempt, (job, held) in self._in_flight.items():
             attempt.cancel()
+            self._record(self._sender.abandon(job), held)
         self._in_flight.clear()
         self._changed.set()
 
@@ -113,15 +101,16 @@ class Lane:
         self._changed.set()
 
     @property
-    def _in_doubt(self) -> bool:
-        return not self._successes or self._failures_in_a_row >= FAILURES_TO_DOUBT
+    def _probing(self) -> bool:
+        """Once only retries are left for a model that has answered, failures are put down to their items."""
+        return self._health.in_doubt and (self._untried > 0 or not self._health.successes)
 
     def _launch(self) -> float | None:
         """Start what may be started. Gives the seconds until more may be, if time is what holds it up."""
         width, not_before = self._concurrency, 0.0
-        if self._in_doubt:
+        if self._probing:
             # Under a cap, the first bill is seen before a second is run up.
-            width, not_before = min(width, 1 if self._ceiling else PROBES), self._next_probe
+            width, not_before = min(width, 1 if self._ceiling else PROBES), self._health.next_probe
         while self._ready and not self.stopped and len(self._in_flight) < width:
             now = time.monotonic()
             if (pause := max(self._pacer.delay(now), not_before - now)) > 0:
@@ -132,8 +121,11 @@ class Lane:
                     return 0.02
                 self._stop(over_cap(self._budget))
                 break
-            attempt = self._attempt(self._ready.popleft(), self._pacer.send(now), held, self._in_doubt)
-            self._in_flight.add(asyncio.create_task(attempt))
+            job = self._ready.popleft()
+            attempt = self._attempt(job, self._pacer.send(now), held, self._probing)
+            self._in_flight[asyncio.create_task(attempt)] = job, held
+            self._untried -= not job.tried
+            job.tried = True
         return None
 
     async def _attempt(self, job: Job, number: int, held: float, is_probe: bool) -> None:
@@ -143,48 +135,55 @@ class Lane:
             self._crash = error
         finally:
             self._budget.release(held)
-            self._in_flight.discard(asyncio.current_task())
+            self._in_flight.pop(asyncio.current_task(), None)
             self._changed.set()
 
     def _settle(self, job: Job, attempt: Attempt, number: int, held: float, is_probe: bool) -> None:
         calls, fault = attempt
-        self._unsaved += calls
-        if calls and calls[0].billed:
-            share = calls[0].answer.cost_usd
-            cost = share and share * len(calls)
-            self._budget.charge(cost, held)
-            self._dearest = max(self._dearest, cost or 0)
+        self._record(calls, held)
         if fault is None:
-            self._successes += 1
-            self._failures_in_a_row = self._failed_probes = self._rejections = 0
+            self._health.succeeded()
             return
         message = self._sender.redact(fault.message)
         if fault.kind == "fatal":
             self._stop(shorten(message, 600))
             return
         fault = fault._replace(message=shorten(message, DETAIL_WIDTH))
-        if fault.kind in ("passing", "limited"):
+        if fault.passes:
             self._retry(job, fault, number)
-            if is_probe:
-                self._probe_failed(job, fault)
+            if is_probe and self._probing:
+                self._health.probe_failed(fault, time.monotonic())
+                if self._health.is_down:
+                    remedy = "Wait, or lower --rpm." if fault.kind == "limited" else self._sender.remedy
+                    self._stop(f"it keeps failing, last on {job.questions[0].item.id}: {fault.message}. {remedy}")
         elif len(job.questions) > 1:
             self._ready.extend(Job((question,)) for question in job.questions)
+            self._untried += len(job.questions)
         else:
             self._fail(job, fault)
-            self._rejections += fault.kind == "rejected"
-            if self._rejections >= REJECTIONS_TO_STOP and not self._successes:
-                self._stop(f"every request is rejected: {fault.message}.")
-            self._probe_elsewhere()
+            if fault.kind == "rejected":
+                self._health.rejected()
+                if self._health.rejects_everything:
+                    self._stop(f"every request is rejected: {fault.message}.")
+
+    def _record(self, calls: Sequence[Call], held: float) -> None:
+        self._unsaved += calls
+        if calls and calls[0].billed:
+            share = calls[0].answer.cost_usd
+            cost = share and share * len(calls)
+            self._budget.charge(cost, held)
+            self._dearest = max(self._dearest, cost or 0)
 
     def _retry(self, job: Job, fault: Fault, number: int) -> None:
+        limited = fault.kind == "limited"
         # A service that refuses us while it answers other requests is only busy: that uses up no retry.
-        busy = fault.kind == "limited" and self._successes > max(job.successes_seen, 0)
-        job.successes_seen = self._successes
-        job.failures += not busy
-        delay = fault.wait or backoff(max(job.failures, 2 * busy))
-        if fault.kind == "limited":
+        if not (limited and self._health.successes > job.successes_seen):
+            job.failures += 1
+            self._health.failed()
+        job.successes_seen = self._health.successes
+        delay = max(fault.wait, backoff(job.failures + 2 * limited))
+        if limited:
             self._pacer.refuse(number, delay, time.monotonic())
-        self._failures_in_a_row += not busy
         if job.failures > RETRIES:
             self._fail(job, fault)
         else:
@@ -193,24 +192,8 @@ class Lane:
 
     def _requeue(self, job: Job) -> None:
         self._backing_off -= 1
-        (self._ready.append if self._in_doubt else self._ready.appendleft)(job)
+        (self._ready.append if self._probing else self._ready.appendleft)(job)
         self._changed.set()
-
-    def _probe_failed(self, job: Job, fault: Fault) -> None:
-        if not self._in_doubt:
-            return
-        self._failed_probes += 1
-        if self._failed_probes >= (PROBES_OF_DOWN if self._successes else PROBES_OF_DEAD):
-            self._stop(f"it keeps failing, last on {job.questions[0].item.id}: {fault.message}. {self._sender.remedy}")
-        # One unlucky probe should not hold up the start.
-        if self._failed_probes > PROBES:
-            self._next_probe = time.monotonic() + max(fault.wait, backoff(math.ceil(self._failed_probes / PROBES) - 1))
-        self._probe_elsewhere()
-
-    def _probe_elsewhere(self) -> None:
-        # Neighbouring items fail alike, and must not be taken for the service.
-        if self._in_doubt:
-            self._ready.rotate(-(len(self._ready) * 3 // 8))
 
     def _fail(self, job: Job, fault: Fault) -> None:
         for question in job.questions:

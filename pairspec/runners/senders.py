@@ -14,23 +14,27 @@ import orjson
 
 from pairspec.items.answers import Answer
 from pairspec.items.text import shorten
-from pairspec.runners.adapter import InProcess, MalformedReply, Service, Usage
+from pairspec.runners.adapter import WRONG_SHAPE, InProcess, Service, Usage
 from pairspec.runners.credentials import Redactor
 from pairspec.runners.faults import Fault
 from pairspec.runners.fingerprint import is_library
-from pairspec.runners.jobs import Job
+from pairspec.runners.jobs import Job, Question
 from pairspec.runners.prices import BATCH_DISCOUNT, Rates, service_rates
 from pairspec.runners.prompts import Task
 from pairspec.runners.store import Call, Sent
 
-# What reading a reply of the wrong shape raises.
-WRONG_SHAPE = (MalformedReply, LookupError, TypeError, AttributeError, ValueError, OverflowError)
 DETAIL_WIDTH = 300
 
 
 class Attempt(NamedTuple):
     calls: Sequence[Call] = ()
     fault: Fault | None = None
+
+
+def lost_call(question: Question) -> Call:
+    """A request that reached the service may have been billed, though no bill came back."""
+    lost = Answer("failed", detail="no reply came", at=time.time())
+    return Call(question.plan.service, question.address, lost, billed=True, discarded=True)
 
 
 class Sender(ABC):
@@ -40,6 +44,10 @@ class Sender(ABC):
 
     @abstractmethod
     async def send(self, job: Job) -> Attempt: ...
+
+    def abandon(self, job: Job) -> list[Call]:
+        """What to store of a job that was sent and whose reply will never be seen."""
+        return []
 
     @abstractmethod
     async def close(self) -> None: ...
@@ -92,7 +100,7 @@ class ReplyReader:
     def _usage(self, reply: Any) -> Usage | None:
         try:
             usage = self._service.usage(reply)
-            return usage if min(usage) >= 0 else None
+            return usage if all(0 <= tokens < 1e15 for tokens in usage) else None
         except WRONG_SHAPE:
             return None
 
@@ -128,13 +136,14 @@ class InProcessSender(Sender):
             (answer,) = self._adapter.read(reply, [task])
             answer.served, answer.latency_ms, answer.at = reply.get("model"), seconds * 1000 / len(tasks), now
             answer.cost_usd = 0.0 if self._adapter.free else None
-            answer.detail = answer.detail and self.redact(answer.detail)
+            answer.detail = answer.detail and shorten(self.redact(answer.detail), DETAIL_WIDTH)
             raw = self.redact(orjson.dumps(reply, option=orjson.OPT_SERIALIZE_NUMPY).decode())
             calls.append(Call(self._service_id, question.address, answer, reply=raw))
         return Attempt(calls)
 
     async def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
+        self._adapter.finish()
 
 
 def _explained(error: Exception) -> str:

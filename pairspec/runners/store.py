@@ -1,7 +1,6 @@
 """Every call and its reply, in SQLite. A stored call is never changed or removed."""
 
 import sqlite3
-import time
 from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -40,7 +39,8 @@ _SCHEMA = (
         name TEXT NOT NULL,
         recipe TEXT NOT NULL,         -- what it takes to build the run's requests again
         after_call INTEGER NOT NULL,  -- the newest call when it began
-        refreshing INTEGER NOT NULL,  -- 1 until a refresh has asked for every item
+        since_call INTEGER NOT NULL,  -- the newest call when it, or an earlier run of its name, was refreshed
+        refreshing INTEGER NOT NULL,  -- 1 until the command that refreshed it has every answer
         repeats INTEGER NOT NULL,
         at REAL NOT NULL
     )""",
@@ -69,12 +69,25 @@ class Call(NamedTuple):
     discarded: bool = False
 
 
+class Window(NamedTuple):
+    """The calls that count for a run.
+
+    It keeps the newest answers that there were when it began, and otherwise the first to come after. So a refresh
+    under another name does not change it.
+    """
+
+    since: int = 0
+    began: int = _NO_END
+    until: int = _NO_END
+
+
 @dataclass
 class StoredRun:
     id: int | None
     name: str
     recipe: Json
     after_call: int
+    since_call: int
     refreshing: bool
     repeats: int
     at: float
@@ -82,9 +95,8 @@ class StoredRun:
     """The newest call when the next run of this name began."""
 
     @property
-    def window(self) -> tuple[int, int]:
-        """The calls that count for it. A refresh under way takes no answer from before it began."""
-        return self.after_call if self.refreshing else 0, self.until_call
+    def window(self) -> Window:
+        return Window(self.since_call, self.after_call, self.until_call)
 
 
 class Store:
@@ -168,31 +180,31 @@ class Store:
                         pass
             yield
 
-    def add(self, calls: Iterable[Call], *, collects_batch: str | None = None) -> None:
+    def add(self, calls: Iterable[Call], *, collects_batch: str | None = None) -> bool:
+        """False, with nothing added, for a batch that was collected already."""
+        collect = "UPDATE batches SET collected = 1 WHERE id = ? AND NOT collected"
         with self._transaction():
-            collect = "UPDATE batches SET collected = 1 WHERE id = ? AND NOT collected"
-            if collects_batch is None or self._db.execute(collect, [collects_batch]).rowcount:
+            is_new = collects_batch is None or self._db.execute(collect, [collects_batch]).rowcount > 0
+            if is_new:
                 self._db.executemany(f"INSERT INTO calls VALUES (NULL{', ?' * 18})", map(_row, calls))
+        return is_new
 
     def answers(
-        self,
-        service: bytes,
-        wanted: Container[bytes],
-        since: int = 0,
-        until: int = _NO_END,
-        *,
-        rates: Rates | None = None,
+        self, service: bytes, wanted: Container[bytes], window: Window, rates: Rates | None
     ) -> dict[bytes, Answer]:
-        """The newest outcome of each wanted request between two calls, priced anew at `rates` if given."""
-        query = """SELECT request, status, key, probs, mass, served, latency_ms, input_tokens, output_tokens,
+        """The outcome of each wanted request, priced anew at `rates` if given. A failure never hides an answer."""
+        query = """SELECT request, id, status, key, probs, mass, served, latency_ms, input_tokens, output_tokens,
                    cache_read_tokens, cache_write_tokens, cost_usd, sent, at, detail FROM calls
                    WHERE service = ? AND id > ? AND id <= ? AND status != 'discarded' ORDER BY id"""
-        found = {}
+        found: dict[bytes, Answer] = {}
         with self._explained():
-            for row in self._db.execute(query, (service, since, until)):
+            for row in self._db.execute(query, (service, window.since, window.until)):
                 if row[0] not in wanted:
                     continue
-                request, status, key, probs, mass, served, latency, *tokens, cost, sent, at, detail = row
+                request, call, status, key, probs, mass, served, latency, *tokens, cost, sent, at, detail = row
+                held = found.get(request)
+                if held and held.status != "failed" and (status == "failed" or call > window.began):
+                    continue
                 if rates and tokens[0] is not None:
                     cost = rates.cost(Usage(*tokens)) * (BATCH_DISCOUNT if sent == "batch" else 1)
                 found[request] = Answer(
@@ -228,16 +240,15 @@ class Store:
                 history.setdefault(name, []).append(run)
         return history
 
-    def new_run(self, name: str, recipe: Json, *, refreshing: bool) -> StoredRun:
-        """A run that begins now. It is not stored until `save_run`."""
+    def newest_call(self) -> int:
         with self._explained():
-            newest = self._value("SELECT coalesce(max(id), 0) FROM calls")
-        return StoredRun(None, name, recipe, newest, refreshing, 1, time.time())
+            return int(self._value("SELECT coalesce(max(id), 0) FROM calls"))
 
     def save_run(self, run: StoredRun) -> None:
-        row = (run.id, run.name, orjson.dumps(run.recipe).decode(), run.after_call, run.refreshing, run.repeats, run.at)
+        recipe = orjson.dumps(run.recipe).decode()
+        row = (run.id, run.name, recipe, run.after_call, run.since_call, run.refreshing, run.repeats, run.at)
         with self._transaction():
-            run.id = self._db.execute("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?)", row).lastrowid
+            run.id = self._db.execute("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
 
     def add_batch(self, batch_id: str, service: bytes, requests: Json) -> None:
         with self._transaction():

@@ -1,6 +1,7 @@
 """A service that misbehaves loses us no answer, and costs no more than it must."""
 
 import random
+import re
 import socket
 import time
 from email.utils import formatdate
@@ -119,7 +120,7 @@ def test_a_service_that_never_answers_is_given_up_on(server, scored, status):
     write_rows(make_rows(200))
     server.trouble = lambda request: error(status)
     report = scored("run", "-m", "tev", "--concurrency", 64, exit_code=3)
-    assert len(server.requests) <= 12 and f"scripted {status}" in report["notes"][0]
+    assert len(server.requests) <= (27 if status == 429 else 12) and f"scripted {status}" in report["notes"][0]
 
 
 def test_a_service_that_goes_down_is_given_up_on_with_its_answers_kept(server, scored):
@@ -169,3 +170,32 @@ def test_concurrency_and_rate_are_kept(server, scored):
     began = time.monotonic()
     scored("run", "-m", "tev", "--rpm", 3000)
     assert server.requests[-1].at - began >= 29 * 0.02
+
+
+def test_a_family_that_always_fails_counts_as_wrong_and_is_not_taken_for_an_outage(server, scored):
+    write_rows(make_rows(150))
+    server.trouble = lambda request: error(500) if re.search(r"Order 1\d\d ", str(request.body)) else None
+    (run,) = scored("run", "-m", "jev", exit_code=3)["runs"]
+    assert (run["items"], run["unusable_kinds"]) == (300, {"failed": 100})
+
+
+def test_rejections_that_begin_midway_stop_the_model(server, scored):
+    write_rows(make_rows(200))
+    server.trouble = lambda request: error(400) if request.number > 50 else None
+    assert "every request is rejected" in scored("run", "-m", "tev", exit_code=3)["notes"][0]
+    assert len(server.requests) < 100
+
+
+def test_a_server_that_never_replies_gets_two_rounds(server, scored):
+    Path("pairs.yaml").write_text("models:\n  jev: {timeout: 0.1}")
+    server.trouble = lambda request: "hang"
+    assert scored("run", "-m", "jev", exit_code=3)["total_spend"]["unpriced_calls"] in (4, 5)
+
+
+def test_minus_infinity_and_half_characters_lose_no_answer(server, scored):
+    top = '[{"token": "A", "logprob": -0.1}, {"token": "B", "logprob": -Infinity}, {"token": "\\ud83d", "logprob": -9}]'
+    logprobs = f'{{"content": [{{"token": "A", "logprob": -0.1, "top_logprobs": {top}}}]}}'
+    reply = f'{{"model": "m\\ud83d", "choices": [{{"message": {{"content": "A"}}, "logprobs": {logprobs}}}]}}'
+    server.trouble = lambda request: web.Response(text=reply)
+    (run,) = scored("run", "-m", "openai:any")["runs"]
+    assert (run["accuracy"], run["items_with_probabilities"], len(server.requests)) == (0.5, 6, 6)

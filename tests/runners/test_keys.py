@@ -37,6 +37,13 @@ def test_a_key_that_the_server_echoes_appears_nowhere(server, pairs, status):
     assert server.requests and not any(KEY[:12] in text for text in outputs + files)
 
 
+def test_a_long_key_is_blanked_before_a_message_is_shortened(server, pairs, monkeypatch):
+    key = "sk-" + "0123456789" * 40
+    monkeypatch.setenv("TYPESAFE_API_KEY", key)
+    server.brain = lambda asked: Said(key, {"deny": 1})
+    assert "'[key]' is none of" in (output := pairs("run", "-m", "jev").output) and "0123456789" not in output
+
+
 @pytest.mark.parametrize(("tie", "sent"), [("", None), (", key_env: OPENAI_API_KEY", f"Bearer {KEY}")])
 def test_another_server_gets_a_key_only_if_tied_to_it(server, pairs, tie, sent):
     Path("pairs.yaml").write_text(f"models:\n  mine: {{model: 'openai:x', base_url: '{server.url}/v1'{tie}}}")

@@ -77,7 +77,10 @@ class Label(Enum):
     [
         *[(result, "deny") for result in ("deny", " Deny ", Label.DENY, np.str_("deny"), {"deny": 3, "wait": 1})],
         ({np.str_("deny"): np.float32(0.6), "wait": 0.4}, "deny"),
-        *[(result, None) for result in (None, "maybe", 1, ["deny"], {"deny": float("nan")}, {"other": 1}, {})],
+        *[
+            (result, None)
+            for result in (None, "\ud83d", "maybe", 1, ["deny"], {"deny": float("nan")}, {"other": 1}, {})
+        ],
     ],
 )
 def test_what_a_function_may_return(result, key):
@@ -86,7 +89,8 @@ def test_what_a_function_may_return(result, key):
 
 
 @pytest.mark.parametrize(
-    ("result", "key"), [(True, "yes"), (0, "no"), (0.5, "yes"), (np.float32(0.2), "no"), (2.0, None)]
+    ("result", "key"),
+    [({"yes": 0.1}, "no"), (True, "yes"), (0, "no"), (0.5, "yes"), (np.float32(0.2), "no"), (2.0, None)],
 )
 def test_what_a_function_may_return_for_yes_or_no(result, key):
     rows = [ROWS[0] | {"pair_id": None, "type": "noul", "options": None, "gold": "yes"}]
@@ -171,3 +175,13 @@ def test_an_embedded_model_that_cannot_be_fetched_names_the_others():
     write_rows(ROWS)
     result = in_new_process(HF_HUB_CACHE="empty-cache", HF_HUB_OFFLINE="1")
     assert result.returncode == 2 and "-m keyword, -m first or -m random" in result.stderr
+
+
+@pytest.mark.parametrize("error", [SystemExit(0), asyncio.CancelledError()])
+def test_an_async_function_cannot_end_the_run(standin, error):
+    async def classify(text):
+        if "Order 2" in text:
+            raise error
+        return "deny"
+
+    assert run(ROWS, classify)["classify"].unusable_kinds == {"failed": 2}

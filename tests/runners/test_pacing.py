@@ -1,7 +1,7 @@
 """The pacer against simulated limits, on a simulated clock."""
 
 import random
-from collections import deque
+from collections import Counter, deque
 
 import pytest
 
@@ -34,6 +34,16 @@ def sliding_window(seconds):
             return max(accepted[0] + seconds - now, 1)
         accepted.append(now)
         return 0
+
+    return wait_for
+
+
+def fixed_minute(sent):
+    """It refuses for the rest of the minute, and always says to wait a second."""
+
+    def wait_for(now):
+        sent[now // 60] += 1
+        return int(sent[now // 60] > 60 * RATE)
 
     return wait_for
 
@@ -72,3 +82,8 @@ def test_scattered_refusals_do_not_slow_the_run():
     draws = random.Random(0)
     rate, _ = simulate(Pacer(None, 64), lambda now: 2 * (draws.random() < 0.1), 20_000)
     assert rate > 850
+
+
+def test_a_full_window_is_not_taken_for_a_slow_rate():
+    rate, _ = simulate(Pacer(None, 16), fixed_minute(Counter()), 6000)
+    assert rate >= 0.85 * RATE

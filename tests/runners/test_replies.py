@@ -44,6 +44,15 @@ def read(text, options=FOUR):
         ('{"answer": "B"}', "deny"),
         ('```json\n{"reason": "A fails", "label": "B", "key": "deny"}\n```', "deny"),
         ("Answer: A", "refund"),
+        ("B. If the receipt were present, the answer would be A.", "deny"),
+        ("Answer: B\nIf it were day 30 the answer would be A.", "deny"),
+        ("Answer: B, not A.", "deny"),
+        ("B. Too late for a refund.", "deny"),
+        ("**B** The return is late.", "deny"),
+        ("It is not in time, so the answer is B.", "deny"),
+        ("deny\n\nThe return is late.", "deny"),
+        ("[THINK]Answer: A[/THINK]B", "deny"),
+        ("<answer>B</answer><reasoning>A fails</reasoning>", "deny"),
         ("Answer: A, since it is day 30.", "refund"),
     ],
 )
@@ -61,6 +70,15 @@ def test_plain_answers_are_read(text, key):
         *("Answer: B\nFinal answer: unsure", "<think>Answer: B", '{"label": "A", "key": "deny"}', '{"answer": null}'),
         *("Wait, let me think.", "Answer: wait for the manager to escalate", "Answer: A or none of them"),
         *("Answer: (A) or none of them", "A.I. cannot decide this", "Deny? I am unsure."),
+        *("I don't think the answer is A.", "The wrong answer is A.", "B\n\nThe answer is A."),
+        *(
+            "**A** is tempting, but B is right.",
+            "(A) does not apply, so B.",
+            "Refund: not possible. It must be denied.",
+        ),
+        *("Answer: A\nHmm, that is day 31, so B.", "A\n\nHowever, day 31 is late, so the result is B."),
+        *("Answer: A; B", "Answer: A\nor B", "Wait, 31 days is late, so B.", "Wait. I need more information."),
+        *("Answer: A\nThat is not right, so deny.", "B\n\nThe tempting answer is A, but it is late."),
     ],
 )
 def test_anything_else_is_unreadable(text):
@@ -116,6 +134,7 @@ def test_probabilities_come_from_the_token_that_answers():
     spelt_out = chat("A late return. Answer: deny", logprobs={"content": [*words, token(" deny", _deny=1)]})
     assert (spelt_out.key, spelt_out.probs) == ("deny", None)
     assert chat("A", logprobs={"content": [token("A")]}).probs is None
+    assert chat("A", logprobs={"content": [token("A", A=0.2, The=0.1)]}).probs is None
 
 
 @pytest.mark.parametrize("wrap", [lambda top: [top], lambda top: top])
@@ -123,6 +142,17 @@ def test_togethers_other_shape_of_logprobs(wrap):
     top = {"B": math.log(0.75), "A": math.log(0.25), "C": -9999}
     logprobs = {"tokens": ["B", "<|im_end|>"], "token_logprobs": [top["B"], 0], "top_logprobs": wrap(top)}
     assert chat("B", "eos", logprobs, "tev").probs == pytest.approx({"deny": 0.75, "refund": 0.25})
+
+
+@pytest.mark.parametrize(
+    "logprobs", [{"tokens": ["A"], "token_logprobs": None}, {"content": [token("A") | {"top_logprobs": [None]}]}]
+)
+def test_an_answer_is_kept_whatever_its_logprobs_look_like(logprobs):
+    assert chat("A", logprobs=logprobs).key == "refund"
+
+
+def test_a_key_in_json_is_never_taken_for_a_letter():
+    assert read('{"key": "B"}', (Option("B"), Option("A"))) == "B"
 
 
 def test_unusable_replies_keep_their_kind():
@@ -158,6 +188,7 @@ def test_cached_and_reasoning_tokens_are_priced_once():
     details = {"prompt_tokens_details": {"cached_tokens": 800}, "completion_tokens_details": {"reasoning_tokens": 40}}
     usages = {
         "openai:any": {"prompt_tokens": 1000, "completion_tokens": 50} | details,
+        "openai:other": details | {"prompt_tokens": 1000, "completion_tokens": 10, "total_tokens": 1050},
         "anthropic:any": {"input_tokens": 200, "cache_read_input_tokens": 800, "output_tokens": 50},
     }
     for model, usage in usages.items():

@@ -121,3 +121,17 @@ def test_anthropic(standin, scored):
     assert reply.content[1].text == "A"
     assert (run["accuracy"], run["cost_per_task_usd"]) == (1, pytest.approx((100 * 4 + 2 * 20) / 1e6))
     assert_same_requests(standin, "anthropic-version")
+
+
+def test_anthropic_batches(standin, scored):
+    write_rows([alone()])
+    scored("run", "-m", "anthropic:claude-opus-5-5", "--batch")
+    name = standin.requests[0].body["requests"][0]["custom_id"]
+    params = {"model": "claude-opus-5-5", "max_tokens": 8192, "system": SYSTEM, "messages": [USER]}
+    with anthropic.Anthropic(_strict_response_validation=True) as client:
+        batch = client.messages.batches.create(requests=[{"custom_id": name, "params": params}])
+        (entry,) = client.messages.batches.results(batch.id)
+
+    assert (entry.custom_id, entry.result.message.content[1].text) == (name, "A")
+    assert len(name) <= 64
+    assert_same_requests(standin, "anthropic-version")

@@ -91,3 +91,38 @@ def test_a_batch_with_a_bad_key(server, pairs):
     server.trouble = lambda request: error(401)
     result = pairs("run", "-m", OPUS, "--batch")
     assert (result.exit_code, len(server.requests)) == (3, 1) and "Check ANTHROPIC_API_KEY" in result.stderr
+
+
+def test_no_cap_is_promised_for_replies_of_any_length(server, pairs):
+    Path("pairs.yaml").write_text("models:\n  'openai:gpt-4o': {body: {max_tokens: null}}")
+    result = pairs("run", "-m", "openai:gpt-4o", "--max-cost", 1)
+    assert (result.exit_code, server.requests) == (2, []) and "unbounded" in result.stderr
+
+
+def test_a_batch_is_sent_again_after_a_refusal_but_not_after_a_doubtful_failure(server, scored):
+    server.trouble = lambda request: error({1: 429, 2: 529, 3: 504}[request.number])
+    report = scored("run", "-m", OPUS, "--batch", exit_code=3)
+    assert (len(server.requests), report["total_spend"]["unpriced_calls"]) == (3, 1)
+    assert "sent but not confirmed" in report["notes"][0]
+
+
+def test_a_batch_that_cannot_be_found_is_kept_until_given_up(server, scored):
+    class Forgetful(dict):
+        known = False
+
+        def __contains__(self, batch):
+            return self.known or batch != "msgbatch_1"
+
+    server.batches = Forgetful()
+    for _ in range(2):
+        assert "Use the key that made it" in scored("run", "-m", OPUS, "--batch", exit_code=3)["notes"][0]
+    assert len(server.batches) == 1
+    scored("run", "-m", OPUS, "--batch", "--refresh", exit_code=3)
+    assert scored("run", "-m", OPUS, "--batch")["runs"][0]["accuracy"] == 1
+
+
+def test_two_models_on_one_service_count_each_batch_once(server, scored):
+    Path("pairs.yaml").write_text(f"models:\n  brief: {{model: '{OPUS}', max_tokens: 99}}")
+    report = scored("run", "-m", OPUS, "-m", "brief", "--batch")
+    assert [run["accuracy"] for run in report["runs"]] == [1, 1]
+    assert report["new_spend"]["calls"] == report["total_spend"]["calls"] == 12

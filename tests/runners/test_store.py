@@ -197,3 +197,39 @@ def test_a_store_that_cannot_be_used_is_left_as_it_is(server, pairs, spoil, mess
         result = pairs(command, "-m", "jev")
         assert (result.exit_code, message in result.stderr) == (2, True)
     assert (file.read_bytes(), len(server.requests)) == (before, 6)
+
+
+def test_resuming_a_refresh_pays_nothing_again_for_the_model_that_finished(server, scored):
+    both = ("run", "-m", "jev", "-m", "tev", "--repeat", 2, "--concurrency", 1)
+    scored(*both)
+    server.requests.clear()
+    chats = iter(range(99))
+    server.trouble = lambda request: error(402) if "chat" in request.path and next(chats) == 11 else None
+    scored(*both, "--refresh", exit_code=3)
+    scored(*both, "--refresh")
+    assert len(server.requests) == 24 + 1
+    assert stored("SELECT count(*) FROM runs WHERE name = 'jev'") == [(2,)]
+
+
+def test_a_refresh_of_some_items_is_not_pooled_with_older_answers(server, scored):
+    scored("run", "-m", "jev")
+    server.brain = lambda asked: Said("wait")
+    scored("run", "-m", "jev", "--refresh", "--limit", 1)
+    new, old = scored("report", "-m", "jev", "-m", "jev~1", exit_code=3)["runs"]
+    assert (new["items"], new["accuracy"], old["items"], old["accuracy"]) == (2, 0, 6, 1)
+
+
+def test_a_refresh_that_gets_no_answer_sets_nothing_aside(server, scored):
+    scored("run", "-m", "jev")
+    server.trouble = lambda request: error(500)
+    scored("run", "-m", "jev", "--refresh", exit_code=3)
+    assert scored("run", "-m", "jev")["runs"][0]["accuracy"] == 1
+
+
+def test_two_names_share_answers_but_a_refresh_of_one_leaves_the_other(server, scored):
+    Path("pairs.yaml").write_text("models:\n  a: {model: jev}\n  b: {model: jev, rpm: 60000}")
+    scored("run", "-m", "a", "-m", "b")
+    assert len(server.requests) == 6
+    server.brain = lambda asked: Said("wait")
+    scored("run", "-m", "a", "--refresh")
+    assert [run["accuracy"] for run in scored("run", "-m", "a", "-m", "b", "-m", "jev")["runs"]] == [0, 1, 0]

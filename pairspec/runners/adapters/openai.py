@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from pairspec.items.answers import Answer
-from pairspec.runners.adapter import Json, MalformedReply, Usage
+from pairspec.runners.adapter import WRONG_SHAPE, Json, MalformedReply, Usage
 from pairspec.runners.lettered import ChatService
 from pairspec.runners.logprobs import add_probabilities
 from pairspec.runners.prompts import Task
@@ -43,14 +44,17 @@ class Chat(ChatService):
             text = "".join(part["text"] for part in text if part["type"] == "text")
         answer = self.answer_in(text, task, cut_off=finish == "length")
         if task.options and answer.key is not None and isinstance(choice.get("logprobs"), dict):
-            add_probabilities(answer, choice["logprobs"], task)
+            with suppress(*WRONG_SHAPE):  # The answer is sound and paid for, whatever came with it.
+                add_probabilities(answer, choice["logprobs"], task)
         return [answer]
 
     def usage(self, reply: Json) -> Usage:
         usage = reply["usage"]
         cache = usage.get("prompt_tokens_details") or {}
         read, written = cache.get("cached_tokens") or 0, cache.get("cache_write_tokens") or 0
-        return Usage(usage["prompt_tokens"], usage["completion_tokens"], read, written)
+        # Some servers count reasoning in the total alone.
+        output = max(usage["completion_tokens"], (usage.get("total_tokens") or 0) - usage["prompt_tokens"])
+        return Usage(usage["prompt_tokens"], output, read, written)
 
 
 ADAPTER = Chat

@@ -1,5 +1,6 @@
 """The user's own classifier, plain or async."""
 
+import asyncio
 import inspect
 import json
 import pkgutil
@@ -12,9 +13,8 @@ from typing import Any
 from pairspec.items.answers import Answer
 from pairspec.items.errors import PairsError
 from pairspec.items.record import match_key
-from pairspec.items.text import shorten
 from pairspec.runners.adapter import InProcess, Json, MalformedReply, Model, chosen, likeliest, yes_or_no
-from pairspec.runners.fingerprint import fingerprint_of
+from pairspec.runners.fingerprint import fingerprint_of, note_use
 from pairspec.runners.prompts import Task
 
 Classifier = Callable[..., Any]
@@ -45,6 +45,9 @@ class Function(InProcess):
         if inspect.iscoroutinefunction(self._call) or inspect.iscoroutinefunction(type(self._call).__call__):
             self.concurrency = 16
 
+    def finish(self) -> None:
+        note_use(self._call, self.model.fingerprint)
+
     def answer(self, requests: Sequence[Json]) -> list[Json] | Awaitable[list[Json]]:
         (request,) = deepcopy(requests)
         result = self._call(*map(request.get, self._positional), **{name: request[name] for name in self._named})
@@ -57,11 +60,20 @@ class Function(InProcess):
                 return [yes_or_no(result)]
             if isinstance(result, dict):
                 weights = {_key(label, task): weight for label, weight in result.items()}
+                if len(weights) == 1:
+                    return [_lone_probability(task, *weights.popitem())]
                 answer = likeliest(task, weights)
                 return [yes_or_no(answer.probs.get("yes", 0)) if task.type == "noul" and answer.probs else answer]
         except (MalformedReply, TypeError):
-            return [Answer("unreadable", detail=f"{shorten(repr(result))} gives no probabilities of the options")]
+            return [Answer("unreadable", detail=f"{result!r} gives no probabilities of the options")]
         return [chosen(task, None if result is None else _key(result, task))]
+
+
+def _lone_probability(task: Task, key: str, probability: float) -> Answer:
+    if task.type == "noul" and key in task.keys:
+        return yes_or_no(probability if key == "yes" else 1 - probability)
+    # It says nothing of the others, and rescaled alone it would always be 1.
+    return chosen(task, key) if probability > 0 else Answer("unreadable", detail=f"only {key}, at {probability}")
 
 
 def _key(label: Any, task: Task) -> str:
@@ -70,7 +82,13 @@ def _key(label: Any, task: Task) -> str:
 
 
 async def _awaited(result: Awaitable[Any]) -> list[Json]:
-    return [{"result": _plain(await result)}]
+    try:
+        return [{"result": _plain(await result)}]
+    except (SystemExit, asyncio.CancelledError) as error:
+        # Unless it is we who cancel, neither may end the run or pass for a call never made.
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise
+        raise RuntimeError(repr(error)) from None
 
 
 def _plain(result: Any) -> Any:
@@ -81,7 +99,7 @@ def _plain(result: Any) -> Any:
         return _plain(result.tolist())
     result = getattr(result, "value", result)
     is_json = result is None or isinstance(result, float) or (isinstance(result, int) and abs(result) < 2**53)
-    return result if is_json else str(result)
+    return result if is_json else str(result).encode(errors="replace").decode()
 
 
 def _find(target: str) -> Classifier:
