@@ -66,7 +66,10 @@ def _each_command(folder: Path, size: int, rounds: int) -> None:
         for suffix in (".jsonl", ".yaml"):
             fill = {"items": f"items{suffix}", "suffix": suffix, "spec": SPEC, "pairs": size // 2 - 50}
             timing = command(arguments.format(**fill), folder, rounds)
-            say(f"  {name}, {suffix}", f"{timing}; {_call(call.format(**fill), folder, size == SIZES[0]):.2f} s")
+            # At the largest size the call takes as long as the command, so one format is enough to show it.
+            if size < SIZES[-1] or suffix == ".jsonl":
+                timing = f"{timing}; {_call(call.format(**fill), folder, size == SIZES[0]):.2f} s"
+            say(f"  {name}, {suffix}", timing)
 
 
 def main(folder: Path, rounds: int) -> None:

@@ -34,7 +34,7 @@ def _at_the_limit(folder: Path, server: Server) -> None:
 
 def _under_latency(folder: Path, server: Server) -> None:
     _, counts = server.measure(_run(folder, 12_800, "--concurrency", 64), 12_800, delay=0.05)
-    share = 12_800 / counts["seconds"] / (64 / 0.05)
+    share = counts["held"] / 64 / counts["seconds"]
     say("50 ms replies, 64 in flight", f"{share:.1%} of the ideal rate", "at least 90%", share >= 0.9)
     timing, _ = server.measure(_run(folder, 2000, "--format", "json"), 2000, delay=0.05)
     added = json.loads(timing.output)["runs"][0]["latency_p50_ms"] - 50

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 import orjson
 
 _LENGTH = re.compile(rb"(?i)content-length: *(\d+)")
-_ITEM = re.compile(rb"Ref \d+[ab]?")
+_ITEM = re.compile(rb"Ref ~\d+[ab]")
 
 
 @dataclass
@@ -27,6 +27,7 @@ class Scene:
     answered: set[int] = field(default_factory=set)
     first: float = 0
     last: float = 0
+    held: float = 0
 
     def __post_init__(self) -> None:
         self.draws = random.Random(self.seed)
@@ -85,7 +86,7 @@ class Connection(asyncio.Protocol):
         if path == b"/control":
             Connection.scene = Scene(**orjson.loads(body))
             counts = {"requests": scene.requests, "refused": scene.refused, "answered": len(scene.answered)}
-            self.transport.write(response(200, counts | {"seconds": scene.last - scene.first}))
+            self.transport.write(response(200, counts | {"seconds": scene.last - scene.first, "held": scene.held}))
             return
         scene.requests += 1
         scene.first = scene.first or now
@@ -98,12 +99,17 @@ class Connection(asyncio.Protocol):
             self.transport.write(response(500, {"error": {"message": "Server error", "type": "server_error"}}))
         else:
             scene.answered.add(hash(_ITEM.search(body)[0]))
-            scene.last = now + scene.delay
             reply = response(200, (system_one if path.endswith(b"systemone") else chat)(orjson.loads(body)))
             if scene.delay:
-                asyncio.get_running_loop().call_later(scene.delay, self.transport.write, reply)
+                asyncio.get_running_loop().call_at(now + scene.delay, self.reply, reply, now)
             else:
-                self.transport.write(reply)
+                self.reply(reply, now)
+
+    def reply(self, reply: bytes, received: float) -> None:
+        # Timers fire late, so the time that replies were really held is counted.
+        self.scene.last = time.monotonic()
+        self.scene.held += self.scene.last - received
+        self.transport.write(reply)
 
 
 async def serve() -> None:

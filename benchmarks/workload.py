@@ -24,7 +24,7 @@ def rows(items: int, seed: int = 0) -> Iterator[dict]:
         text = draws.choices(words, k=len(like.text.split()))
         for half, gold in zip("ab", draws.sample(like.keys, 2), strict=True):
             text[-1] = draws.choice(words)
-            state = f"{' '.join(text)} Ref {number}{half}"
+            state = f"{' '.join(text)} Ref ~{number}{half}"
             yield {"id": f"p{number}{half}", "pair_id": f"p{number}", "state": state, "gold": gold} | shared
 
 

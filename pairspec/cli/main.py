@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import pkgutil
 import sys
 from importlib import import_module
@@ -59,10 +60,16 @@ def pairs() -> None:
 def main() -> None:
     # Items and answers hold no cycles; frequent collections would only rescan them.
     gc.set_threshold(200_000, 50, 1000)
+    # The threads that numpy starts would otherwise spin for a tenth of a second, waiting for work.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
         pairs(prog_name="pairs")
-    finally:
-        gc.freeze()  # Spares the collection at exit.
+    except SystemExit as stop:
+        # Its traceback holds the result. In a frozen cycle that is left to the system, not freed object by object.
+        held: list[object] = [stop]
+        held.append(held)
+        gc.freeze()
+        raise

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, get_args
 
@@ -27,6 +28,8 @@ ANSWER_COLUMNS = Columns(
 _STATUSES = get_args(Status)
 _UNKNOWN = ("", "na", "n/a", "#n/a")
 _LARGEST_AMOUNT = 1e15
+_FLOAT = frozenset([float])
+_KEY = itemgetter(0)
 # How far a probability given to two decimals may lie from the true one.
 _ROUNDING = 0.005
 
@@ -105,7 +108,7 @@ def _some(ids: list[str]) -> str:
 
 def _text(row: dict[str, Any], name: str) -> str:
     value = row.get(name)
-    return "" if value is None else str(as_typed(value)).strip()
+    return "" if value is None else value.strip() if type(value) is str else str(as_typed(value))
 
 
 def _given(value: Any) -> bool:
@@ -113,18 +116,23 @@ def _given(value: Any) -> bool:
 
 
 def _answer(row: dict[str, Any], item: Item) -> Answer:
-    status: Any = _text(row, "status").lower() or "answered"
-    if status not in _STATUSES:
-        raise ValueError(f"there is no status '{shorten(status)}'. {suggest(status, _STATUSES)}")
-    answer = Answer(status, served=_text(row, "model") or None, packed=_text(row, "packed").lower() == "true")
-    for name in _AMOUNTS:
-        if _given(value := row.get(name)):
-            setattr(answer, name, _amount(value, name))
-    if status != "answered":
+    answer = Answer()
+    for name, value in row.items():
+        if name in _AMOUNTS:
+            if _given(value):
+                setattr(answer, name, _amount(value, name))
+        elif name == "model":
+            answer.served = _text(row, name) or None
+        elif name == "packed":
+            answer.packed = _text(row, name).lower() == "true"
+        elif name == "status":
+            answer.status = _status(_text(row, name).lower() or "answered")
+    if answer.status != "answered":
         answer.detail = _text(row, "detail") or None
         return answer
     probs = _probabilities(row["probs"], item) if _given(row.get("probs")) else None
-    typed = str(as_typed(row.get("key", "")))
+    typed = row.get("key", "")
+    typed = typed if type(typed) is str else str(as_typed(typed))
     key = match_key(typed, item.options, item.type)
     if key is None and item.type == "noul" and probs is None:
         key, probs = _yes_or_no(typed, item)
@@ -135,6 +143,13 @@ def _answer(row: dict[str, Any], item: Item) -> Answer:
     else:
         answer.key, answer.probs = key, probs
     return answer
+
+
+def _status(typed: Any) -> Status:
+    if typed not in _STATUSES:
+        raise ValueError(f"there is no status '{shorten(typed)}'. {suggest(typed, _STATUSES)}")
+    status: Status = typed
+    return status
 
 
 def _yes_or_no(typed: str, item: Item) -> tuple[str | None, dict[str, float] | None]:
@@ -173,6 +188,8 @@ def _probabilities(given: Any, item: Item) -> dict[str, float]:
         except ValueError as error:
             raise ValueError(f"in 'probs', {error}. Map each option to a number.") from None
     if isinstance(given, dict):
+        if _are_plain(given, item):
+            return dict(given)  # A YAML alias may share it.
         entries = list(given.items())
     elif isinstance(given, list) and all(isinstance(entry, str) and ":" in entry for entry in given):
         entries = [entry.rpartition(":")[::2] for entry in given]
@@ -201,10 +218,17 @@ def _probabilities(given: Any, item: Item) -> dict[str, float]:
     return probs
 
 
+def _are_plain(probs: dict[str, Any], item: Item) -> bool:
+    """Whether they need no conversion, which takes a fraction of the time that converting does."""
+    values = probs.values()
+    are_floats = len(probs) > 1 and _FLOAT.issuperset(map(type, values))
+    return are_floats and min(values) >= 0 and 0 < sum(values) <= 2 and not probs.keys() - map(_KEY, item.options)
+
+
 def _rescale(probs: dict[str, float]) -> bool:
     """Make them sum to 1, and say whether they were further off than rounding explains."""
     total = math.fsum(probs.values())
     if not math.isclose(total, 1, rel_tol=1e-12):  # Those that we wrote come back to the last digit.
-        for key in probs:
-            probs[key] /= total
+        for key, weight in probs.items():
+            probs[key] = weight / total
     return abs(total - 1) > _ROUNDING * (len(probs) + 2)

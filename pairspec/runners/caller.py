@@ -65,8 +65,8 @@ class Caller:
             self._runs = current_runs(self.store, plans, repeats, refresh)
             self._refresh = refresh
             self._say_what_changed(plans)
-            self._clear(backlogs)
-            self.unanswered = sum(1 for backlog in backlogs for _ in backlog.unanswered())
+            asked = self._clear(backlogs)
+            self.unanswered = sum(1 for backlog in backlogs for _ in backlog.unanswered()) if asked else 0
             for run in self._runs.values():
                 if run.refreshing and not self.unanswered:
                     run.refreshing = False
@@ -134,7 +134,8 @@ class Caller:
     def _batches(self, adapter: Adapter) -> bool:
         return self.batch and adapter.model.kind == "anthropic"
 
-    def _clear(self, backlogs: Sequence[Backlog]) -> None:
+    def _clear(self, backlogs: Sequence[Backlog]) -> bool:
+        """Ask for what is missing, and say whether anything was."""
         remainders = [self._remainder(backlog) for backlog in backlogs]
         forecasts = [forecast for _, forecast in remainders]
         self.watcher.planned(forecasts)
@@ -156,7 +157,7 @@ class Caller:
             if run.id is not None or not run.refreshing:
                 self.store.save_run(run)
         if not works:
-            return
+            return False
         try:
             for name, answers, _ in works:
                 self.watcher.began(name, answers)
@@ -169,6 +170,7 @@ class Caller:
             if work.stopped:
                 self.stops[name] = work.stopped
                 self.watcher.note(f"{name} stopped: {work.stopped}")
+        return True
 
     def _work_for(self, backlog: Backlog, jobs: list[Job]) -> list[tuple[int, Work]]:
         """What will ask the jobs and collect open batches, each with the answers it is to bring."""

@@ -5,7 +5,6 @@ from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from sys import intern
 from typing import Any, Literal, NamedTuple
 
 import orjson
@@ -197,29 +196,23 @@ class Store:
                    cache_read_tokens, cache_write_tokens, cost_usd, sent, at, detail FROM calls
                    WHERE service = ? AND id > ? AND id <= ? AND status != 'discarded' ORDER BY id"""
         found: dict[bytes, Answer] = {}
+        shared = dict[Any, Any]().setdefault
         with self._explained():
             for row in self._db.execute(query, (service, window.since, window.until)):
-                if row[0] not in wanted:
+                request, call, status, key, probs, mass, served, latency = row[:8]
+                if request not in wanted:
                     continue
-                request, call, status, key, probs, mass, served, latency, *tokens, cost, sent, at, detail = row
                 held = found.get(request)
                 if held and held.status != "failed" and (status == "failed" or call > window.began):
                     continue
-                if rates and tokens[0] is not None:
-                    cost = rates.cost(Usage(*tokens)) * (BATCH_DISCOUNT if sent == "batch" else 1)
+                tokens_in, tokens_out, _, _, cost, sent, at, detail = row[8:]
+                if rates and tokens_in is not None:
+                    cost = rates.cost(Usage(*row[8:12])) * (BATCH_DISCOUNT if sent == "batch" else 1)
+                # Each distinct text is kept once.
+                status, key, served = shared(status, status), shared(key, key), shared(served, served)
+                probs, packed = probs and orjson.loads(probs), sent == "packed"
                 found[request] = Answer(
-                    status=intern(status),  # type: ignore[arg-type]
-                    key=key and intern(key),
-                    probs=probs and orjson.loads(probs),
-                    mass=mass,
-                    served=served and intern(served),
-                    latency_ms=latency,
-                    input_tokens=tokens[0],
-                    output_tokens=tokens[1],
-                    cost_usd=cost,
-                    packed=sent == "packed",
-                    at=at,
-                    detail=detail,
+                    status, key, probs, mass, served, latency, tokens_in, tokens_out, cost, packed, at, detail
                 )
         return found
 

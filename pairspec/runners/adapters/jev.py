@@ -1,6 +1,7 @@
 """TypeSafe System One, and any server that speaks it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from pairspec.items.answers import Answer
@@ -33,10 +34,16 @@ def _criterion(option: Option, task: Task) -> Any:
     return {"what": meaning(option), "examples": examples} if examples else meaning(option)
 
 
+@lru_cache(maxsize=4096)
+def _meanings(options: tuple[Option, ...]) -> dict[str, str]:
+    return {option.key: meaning(option) for option in options}
+
+
 def _question(task: Task) -> Json:
     question: Json = {"type": task.type, "instructions": task.instructions}
     if task.type == "choice":
-        question["criteria"] = {option.key: _criterion(option, task) for option in task.options}
+        described = {option.key: _criterion(option, task) for option in task.options} if task.examples else None
+        question["criteria"] = described or _meanings(task.options)
     elif task.type == "score":
         question["criteria"] = [_criterion(option, task) for option in task.options]
     elif task.examples or any(option.description for option in task.options):
