@@ -3,7 +3,7 @@ BIN := .venv/bin
 # The tests of open-weight models have their own environment, which keeps torch out of the others.
 LOCAL := .venv-local
 
-.PHONY: run install test test-local check
+.PHONY: run install test test-local check benchmarks
 
 run: install
 	$(BIN)/pairs run
@@ -21,6 +21,9 @@ check: .venv/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+benchmarks: install
+	$(BIN)/python -m benchmarks
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

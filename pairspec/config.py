@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic import Field, ValidationError, field_validator
 
 from pairspec.items.errors import InputError
-from pairspec.items.validation import StrictModel, Text, keys_of, problems_from
+from pairspec.items.validation import StrictModel, Text, problems_from
 from pairspec.items.yamlfile import read_yaml
 
 CONFIG_FILE = Path("pairs.yaml")
@@ -117,5 +117,4 @@ def load_config(path: Path | None = None) -> Config:
     try:
         return Config.model_validate(document)
     except ValidationError as error:
-        keys = keys_of(Config, ModelSettings, Price, VariantSettings, LintSettings)
-        raise InputError(problems_from(error, document, str(path), keys)) from None
+        raise InputError(problems_from(error, Config, document, str(path))) from None

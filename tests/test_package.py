@@ -44,3 +44,28 @@ def test_a_report_in_a_notebook_a_data_frame_and_pytest():
     assert pd.DataFrame(report.rows())["right"].mean() == report["lambda"].accuracy
     with pytest.raises(AssertionError, match=r"(?s)broke 20 pairs.*\[-.*expected"):
         report.require(pair_accuracy=0.9)
+
+
+def test_a_run_says_when_its_items_are_behind_their_spec(pairs):
+    pairspec.init()
+    spec = Path("specs/returns_policy.yaml")
+    os.utime(spec, (2**31, 2**31))
+    assert "pairs generate" not in pairs("run", "-m", "first").stderr
+    spec.write_text(spec.read_text(encoding="utf-8").replace("bread maker", "toaster"), encoding="utf-8")
+    os.utime(spec, (2**31, 2**31))
+    assert "returns_policy.yaml is not what its spec now gives" in pairs("run", "-m", "first").stderr
+
+
+@pytest.mark.parametrize(
+    ("settings", "remedy"),
+    [
+        ("variants:\n  mine:\n    prompt: x", "Choose from: system, advice, question,"),
+        ("models:\n  mine:\n    price: {input: 1, out: 2}", "Did you mean 'output'?"),
+        ("variants:\n  mine:\n    system: 'It isn't'", "apostrophe in double quotes"),
+        ('variants:\n  mine:\n    system: "C:\\Users"', "each backslash twice"),
+    ],
+)
+def test_a_slip_in_the_settings_gets_the_remedy_for_its_place(pairs, settings, remedy):
+    Path("pairs.yaml").write_text(settings)
+    error = pairs("lint").stderr
+    assert "pairs.yaml:3: " in error and remedy in error

@@ -16,8 +16,8 @@ from pairspec.runners.models import resolve
 from pairspec.runners.plan import plan_run
 from pairspec.runners.prices import service_rates
 from pairspec.runners.watcher import Watcher
+from pairspec.spec.drafting.rounds import Drafting, DraftResult
 from pairspec.spec.drafting.seeds import open_or_start, question_to_draft, read_inputs, trial_pair
-from pairspec.spec.drafting.session import Drafting, DraftResult
 from pairspec.validators.vetting import OwnInputs, findings_on
 
 DEFAULT_MAX_COST = 2.0
@@ -73,7 +73,7 @@ def draft(
     cap = DEFAULT_MAX_COST if max_cost is None else max_cost
     with calling(store, watcher, max_cost=cap, **limits) as caller:
         result.spend = caller.budget.spend
-        session = Drafting(
+        drafting = Drafting(
             caller=caller,
             writer=writer,
             check=check,
@@ -85,7 +85,7 @@ def draft(
             inputs=unused.left if unused else None,
             result=result,
         )
-        session.run(rounds, json.dumps([str(specfile.path.resolve()), model, asked.text, asked.options, str(inputs)]))
+        drafting.run(rounds, json.dumps([str(specfile.path.resolve()), model, asked.text, asked.options, str(inputs)]))
     result.complete = len(result.added) == n
     return result
 

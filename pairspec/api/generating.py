@@ -1,7 +1,7 @@
 """From specs to items, and a new project."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pairspec.api.inputs import PathName, listed
@@ -33,7 +33,7 @@ class GeneratedFile:
 
 @dataclass(frozen=True)
 class Generated:
-    items: list[Item]
+    items: list[Item] = field(repr=False)
     files: list[GeneratedFile]
     warnings: list[Problem]
 

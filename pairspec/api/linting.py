@@ -53,7 +53,7 @@ def lint(
     sources = read_sources(map(Path, listed(paths)))
     result = LintResult(findings=[], items=0, pairs=0)
     result.notes += (str(warning) for source in sources for warning in source.warnings)
-    result.notes += (f"{file} is not what its spec now gives. Run `pairs generate`." for file in outdated(sources))
+    result.notes += outdated(sources)
     for option, given, rules in (
         ("--against", corpus, {"not-held-out"}),
         ("--answers", listed(answers), {"doubtful-label"}),

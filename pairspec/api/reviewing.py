@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pairspec.api.evidence import DEFAULT_STORE, gather, settings_from
 from pairspec.api.inputs import PathName, listed
-from pairspec.validators.review.session import Review
+from pairspec.validators.review.decisions import Review
 from pairspec.validators.review.unsettled import Answered, Unsettled, reviewable
 from pairspec.validators.sources import read_sources, versions
 

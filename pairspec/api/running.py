@@ -1,12 +1,14 @@
 """Asking models for what is not stored yet, and scoring them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pairspec.api.asking import Models, calling, plan_runs, unseen_prompts
 from pairspec.api.evidence import DEFAULT_STORE, add_store_facts, evidence_of, recorded_runs, settings_from
 from pairspec.api.inputs import DEFAULT_ITEMS, ItemSource, PathName, listed, load, narrow
 from pairspec.items.errors import PairsError
+from pairspec.items.item import Item
 from pairspec.items.subset import Split
 from pairspec.runners.history import find_run, read_runs
 from pairspec.runners.watcher import Forecast, Watcher
@@ -48,6 +50,9 @@ def run(
     whole_set = load(items)
     asked, settings = narrow(whole_set, split=split, limit=limit), settings_from(config)
     plans = plan_runs(models, variants, asked, settings)
+    stale = _behind_their_specs(whole_set)
+    if watcher and stale:
+        watcher.note("\n".join(stale))
     recorded, notes = recorded_runs(listed(answers), whole_set, asked, settings)
     names = {plan.name for plan in plans}
     if clashes := names & set(recorded):
@@ -67,12 +72,32 @@ def run(
             runs = read_runs(caller.store, {plan.name: history[plan.name][-1] for plan in plans}, whole_set, settings)
         others = {name: find_run(name, history) for name in listed(beside) if name not in names | set(recorded)}
         runs += [*read_runs(caller.store, others, whole_set, settings), *recorded.values()]
-        evidence = evidence_of(runs, [*caller.notes(), *unseen_prompts(plans), *notes])
+        evidence = evidence_of(runs, [*caller.notes(), *stale, *unseen_prompts(plans), *notes])
         evidence.new_spend, evidence.unanswered = caller.budget.spend, caller.unanswered
         add_store_facts(evidence, caller.store, whole_set, split, settings)
     from pairspec.report.build import build_report
 
     return build_report(asked, evidence, bins=bins, by=listed(by), whole_set=whole_set)
+
+
+def _behind_their_specs(items: Sequence[Item]) -> list[str]:
+    """A note for each generated file whose spec, in ./specs, now gives other items."""
+    if not Path("specs").is_dir():
+        return []
+    from pairspec.spec.output import sources_of
+
+    suspects = [
+        path
+        for file in map(Path, dict.fromkeys(item.file for item in items))
+        for spec in (Path("specs", name) for name in sources_of(file))
+        if spec.is_file() and spec.stat().st_mtime > file.stat().st_mtime
+        for path in (spec, file)
+    ]
+    if not suspects:
+        return []
+    from pairspec.validators.sources import outdated, read_sources
+
+    return list(outdated(read_sources(suspects)))
 
 
 def dry_run(

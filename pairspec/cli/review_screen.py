@@ -14,7 +14,7 @@ from pairspec.items.edit import Span, edit_between
 from pairspec.items.errors import InputError, PairsError
 from pairspec.items.item import Item, Option, State, state_text
 from pairspec.items.text import printable
-from pairspec.validators.review.session import Review
+from pairspec.validators.review.decisions import Review
 from pairspec.validators.review.task import Task
 
 WIDEST = 100

@@ -11,7 +11,7 @@ from pairspec.items.errors import InputError, PairsError
 from pairspec.items.item import QuestionType
 from pairspec.items.record import FIELDS, Options
 from pairspec.items.text import suggest
-from pairspec.items.validation import Name, StrictModel, Text, keys_of, problems_from
+from pairspec.items.validation import Name, StrictModel, Text, problems_from
 from pairspec.items.yamlfile import read_yaml
 
 SHIPPED = Path(__file__).with_name("tasks")
@@ -140,7 +140,7 @@ def load_task(path: Path | None, overrides: Mapping[str, Any]) -> Task:
     try:
         return Task.model_validate(settings)
     except ValidationError as error:
-        problems = problems_from(error, document, str(path), keys_of(Task))
+        problems = problems_from(error, Task, document, str(path))
         if path:
             raise InputError(problems) from None
         hint = "Describe the data with flags or a task file; `pairs import --help` has both."

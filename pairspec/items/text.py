@@ -33,7 +33,7 @@ def suggest(typed: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name, or else lists them."""
     known = list(known)
     nearest = get_close_matches(typed.lower(), known, n=1)
-    return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {listing(known)}."
+    return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {listing(known, 20)}."
 
 
 def dollars(usd: float | None) -> str:

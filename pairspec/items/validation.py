@@ -1,8 +1,8 @@
 """Pydantic field types for what people type, and its errors as problems with a line and a remedy."""
 
 import json
-from collections.abc import Iterable
-from typing import Annotated, Any
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, ValidationError
 from pydantic_core import ErrorDetails
@@ -32,14 +32,27 @@ class StrictModel(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, use_attribute_docstrings=True)
 
 
-def problems_from(error: ValidationError, document: Any, file: str, keys: Iterable[str] = ()) -> list[Problem]:
-    """One problem for each fault in a YAML document. `keys` are those offered in place of a mistyped one."""
-    keys = list(keys)
-    return [Problem(describe(fault, keys), file, line_of(document, fault["loc"])) for fault in error.errors()]
+def problems_from(error: ValidationError, model: type[BaseModel], document: Any, file: str) -> list[Problem]:
+    """One problem for each fault that `model` found in a YAML document."""
+    return [
+        Problem(describe(fault, _keys_at(model, fault["loc"][:-1])), file, line_of(document, fault["loc"]))
+        for fault in error.errors()
+    ]
 
 
-def keys_of(*models: type[BaseModel]) -> list[str]:
-    return list(dict.fromkeys(info.alias or name for model in models for name, info in model.model_fields.items()))
+def _keys_at(model: type[BaseModel], path: Iterable[str | int]) -> list[str]:
+    """The keys of the mapping that `path` leads to."""
+    for step in path:
+        if step in model.model_fields:
+            model = next(_models_in(model.model_fields[str(step)].annotation), model)
+    return [info.alias or name for name, info in model.model_fields.items()]
+
+
+def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for inner in get_args(annotation):
+        yield from _models_in(inner)
 
 
 def describe(fault: ErrorDetails, keys: Iterable[str] = ()) -> str:

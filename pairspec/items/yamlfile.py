@@ -88,6 +88,8 @@ def _remedy(text: str, line: int) -> str:
         ("^```", "Remove the code fence."),
         ("^ *\t", "Indent with spaces, not tabs."),
         ("[:-]\u00a0", "Replace the no-break space with a plain one."),
+        (r"[:-] '[^']*\w'\w", "Put text that holds an apostrophe in double quotes."),
+        (r'[:-] "[^"]*\\[^"nt\\]', "Inside double quotes, write each backslash twice."),
     ):
         if re.search(pattern, nearby, re.MULTILINE):
             return remedy

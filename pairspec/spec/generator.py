@@ -14,7 +14,7 @@ from pairspec.items.validation import as_typed, problems_from
 from pairspec.items.yamlfile import line_of
 from pairspec.spec.balance import Balancer
 from pairspec.spec.edits import apply_edit
-from pairspec.spec.model import DEFAULT_PAIRS, KEYS, Fault, Half, Heading, Shared, Spec, Template, WrittenPair
+from pairspec.spec.model import DEFAULT_PAIRS, Fault, Half, Heading, Shared, Spec, Template, WrittenPair
 from pairspec.spec.question import Question, question_of
 from pairspec.spec.templates.budget import Budget
 from pairspec.spec.templates.compiled import CompiledTemplate
@@ -89,7 +89,7 @@ class _SpecReader:
         try:
             return Heading.model_validate(fields)
         except ValidationError as error:
-            self.problems += problems_from(error, self.document, self.file)
+            self.problems += problems_from(error, Heading, self.document, self.file)
             self.broken = {fault["loc"][0] for fault in error.errors()}
         # What is sound still lets the pairs be checked.
         sound = {name: value for name, value in fields.items() if name not in self.broken}
@@ -272,6 +272,6 @@ class _Place(NamedTuple):
         try:
             return model.model_validate(self.entry)
         except ValidationError as error:
-            found = problems_from(error, self.entry, self.reader.file, KEYS)
+            found = problems_from(error, model, self.entry, self.reader.file)
             self.reader.problems += [replace(one, line=one.line or self.line, pair_id=self.pair_id) for one in found]
             return None

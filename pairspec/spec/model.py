@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, Str
 
 from pairspec.items.item import Difficulty, QuestionType, State
 from pairspec.items.record import ItemRecord, Options, StateField
-from pairspec.items.validation import Name, StrictModel, Text, as_typed, keys_of
+from pairspec.items.validation import Name, StrictModel, Text, as_typed
 
 MAX_PAIRS = 500_000
 DEFAULT_PAIRS = 10
@@ -176,9 +176,6 @@ class Spec(Heading):
 
     pairs: list[WrittenPair] | None = None
     templates: list[Template] | None = None
-
-
-KEYS = keys_of(Spec, WrittenPair, Edit, Template, Values, Rule)
 
 
 class Half(NamedTuple):

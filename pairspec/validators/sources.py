@@ -79,8 +79,8 @@ def versions(sources: Sequence[Source]) -> list[list[Item]]:
     return [from_specs + others, [item for item in from_specs if item.family not in made_families] + made + others]
 
 
-def outdated(sources: Sequence[Source]) -> Iterator[Path]:
-    """The generated files that their spec has moved on from. A group may have other pairs, by --seed or --pairs."""
+def outdated(sources: Sequence[Source]) -> Iterator[str]:
+    """A note on each generated file that its spec has moved on from. A group may differ, by --seed or --pairs."""
     specs = {one.items[0].family: one for one in sources if one.is_spec and one.items and not one.problems}
     for source in sources:
         if source.generated and (families := specs.keys() & {item.family for item in source.items}):
@@ -91,4 +91,4 @@ def outdated(sources: Sequence[Source]) -> Iterator[Path]:
             if any(made[id].fingerprint != wanted[id].fingerprint for id in changed) or any(
                 pair.a.group is None for pair in unmatched
             ):
-                yield source.path
+                yield f"{source.path} is not what its spec now gives. Run `pairs generate`."

@@ -174,11 +174,11 @@ def test_a_bad_edit_changes_nothing(pairs, editor, change):
 
 def test_a_pair_changed_meanwhile_is_not_signed_off():
     write_spec(drafts=[1, 2])
-    session = review()
+    sitting = review()
     SPEC.write_text(SPEC.read_text().replace("Case 1", "Case one"))
     with pytest.raises(PairsError, match="has changed"):
-        session.accept(session.tasks[0])
-    session.accept(session.tasks[1])
+        sitting.accept(sitting.tasks[0])
+    sitting.accept(sitting.tasks[1])
     assert "Case one" in SPEC.read_text()
 
 

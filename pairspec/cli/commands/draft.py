@@ -51,7 +51,7 @@ def command(spec: Path, output_format: str, **settings: Any) -> None:
     from pairspec.api.drafting import draft
     from pairspec.cli.progress import TerminalWatcher
     from pairspec.items.text import count, printable
-    from pairspec.spec.drafting.session import spent
+    from pairspec.spec.drafting.rounds import spent
 
     class RoundWatcher(TerminalWatcher):
         def planned(self, forecasts: object) -> None:

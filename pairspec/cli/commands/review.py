@@ -10,7 +10,7 @@ from pairspec.cli import options
 from pairspec.cli.output import print_json, warn
 
 if TYPE_CHECKING:
-    from pairspec.validators.review.session import ReviewResult
+    from pairspec.validators.review.decisions import ReviewResult
     from pairspec.validators.review.task import Task
 
 
@@ -37,23 +37,23 @@ def command(paths: tuple[Path, ...], only_list: bool, output_format: str, **sett
     from pairspec.api.reviewing import review
     from pairspec.items.text import printable
 
-    session = review(paths, **settings)
+    sitting = review(paths, **settings)
     is_json = output_format == "json"
-    if session.tasks and not only_list:
+    if sitting.tasks and not only_list:
         from pairspec.cli.review_screen import ReviewScreen
 
         with suppress(KeyboardInterrupt):
-            ReviewScreen(session, stderr=is_json).run()
-    result = session.finish()
-    for note in [*session.notes, *result.notes]:
+            ReviewScreen(sitting, stderr=is_json).run()
+    result = sitting.finish()
+    for note in [*sitting.notes, *result.notes]:
         warn(note)
     if is_json:
-        print_json({"waiting": list(map(_described, session.tasks))} if only_list else result)
-    elif not session.tasks:
+        print_json({"waiting": list(map(_described, sitting.tasks))} if only_list else result)
+    elif not sitting.tasks:
         hint = "" if settings["everything"] else " To go through every pair that is not signed off, add --all."
         click.echo(f"Nothing to review.{hint}")
     else:
-        click.echo(printable("\n".join(map(_listed, session.tasks)) if only_list else _summary(result)))
+        click.echo(printable("\n".join(map(_listed, sitting.tasks)) if only_list else _summary(result)))
 
 
 def _described(task: "Task") -> dict[str, Any]:
