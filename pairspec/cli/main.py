@@ -42,7 +42,7 @@ class _Commands(click.Group):
             warn(f"Error: {error}")
             ctx.exit(EXIT_INCOMPLETE if isinstance(error, RunCutShort) else EXIT_USAGE)
         except KeyboardInterrupt:
-            warn("\nStopped. Every answer that arrived is stored; run the same command again to go on.")
+            warn("\nStopped. All answers so far are stored; run the same command again to go on.")
             ctx.exit(EXIT_INCOMPLETE)
 
 

@@ -80,6 +80,8 @@ def tie_letters(report: "Report") -> dict[str, str]:
 
 
 def _leaderboard(report: "Report", full: bool) -> list[Block]:
+    if not any(run.items for run in report.runs):
+        return []
     tied = any(len(group) > 1 for group in report.tie_groups)
     letters = tie_letters(report)
     columns = ["Run", "Pairs", "95% CI", "Items", "95% CI", "Same answer", "Macro F1", "Tie"]
