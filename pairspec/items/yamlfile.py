@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ ALIAS_GROWTH = 50
 _WORDS = {"true": True, "false": False, "null": None}
 _NUMBER = re.compile(r"-?[0-9]{1,20}(\.[0-9]+)?(e[-+][0-9]+)?")
 _NO_KEY = object()
+_REMEMBERED = 2**14
 
 
 class LinedDict(dict[str, Any]):
@@ -109,16 +111,18 @@ def _build(parser: Any, file: str, repeats: list[Problem], allowance: int) -> An
     stack: list[tuple[Any, Any, int, str | None, int, int]] = []
     anchors: dict[str, tuple[Any, int, int]] = {}  # A value, its size and its depth.
     merging: list[Any] = []
+    # Keys, labels and descriptions come again and again: each is kept once, and looked at once.
+    shared, typed = lru_cache(_REMEMBERED)(str), lru_cache(_REMEMBERED)(plain_value)
     value: Any
     for event in iter(parser.get_event, None):
         kind = type(event)
         line = event.start_mark.line + 1
         if kind is yaml.ScalarEvent:
-            value = event.value
+            value = shared(event.value)
             size += len(value) + 1
             if key is not _NO_KEY or type(parent) is LinedList:
                 if not (event.style or event.tag):
-                    value = plain_value(value)
+                    value = typed(value)
             elif value == "<<" and not event.style:
                 merging.append(parent)
             if event.anchor:
