@@ -75,13 +75,13 @@ def prompts_tried(store: Store, test_items: Sequence[Item], config: Config) -> i
 
 def split_by_version(run: Run) -> tuple[list[Run], list[str]]:
     """One run for each version served, since their answers must never be pooled, and a note if there were several."""
+    if len({answer.served for answers in (run.answers, *run.repeats) for answer in answers.values()} - {None}) < 2:
+        return [run], []
     newest: dict[str, float] = {}
     for answers in (run.answers, *run.repeats):
         for answer in answers.values():
             if answer.served:
                 newest[answer.served] = max(newest.get(answer.served, 0), answer.at or 0)
-    if len(newest) < 2:
-        return [run], []
     versions = sorted(newest, key=newest.__getitem__)
 
     def part(answers: dict[str, Answer], version: str) -> dict[str, Answer]:
