@@ -21,10 +21,17 @@ def backoff(failures: int) -> float:
     return FIRST_BACKOFF * 2.0 ** min(failures - 1, DOUBLINGS) * random.uniform(0.75, 1)
 
 
+def limit_patience() -> float:
+    """Seconds that a request may be refused with nothing else answered: longer than a per-minute window."""
+    return 300 * FIRST_BACKOFF
+
+
 class Health:
     def __init__(self) -> None:
         self.successes = 0
         self.next_probe = 0.0
+        self.is_limited = False
+        """Whether the latest failure was a rate limit."""
         self._failures = self._probes = self._rejections = 0
         self._evidence = 0.0
 
@@ -44,7 +51,8 @@ class Health:
         self.successes += 1
         self._evidence = self._failures = self._probes = self._rejections = 0
 
-    def failed(self) -> None:
+    def failed(self, fault: Fault) -> None:
+        self.is_limited = fault.kind == "limited"
         self._failures += 1
 
     def rejected(self) -> None:

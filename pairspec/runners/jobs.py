@@ -37,6 +37,9 @@ class Job:
     timeouts: int = 0
     successes_seen: int = 0
     """How many jobs had succeeded when this one was last refused."""
+    refusals: int = 0
+    refused_since: float = 0
+    """Rate limits in a row with nothing else answered, and when they began."""
 
 
 def make_jobs(adapter: Adapter, questions: Sequence[Question], *, pack_variants: bool) -> list[Job]:

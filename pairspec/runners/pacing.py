@@ -36,10 +36,14 @@ class Pacer:
     def delay(self, now: float) -> float:
         return self._next - now
 
-    def send(self, now: float) -> int:
-        """Note a request, and give its number."""
+    def send(self, now: float, *, is_probe: bool = False) -> int:
+        """Note a request, and give its number. Probes go slowly and say nothing of the limit, so they have none."""
+        if is_probe:
+            self._next = max(self._next, now - CATCH_UP) + 1 / self._ceiling
+            self._measure_from(now, self._rate)
+            return 0
         if not self._sent:
-            self._since = self._next = now
+            self._since = now
         elif self._limited_at_request and now - self._since >= 1 and self._sent_since >= 5:
             self._adjust(now)
         self._next = max(self._next, now - CATCH_UP) + 1 / self._rate

@@ -12,7 +12,7 @@ from pairspec.items.answers import Answer
 from pairspec.items.text import dollars, shorten
 from pairspec.runners.budget import Budget
 from pairspec.runners.faults import Fault
-from pairspec.runners.health import PROBES, Health, backoff
+from pairspec.runners.health import PROBES, Health, backoff, limit_patience
 from pairspec.runners.jobs import Job
 from pairspec.runners.pacing import Pacer
 from pairspec.runners.senders import DETAIL_WIDTH, Attempt, Sender
@@ -103,7 +103,8 @@ class Lane:
     @property
     def _probing(self) -> bool:
         """Once only retries are left for a model that has answered, failures are put down to their items."""
-        return self._health.in_doubt and (self._untried > 0 or not self._health.successes)
+        health = self._health
+        return health.in_doubt and (self._untried > 0 or health.is_limited or not health.successes)
 
     def _launch(self) -> float | None:
         """Start what may be started. Gives the seconds until more may be, if time is what holds it up."""
@@ -122,7 +123,8 @@ class Lane:
                 self._stop(over_cap(self._budget))
                 break
             job = self._ready.popleft()
-            attempt = self._attempt(job, self._pacer.send(now), held, self._probing)
+            number = self._pacer.send(now, is_probe=self._probing)
+            attempt = self._attempt(job, number, held, self._probing)
             self._in_flight[asyncio.create_task(attempt)] = job, held
             self._untried -= not job.tried
             job.tried = True
@@ -175,16 +177,23 @@ class Lane:
             self._dearest = max(self._dearest, cost or 0)
 
     def _retry(self, job: Job, fault: Fault, number: int) -> None:
-        limited = fault.kind == "limited"
-        # A service that refuses us while it answers other requests is only busy: that uses up no retry.
-        if not (limited and self._health.successes > job.successes_seen):
+        now, successes = time.monotonic(), self._health.successes
+        if fault.kind == "limited" and successes:
+            # A service that has answered is only busy. That uses up no retry, but patience has an end.
+            if successes > job.successes_seen:
+                job.successes_seen, job.refusals, job.refused_since = successes, 0, now
+            else:
+                self._health.failed(fault)
+            job.refusals += 1
+            delay = fault.wait or backoff(job.refusals + 1)
+            is_spent = job.refusals > RETRIES and now - job.refused_since > limit_patience()
+        else:
+            self._health.failed(fault)
             job.failures += 1
-            self._health.failed()
-        job.successes_seen = self._health.successes
-        delay = max(fault.wait, backoff(job.failures + 2 * limited))
-        if limited:
-            self._pacer.refuse(number, delay, time.monotonic())
-        if job.failures > RETRIES:
+            delay, is_spent = max(fault.wait, backoff(job.failures)), job.failures > RETRIES
+        if fault.kind == "limited":
+            self._pacer.refuse(number, delay, now)
+        if is_spent:
             self._fail(job, fault)
         else:
             self._backing_off += 1

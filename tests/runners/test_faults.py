@@ -199,3 +199,14 @@ def test_minus_infinity_and_half_characters_lose_no_answer(server, scored):
     server.trouble = lambda request: web.Response(text=reply)
     (run,) = scored("run", "-m", "openai:any")["runs"]
     assert (run["accuracy"], run["items_with_probabilities"], len(server.requests)) == (0.5, 6, 6)
+
+
+def test_a_rate_limit_that_outlasts_five_retries_loses_no_item(server, scored, monkeypatch):
+    monkeypatch.setattr("pairspec.runners.scheduler.limit_patience", lambda: 60)
+    server.trouble = lambda request: error(429) if 4 < request.number <= 34 else None
+    assert scored("run", "-m", "jev")["runs"][0]["accuracy"] == 1
+
+
+def test_an_item_that_is_always_refused_fails_in_the_end(server, scored):
+    server.trouble = lambda request: error(429) if "Order 2 came back on day 31" in str(request.body) else None
+    assert scored("run", "-m", "jev", exit_code=3)["runs"][0]["unusable_kinds"] == {"failed": 1}

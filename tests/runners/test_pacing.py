@@ -87,3 +87,13 @@ def test_scattered_refusals_do_not_slow_the_run():
 def test_a_full_window_is_not_taken_for_a_slow_rate():
     rate, _ = simulate(Pacer(None, 16), fixed_minute(Counter()), 6000)
     assert rate >= 0.85 * RATE
+
+
+def test_probing_a_full_window_leaves_the_rate_as_it_was():
+    pacer = Pacer(None, 16)
+    simulate(pacer, token_bucket(20), 400)
+    for now in range(100, 160, 4):
+        numbers = [pacer.send(now, is_probe=True) for _ in range(2)]
+        pacer.refuse(numbers[0], 4, now)
+    pacer.send(160)
+    assert pacer.delay(160) < 2 / RATE
