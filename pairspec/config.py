@@ -1,6 +1,7 @@
 """`pairs.yaml`: the project's own models, prompt variants and lint settings."""
 
 import re
+from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
@@ -104,11 +105,11 @@ class Config(StrictModel):
     lint: LintSettings = Field(default_factory=LintSettings)
 
 
-def load_config(path: Path | None = None) -> Config:
+def load_config(path: str | PathLike[str] | None = None) -> Config:
     """The settings in `path`, or in ./pairs.yaml if there is one."""
     if path is None and not CONFIG_FILE.exists():
         return Config.model_construct(lint=LintSettings.model_construct())
-    path = path or CONFIG_FILE
+    path = CONFIG_FILE if path is None else Path(path)
     document = read_yaml(path) or {}
     if isinstance(document, dict):
         # A heading whose entries are all commented out.

@@ -5,9 +5,9 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from pairspec.api.evidence import DEFAULT_STORE, evidence_of, settings_from
-from pairspec.api.inputs import PathName, listed
-from pairspec.config import Config
+from pairspec.api.evidence import evidence_of
+from pairspec.api.inputs import DEFAULT_STORE, PathName, listed
+from pairspec.config import Config, load_config
 from pairspec.items.answers import Evidence
 from pairspec.items.errors import PairsError
 from pairspec.items.item import Item
@@ -89,7 +89,7 @@ def ask(
     **limits: Any,
 ) -> Evidence:
     """The models' answers to the items, calling for those that are not stored."""
-    plans = plan_runs(models, variants, items, settings_from(config))
+    plans = plan_runs(models, variants, items, load_config(config))
     with calling(store, watcher, **limits) as caller:
         evidence = evidence_of(caller.ask(plans, items), caller.notes())
         evidence.new_spend = caller.budget.spend

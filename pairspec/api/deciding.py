@@ -5,8 +5,8 @@ from os import PathLike
 from pathlib import Path
 
 from pairspec.analysis.power import POWER
-from pairspec.api.evidence import DEFAULT_STORE, gather, run_name
-from pairspec.api.inputs import DEFAULT_ITEMS, ItemSource, PathName, listed, load, narrow
+from pairspec.api.evidence import gather, run_name
+from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, PathName, listed, load, narrow
 from pairspec.items.answers import Evidence
 from pairspec.items.errors import PairsError
 from pairspec.items.item import Item

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from pairspec.api.asking import calling
-from pairspec.api.evidence import DEFAULT_STORE, settings_from
-from pairspec.api.inputs import PathName
+from pairspec.api.inputs import DEFAULT_STORE, PathName
+from pairspec.config import load_config
 from pairspec.items.errors import PairsError, Problem
 from pairspec.items.item import Item, QuestionType
 from pairspec.runners.adapter import Adapter, Service
@@ -51,7 +51,7 @@ def draft(
     """
     if not 1 <= n <= MAX_DRAFTS or rounds < 1:
         raise PairsError(f"One call drafts from 1 to {MAX_DRAFTS:,} pairs, in 1 round or more. Correct the numbers.")
-    settings = settings_from(config)
+    settings = load_config(config)
     fields = {"question": question, "type": type, "options": dict(options or {})}
     given = {name: value for name, value in fields.items() if value}
     specfile = open_or_start(Path(spec), given)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from pairspec.api.inputs import PathName, listed, narrow
+from pairspec.api.inputs import DEFAULT_STORE, PathName, listed, narrow
 from pairspec.config import Config, load_config
 from pairspec.items.answers import Evidence, Run
 from pairspec.items.errors import PairsError
@@ -16,12 +16,6 @@ from pairspec.runners.history import find_run, prompts_tried, read_runs, split_b
 from pairspec.runners.prices import own_rates, recorded_rates
 from pairspec.runners.prompts import expand_variants, variant_names
 from pairspec.runners.store import Store, StoredRun
-
-DEFAULT_STORE = ".pairs"
-
-
-def settings_from(config: PathName | None) -> Config:
-    return load_config(None if config is None else Path(config))
 
 
 def gather(
@@ -36,7 +30,7 @@ def gather(
     limit: int | None = None,
 ) -> Evidence:
     """The runs named, then the other answers files. With neither, every stored run that answered these items."""
-    settings = settings_from(config)
+    settings = load_config(config)
     variants = expand_variants(listed(variants))
     recorded, notes = recorded_runs(
         listed(answers), items, narrow(list(items), split=split, limit=limit) if split or limit else items, settings

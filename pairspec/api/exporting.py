@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from pairspec.api.inputs import DEFAULT_ITEMS, ItemSource, PathName, item_sources, load
+from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, PathName, item_sources, load
 from pairspec.config import CONFIG_FILE
 from pairspec.items.answerfile import ANSWER_COLUMNS, ANSWER_FIELDS, answer_rows
 from pairspec.items.answers import Run
@@ -32,7 +32,7 @@ def export(
     model: str | None = None,
     split: Split | None = None,
     limit: int | None = None,
-    store: PathName = ".pairs",
+    store: PathName = DEFAULT_STORE,
     config: PathName | None = None,
 ) -> Exported:
     """Write the items, or the stored answers of the run named `model`, so that they read back unchanged."""

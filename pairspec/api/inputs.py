@@ -18,6 +18,7 @@ PathName = str | PathLike[str]
 ItemSource = PathName | Iterable[PathName | Item | Mapping[str, Any]]
 
 DEFAULT_ITEMS = "items"
+DEFAULT_STORE = ".pairs"
 
 
 def listed(given: Any) -> list[Any]:

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pairspec.api.inputs import PathName, listed
+from pairspec.api.inputs import DEFAULT_STORE, PathName, listed
 from pairspec.config import load_config
 from pairspec.items.answers import Evidence
 from pairspec.items.errors import PairsError
@@ -33,7 +33,7 @@ def lint(
     answers: PathName | Iterable[PathName] = (),
     judge: str | None = None,
     fix: bool = False,
-    store: PathName = ".pairs",
+    store: PathName = DEFAULT_STORE,
     config: PathName | None = None,
     watcher: "Watcher | None" = None,
     **limits: Any,
@@ -45,7 +45,7 @@ def lint(
     `judge` names a model that labels every item twice; it alone makes calls, within `limits` (`concurrency`, `rpm`,
     `max_cost`). `fix` first rebalances positions and tidies white space in the files.
     """
-    settings = load_config(None if config is None else Path(config))
+    settings = load_config(config)
     selected = listed(select)
     ignored = [*(name for name in settings.lint.ignore if name not in selected), *listed(ignore)]
     chosen = choose_rules(selected or settings.lint.select, ignored, settings.lint.rules)

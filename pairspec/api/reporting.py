@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from pairspec.api.evidence import gather
-from pairspec.api.inputs import DEFAULT_ITEMS, ItemSource, PathName, listed, load, narrow
+from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, PathName, listed, load, narrow
 from pairspec.items.errors import PairsError
 from pairspec.items.subset import Split
 from pairspec.report.build import build_report
@@ -20,7 +20,7 @@ def make_report(
     limit: int | None = None,
     bins: int = 15,
     by: str | Iterable[str] = (),
-    store: PathName = ".pairs",
+    store: PathName = DEFAULT_STORE,
     config: PathName | None = None,
 ) -> Report:
     """Score stored runs and `answers` files on the items, without calling any model.

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from pairspec.api.evidence import DEFAULT_STORE, gather, settings_from
-from pairspec.api.inputs import PathName, listed
+from pairspec.api.evidence import gather
+from pairspec.api.inputs import DEFAULT_STORE, PathName, listed
+from pairspec.config import load_config
 from pairspec.validators.review.decisions import Review
 from pairspec.validators.review.unsettled import Answered, Unsettled, reviewable
 from pairspec.validators.sources import read_sources, versions
@@ -24,7 +25,7 @@ def review(
     That is the labels that `lint` doubts, from `answers` files or else stored runs, and from a stored `judge`; then
     drafts and lapsed sign-offs; and with `everything`, every other pair that is not signed off.
     """
-    settings, answers = settings_from(config), listed(answers)
+    settings, answers = load_config(config), listed(answers)
     sources = reviewable(read_sources(map(Path, listed(paths))))
     unsettled, sets = Unsettled(sources, settings.lint, judge), []
     for items in (all_versions := versions(sources)):

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from pairspec.api.asking import Models, calling, plan_runs, unseen_prompts
-from pairspec.api.evidence import DEFAULT_STORE, add_store_facts, evidence_of, recorded_runs, settings_from
-from pairspec.api.inputs import DEFAULT_ITEMS, ItemSource, PathName, listed, load, narrow
+from pairspec.api.evidence import add_store_facts, evidence_of, recorded_runs
+from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, PathName, listed, load, narrow
+from pairspec.config import load_config
 from pairspec.items.errors import PairsError
 from pairspec.items.item import Item
 from pairspec.items.subset import Split
@@ -48,7 +49,7 @@ def run(
     are scored too. A model that stops early leaves `Report.incomplete` set, and its reason in `Report.notes`.
     """
     whole_set = load(items)
-    asked, settings = narrow(whole_set, split=split, limit=limit), settings_from(config)
+    asked, settings = narrow(whole_set, split=split, limit=limit), load_config(config)
     plans = plan_runs(models, variants, asked, settings)
     stale = _behind_their_specs(whole_set)
     if watcher and stale:
@@ -57,14 +58,7 @@ def run(
     names = {plan.name for plan in plans}
     if clashes := names & set(recorded):
         raise PairsError(f"An answers file and a model are both named '{min(clashes)}'. Rename the file.")
-    limits: dict[str, Any] = {
-        "concurrency": concurrency,
-        "rpm": rpm,
-        "max_cost": max_cost,
-        "pack": pack,
-        "batch": batch,
-    }
-    with calling(store, watcher, **limits) as caller:
+    with calling(store, watcher, concurrency=concurrency, rpm=rpm, max_cost=max_cost, pack=pack, batch=batch) as caller:
         runs = caller.ask(plans, asked, repeat, refresh)
         history = caller.store.runs()
         if split == "test" and not caller.unanswered and any(item.type == "noul" for item in asked):
@@ -82,13 +76,17 @@ def run(
 
 def _behind_their_specs(items: Sequence[Item]) -> list[str]:
     """A note for each generated file whose spec, in ./specs, now gives other items."""
-    if not Path("specs").is_dir():
+    last_edit = max((spec.stat().st_mtime for spec in Path("specs").glob("*") if spec.is_file()), default=0)
+    files = map(Path, dict.fromkeys(item.file for item in items))
+    # Finding a file's specs means reading it again, so only those older than some spec are looked at.
+    older = [file for file in files if file.is_file() and file.stat().st_mtime < last_edit]
+    if not older:
         return []
     from pairspec.spec.output import sources_of
 
     suspects = [
         path
-        for file in map(Path, dict.fromkeys(item.file for item in items))
+        for file in older
         for spec in (Path("specs", name) for name in sources_of(file))
         if spec.is_file() and spec.stat().st_mtime > file.stat().st_mtime
         for path in (spec, file)
@@ -116,6 +114,6 @@ def dry_run(
 ) -> list[Forecast]:
     """The calls that `run` would make for each model, and their likely cost. Needs no key, and stores nothing."""
     asked = load(items, split=split, limit=limit)
-    plans = plan_runs(models, variants, asked, settings_from(config))
+    plans = plan_runs(models, variants, asked, load_config(config))
     with calling(store, dry=True, pack=pack, batch=batch) as caller:
         return caller.forecast(plans, asked, repeat, refresh)

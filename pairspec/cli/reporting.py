@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from pairspec.report.result import Result
 
 _NARROWEST, _WIDEST = 40, 120
+# The options that go to `finish` and not to the API.
+SHOWING = ("output_format", "out", "full", "require", "no_worse_than")
 
 
 def share(given: str | float) -> float:

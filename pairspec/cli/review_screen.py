@@ -1,6 +1,5 @@
 """The review screen: one pair at a time, with the person's answers taken before the labels are shown."""
 
-import json
 import sys
 from collections.abc import Iterator, Sequence
 
@@ -12,7 +11,7 @@ from rich.text import Text
 
 from pairspec.items.edit import Span, edit_between
 from pairspec.items.errors import InputError, PairsError
-from pairspec.items.item import Item, Option, State, state_text
+from pairspec.items.item import Item, Option, State, state_text, to_json
 from pairspec.items.text import printable
 from pairspec.validators.review.decisions import Review
 from pairspec.validators.review.task import Task
@@ -21,7 +20,6 @@ WIDEST = 100
 UNSURE = "?"
 _BACKSPACES = "\x7f\b"
 _MOVES = ("skip", "undo", "quit")
-_to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class _Interrupt(Exception):
@@ -240,7 +238,7 @@ def _numbered(item: Item) -> dict[str, Option]:
 def _laid_out(state: State) -> str:
     """A JSON state gets a line for each field at the top."""
     if isinstance(state, dict) and state:
-        return "\n".join(f"{name}: {_to_json(value)}" for name, value in state.items())
+        return "\n".join(f"{name}: {to_json(value)}" for name, value in state.items())
     return state_text(state)
 
 

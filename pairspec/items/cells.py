@@ -1,13 +1,13 @@
 """JSON values as the text of table cells, and the numbers and lists that people type there."""
 
 import ast
-import json
 import re
 import unicodedata
 import warnings
 from contextlib import suppress
 from typing import Any
 
+from pairspec.items.item import to_json
 from pairspec.items.jsonfile import parse_json
 from pairspec.items.text import shorten
 from pairspec.items.yamlfile import plain_value
@@ -15,7 +15,6 @@ from pairspec.items.yamlfile import plain_value
 GUARD = "'"
 # A spreadsheet may run a cell that starts like this, in ASCII or at full width.
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
-_to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 _DECIMAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<group>[,. '])\d{3}(?:(?P=group)\d{3})*(?:(?!(?P=group))[.,]\d+)?")
@@ -50,7 +49,7 @@ def to_cell(value: Any) -> str:
     """The cell that `from_cell` reads as this value, and that no spreadsheet runs."""
     if isinstance(value, str):
         return GUARD + value if _needs_guard(value) else value
-    return _to_json(value)
+    return to_json(value)
 
 
 def parse_number(text: str, decimal_comma: bool = False) -> float:
@@ -77,7 +76,7 @@ def parse_list(text: str) -> Any:
             return parse_json(text.encode())
         with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError), warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return parse_json(_to_json(ast.literal_eval(text)).encode())
+            return parse_json(to_json(ast.literal_eval(text)).encode())
         raise ValueError(f"'{shorten(text, 40)}' is not valid JSON")
     # Commas and semicolons turn up inside descriptions, so they part only a list of bare names.
     separator = next((mark for mark in ("\n|" if ": " in text else "\n|;,") if mark in text), "\n")

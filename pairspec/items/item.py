@@ -83,11 +83,11 @@ class Pair(NamedTuple):
         return mark is not None and mark == self.fingerprint
 
 
-_to_json = json.JSONEncoder(ensure_ascii=False).encode
+to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def state_text(state: State) -> str:
-    return state if isinstance(state, str) else _to_json(state)
+    return state if isinstance(state, str) else to_json(state)
 
 
 def halves_by_pair(items: Iterable[Item]) -> dict[str, list[Item]]:

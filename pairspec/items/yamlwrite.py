@@ -1,6 +1,5 @@
 """Items as YAML text that reads well in a diff and loads back exactly."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from pairspec.items.errors import PairsError
-from pairspec.items.item import Item
+from pairspec.items.item import Item, to_json
 from pairspec.items.rows import FILE_KEYS, FORMAT
 from pairspec.items.yamlfile import plain_value
 
@@ -20,7 +19,6 @@ _NEEDS_ESCAPE = re.compile(f"[{_HIDDEN}]")
 _SPOILS_BLOCK = re.compile(rf"[\x00-\x09\x0b-\x1f{_HIDDEN}]")
 _LONGEST_SIMPLE_KEY = 160  # YAML allows 1,024 characters, and an escape takes six.
 _SHORT = 48
-_to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def items_to_yaml(items: Sequence[Item]) -> str:
@@ -97,7 +95,7 @@ def _value(value: Any, indent: str) -> str:
         if all(isinstance(entry, str) and len(entry) <= _SHORT for entry in value):
             return f" [{', '.join(map(_name, value))}]\n"
         return "\n" + "".join([_list_entry(entry, indent + "  ") for entry in value])
-    spelling = _to_json(value)
+    spelling = to_json(value)
     if isinstance(plain_value(spelling), str):
         raise PairsError(f"The number {spelling} cannot be kept in a YAML file. Turn it into text.")
     return f" {spelling}\n"
@@ -117,7 +115,7 @@ def _fits_block(text: str) -> bool:
 def _text(text: str) -> str:
     if _BARE.fullmatch(text):
         return text
-    quoted = _to_json(text)
+    quoted = to_json(text)
     if quoted.isascii() and "\x7f" not in quoted:
         return quoted
     return _NEEDS_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04x}", quoted)

@@ -1,6 +1,5 @@
 """Questions as lettered choices, for models that answer in text."""
 
-import json
 import string
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
@@ -8,7 +7,7 @@ from functools import lru_cache
 from itertools import product
 
 from pairspec.items.answers import Answer
-from pairspec.items.item import Option
+from pairspec.items.item import Option, to_json
 from pairspec.items.text import count
 from pairspec.runners.adapter import Json, Service
 from pairspec.runners.prompts import Task, meaning
@@ -21,7 +20,6 @@ SYSTEM = (
 )
 _LETTERS = tuple(string.ascii_uppercase)
 LETTER_PAIRS = tuple(map("".join, product(_LETTERS, repeat=2)))
-_to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def labels(number: int, pairs: tuple[str, ...] = LETTER_PAIRS) -> tuple[str, ...]:
@@ -42,7 +40,7 @@ def _question_json(
         | ({} if keys_only else {"description": meaning(option)})
         for level, (label, option) in enumerate(zip(letters, options, strict=True))
     ]
-    return f'"question": {_to_json(question)}, "options": {_to_json(listed)}'
+    return f'"question": {to_json(question)}, "options": {to_json(listed)}'
 
 
 def turns(task: Task, lettering: Callable[[int], tuple[str, ...]] = labels, numbers_levels: bool = False) -> list[Json]:
@@ -61,7 +59,7 @@ def _message(task: Task, letters: tuple[str, ...], numbers_levels: bool) -> str:
         return str(task.state)
     numbered = numbers_levels and task.type == "score" and not task.keys_only
     question = _question_json(task.question, task.options, letters, task.keys_only, numbered)
-    return f'{{"state": {_to_json(task.state)}, {question}}}'
+    return f'{{"state": {to_json(task.state)}, {question}}}'
 
 
 class ChatService(Service):

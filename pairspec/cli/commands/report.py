@@ -5,9 +5,7 @@ from typing import Any
 import click
 
 from pairspec.cli import options
-from pairspec.cli.reporting import finish, report_options
-
-_SHOWING = ("output_format", "out", "full", "require", "no_worse_than")
+from pairspec.cli.reporting import SHOWING, finish, report_options
 
 
 @click.command("report")
@@ -31,5 +29,5 @@ def command(**given: Any) -> None:
     """
     from pairspec.api.reporting import make_report
 
-    showing = {name: given.pop(name) for name in _SHOWING}
+    showing = {name: given.pop(name) for name in SHOWING}
     finish(make_report(**given), **showing)

@@ -6,9 +6,8 @@ import click
 
 from pairspec.cli import options
 from pairspec.cli.output import print_json
-from pairspec.cli.reporting import finish, report_options
+from pairspec.cli.reporting import SHOWING, finish, report_options
 
-_SHOWING = ("output_format", "out", "full", "require", "no_worse_than")
 _FORECAST = ("items", "models", "variants", "repeat", "refresh", "pack", "batch", "split", "limit", "store", "config")
 
 
@@ -42,7 +41,7 @@ def command(dry_run: bool, yes: bool, **given: Any) -> None:
     from pairspec.cli.progress import TerminalWatcher
 
     given["models"] = given["models"] or running.DEFAULT_MODELS
-    showing = {name: given.pop(name) for name in _SHOWING}
+    showing = {name: given.pop(name) for name in SHOWING}
     if dry_run:
         _show_forecasts(running.dry_run(**{name: given[name] for name in _FORECAST}), showing["output_format"])
     else:
