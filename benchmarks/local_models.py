@@ -17,10 +17,9 @@ from pathlib import Path
 import torch
 from transformers import AutoModelForCausalLM, AutoModelForSequenceClassification, AutoTokenizer, pipeline
 
-from pairspec.api.asking import calling, plan_runs
+from pairspec import Project
 from pairspec.api.inputs import load
-from pairspec.config import Config
-from pairspec.runners.lettered import SYSTEM
+from pairspec.runners.prompts.chat import SYSTEM
 
 CAUSAL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 NLI = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
@@ -77,14 +76,14 @@ def pipeline_loop(source=NLI):
 
 def compare(source, makers, items):
     loops = {maker.__name__: maker(source) for maker in makers}
-    (plan,) = plan_runs(f"local:{source}", "default", items, Config())
-    plan.adapter.prepare()
-    plan.adapter.prepare = lambda: None
     seconds, probs = Counter(), {name: [] for name in ("pairs", *loops)}
-    with tempfile.TemporaryDirectory() as store, calling(store) as caller:
+    with tempfile.TemporaryDirectory() as store, Project(store).client() as client:
+        (plan,) = client.plans(f"local:{source}", "default", items)
+        plan.provider.prepare()
+        plan.provider.prepare = lambda: None
 
         def ours(some):
-            (run,) = caller.ask([plan], some)
+            (run,) = client.ask([plan], some)
             return [[run.answers[item.id].probs[key] for key in item.keys] for item in some]
 
         for start in range(0, len(items), ITEMS_A_TURN):

@@ -7,7 +7,7 @@ from pathlib import Path
 import orjson
 
 from pairspec.api.inputs import load
-from pairspec.items.record import to_row
+from pairspec.items.formats.record import to_row
 
 SUITE = Path(__file__).resolve().parents[1] / "items"
 

@@ -6,7 +6,7 @@ Each name is imported on first use, so that the command line starts quickly.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+from pairspec.core.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from pairspec.api.deciding import cascade as cascade
@@ -19,11 +19,18 @@ if TYPE_CHECKING:
     from pairspec.api.importing import import_items as import_items
     from pairspec.api.inputs import load as load
     from pairspec.api.linting import lint as lint
+    from pairspec.api.project import Project as Project
     from pairspec.api.reporting import make_report as make_report
     from pairspec.api.running import dry_run as dry_run
     from pairspec.api.running import run as run
-    from pairspec.items.errors import InputError as InputError
-    from pairspec.items.errors import PairsError as PairsError
+    from pairspec.api.stored import list_runs as list_runs
+    from pairspec.api.stored import merge_store as merge_store
+    from pairspec.api.stored import remove_run as remove_run
+    from pairspec.api.stored import rename_run as rename_run
+    from pairspec.api.stored import run_history as run_history
+    from pairspec.api.stored import show as show
+    from pairspec.core.errors import InputError as InputError
+    from pairspec.core.errors import PairsError as PairsError
     from pairspec.items.item import Item as Item
     from pairspec.items.item import Option as Option
     from pairspec.report.model import Report as Report
@@ -37,9 +44,11 @@ _HOMES = {
     "api.importing": ("import_items",),
     "api.inputs": ("load",),
     "api.linting": ("lint",),
+    "api.project": ("Project",),
+    "api.stored": ("list_runs", "merge_store", "remove_run", "rename_run", "run_history", "show"),
     "api.reporting": ("make_report",),
     "api.running": ("dry_run", "run"),
-    "items.errors": ("InputError", "PairsError"),
+    "core.errors": ("InputError", "PairsError"),
     "items.item": ("Item", "Option"),
     "report.model": ("Report",),
     "runners.watcher": ("Watcher",),

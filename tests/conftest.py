@@ -53,6 +53,6 @@ def standin(monkeypatch):
     server = StandIn()
     for name, value in server.env.items():
         monkeypatch.setenv(name, value)
-    monkeypatch.setattr("pairspec.runners.health.FIRST_BACKOFF", 0.002)
+    monkeypatch.setattr("pairspec.runners.calls.health.FIRST_BACKOFF", 0.002)
     yield server
     server.close()

@@ -15,7 +15,7 @@ import pairspec
 def test_type_checkers_and_programs_see_the_same_names():
     tree = ast.parse(Path(pairspec.__file__).read_text())
     declared = {name.asname for node in ast.walk(tree) if isinstance(node, ast.ImportFrom) for name in node.names}
-    assert declared - {None} == set(pairspec.__all__)
+    assert declared - {None, "__version__"} == set(pairspec.__all__)
     assert all(getattr(pairspec, name).__doc__ for name in pairspec.__all__)
     with pytest.raises(AttributeError):
         pairspec.nothing  # noqa: B018

@@ -43,10 +43,10 @@ class Routing(NamedTuple):
     def passes(self, rule: Ints) -> Flags:
         return np.isin(self.bucket, [FORCED, *rule])
 
-    def held_out(self, fold: Ints) -> Flags:
+    def held_out(self, fold: Ints, among: Flags) -> Flags:
         """Whether each item is passed on, by a rule chosen without its fold."""
         passed = np.zeros(len(fold), bool)
         for number in np.unique(fold):
             held = fold == number
-            passed[held] = self.passes(self.choose(~held))[held]
+            passed[held] = self.passes(self.choose(among & ~held))[held]
         return passed

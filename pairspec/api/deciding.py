@@ -5,13 +5,15 @@ from os import PathLike
 from pathlib import Path
 
 from pairspec.analysis.power import POWER
-from pairspec.api.evidence import gather, run_name
-from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, PathName, listed, load, narrow
-from pairspec.items.answers import Evidence
-from pairspec.items.errors import PairsError
+from pairspec.api.gathering import gather, run_name
+from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, listed
+from pairspec.api.project import Project
+from pairspec.core.errors import PairsError
+from pairspec.core.files import PathName
+from pairspec.items.answers import RunSet
+from pairspec.items.formats.rows import SUFFIXES
 from pairspec.items.item import Item
-from pairspec.items.rows import SUFFIXES
-from pairspec.items.subset import Split
+from pairspec.items.splits import Split
 from pairspec.report.cascade import Cascade, Route
 from pairspec.report.plan import Assumptions, Pilot, Plan
 from pairspec.report.versus import HeadToHead, on_shared_items
@@ -29,12 +31,13 @@ def compare(
     limit: int | None = None,
     store: PathName = DEFAULT_STORE,
     config: PathName | None = None,
+    encoding: str | None = None,
 ) -> HeadToHead:
     """Set run `b` against run `a` on the items that both answered.
 
     Each is a stored run (`tev`, `tev@careful`, `jev~1`), the name of one of `answers`, or the path of an answers file.
     """
-    return HeadToHead(*_named_runs([a, b], items, answers, split, limit, store, config))
+    return HeadToHead(*_named_runs(Project(store, config, split, limit, encoding), [a, b], items, answers))
 
 
 def cascade(
@@ -51,6 +54,7 @@ def cascade(
     limit: int | None = None,
     store: PathName = DEFAULT_STORE,
     config: PathName | None = None,
+    encoding: str | None = None,
 ) -> Cascade:
     """Find and score a rule for passing `cheap`'s doubtful answers on to `strong`. Runs are named as in `compare`.
 
@@ -62,7 +66,8 @@ def cascade(
     if folds < 2:
         raise PairsError("A rule needs at least 2 folds, to be chosen on one and scored on another. Give more.")
     _check_shares(0, 1, tolerance=tolerance, max_escalated=max_escalated)
-    report = on_shared_items(*_named_runs([cheap, strong], items, answers, split, limit, store, config))
+    selected, run_set = _named_runs(Project(store, config, split, limit, encoding), [cheap, strong], items, answers)
+    report = on_shared_items(selected, run_set)
     return Cascade(report, route=route, tolerance=tolerance, max_escalated=max_escalated, folds=folds)
 
 
@@ -81,6 +86,7 @@ def plan(
     limit: int | None = None,
     store: PathName = DEFAULT_STORE,
     config: PathName | None = None,
+    encoding: str | None = None,
 ) -> Plan:
     """The pairs needed to detect a true `gap` in accuracy with chance `power`, or for a 95% interval `width` wide.
 
@@ -105,7 +111,7 @@ def plan(
         names = [*names, *(file for file in files if names[0] not in (file, file.stem))]
     if len(names) > 2:
         raise PairsError(f"A pilot is one run or two, not {len(names)}. Choose with -m.")
-    pilot = on_shared_items(*_named_runs(names, items, files, split, limit, store, config))
+    pilot = on_shared_items(*_named_runs(Project(store, config, split, limit, encoding), names, items, files))
     return Plan(Pilot(pilot), gap=gap, width=width, power=power)
 
 
@@ -120,15 +126,9 @@ def _files(answers: PathName | Iterable[PathName]) -> list[Path]:
 
 
 def _named_runs(
-    named: Sequence[PathName],
-    items: ItemSource,
-    answers: PathName | Iterable[PathName],
-    split: Split | None,
-    limit: int | None,
-    store: PathName,
-    config: PathName | None,
-) -> tuple[list[Item], Evidence]:
-    """The items to report on, and evidence that holds just the runs named, in order."""
+    project: Project, named: Sequence[PathName], items: ItemSource, answers: PathName | Iterable[PathName]
+) -> tuple[list[Item], RunSet]:
+    """The items to report on, and just the runs named, in order."""
     files, names = _files(answers), []
     for name in named:
         if not isinstance(name, str | PathLike):
@@ -140,10 +140,10 @@ def _named_runs(
             names.append(name)
     if len({run_name(name, "default") for name in names}) < len(names):
         raise PairsError(f"Both runs are named '{names[0]}'. Name two different runs; a file goes by its name.")
-    whole_set = load(items)
-    evidence = gather(whole_set, models=names, answers=files, store=store, config=config, split=split, limit=limit)
-    runs = {run.name: run for run in evidence.runs}
-    evidence.runs = []
+    item_set = project.load(items)
+    run_set = gather(project, item_set, names, answers=files)
+    runs = {run.name: run for run in run_set.runs}
+    run_set.runs = []
     for name in names:
         run = runs.get(name) or runs.get(run_name(name, "default"))
         if run is None:
@@ -151,5 +151,5 @@ def _named_runs(
                 f"'{name}' was answered by more than one served version, and those are never pooled. "
                 "Ask again with `pairs run --refresh`, or see each version in `pairs report`."
             )
-        evidence.runs.append(run)
-    return narrow(whole_set, split=split, limit=limit), evidence
+        run_set.runs.append(run)
+    return item_set.selected, run_set

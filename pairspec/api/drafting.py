@@ -5,20 +5,20 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from pairspec.api.asking import calling
-from pairspec.api.inputs import DEFAULT_STORE, PathName
-from pairspec.config import load_config
-from pairspec.items.errors import PairsError, Problem
+from pairspec.api.inputs import DEFAULT_STORE
+from pairspec.api.project import Project
+from pairspec.authoring.drafting.rounds import Drafting, DraftResult
+from pairspec.authoring.drafting.seeds import open_or_start, question_to_draft, read_inputs, trial_pair
+from pairspec.authoring.vetting import OwnInputs, findings_on
+from pairspec.core.errors import PairsError, Problem
+from pairspec.core.files import PathName
 from pairspec.items.item import Item, QuestionType
-from pairspec.runners.adapter import Adapter, Service
 from pairspec.runners.credentials import api_key
 from pairspec.runners.models import resolve
 from pairspec.runners.plan import plan_run
 from pairspec.runners.prices import service_rates
+from pairspec.runners.providers.base import Provider, Service
 from pairspec.runners.watcher import Watcher
-from pairspec.spec.drafting.rounds import Drafting, DraftResult
-from pairspec.spec.drafting.seeds import open_or_start, question_to_draft, read_inputs, trial_pair
-from pairspec.validators.vetting import OwnInputs, findings_on
 
 DEFAULT_MAX_COST = 2.0
 DEFAULT_ROUNDS = 5
@@ -40,6 +40,7 @@ def draft(
     max_cost: float | None = None,
     store: PathName = DEFAULT_STORE,
     config: PathName | None = None,
+    encoding: str | None = None,
     watcher: Watcher | None = None,
     **limits: Any,
 ) -> DraftResult:
@@ -51,7 +52,8 @@ def draft(
     """
     if not 1 <= n <= MAX_DRAFTS or rounds < 1:
         raise PairsError(f"One call drafts from 1 to {MAX_DRAFTS:,} pairs, in 1 round or more. Correct the numbers.")
-    settings = load_config(config)
+    project = Project(store, config, encoding=encoding)
+    settings = project.settings
     fields = {"question": question, "type": type, "options": dict(options or {})}
     given = {name: value for name, value in fields.items() if value}
     specfile = open_or_start(Path(spec), given)
@@ -61,23 +63,24 @@ def draft(
     trial = trial_pair(specfile, asked, own)
     writer = resolve(model, settings)
     check = plan_run(resolve(checker or model, settings), "default", settings, trial)
-    unpriced = _unpriced([writer, check.adapter], max_cost, result)
+    _check_models([writer, check.provider], max_cost, result)
     unused = None
     if inputs is not None:
-        unused = OwnInputs(Path(inputs), read_inputs(Path(inputs), column), specfile, trial[0], settings, result.notes)
+        unused = OwnInputs(
+            Path(inputs), read_inputs(Path(inputs), column, encoding), specfile, trial[0], settings, result.notes
+        )
 
     def vet(new: Sequence[Item], others: Sequence[Item]) -> list[Problem]:
         findings = findings_on(new, others, settings)
         return [Problem(one.message, one.file, one.line, one.pair_id, one.rule) for one in findings]
 
     cap = DEFAULT_MAX_COST if max_cost is None else max_cost
-    with calling(store, watcher, max_cost=cap, **limits) as caller:
-        result.spend = caller.budget.spend
+    with project.client(watcher, max_cost=cap, allow_unpriced=max_cost is None, **limits) as client:
+        result.spend = client.budget.spend
         drafting = Drafting(
-            caller=caller,
-            writer=writer,
+            client=client,
+            writer=model,
             check=check,
-            unpriced=unpriced,
             vet=vet,
             spec=specfile,
             question=asked,
@@ -90,18 +93,16 @@ def draft(
     return result
 
 
-def _unpriced(adapters: Sequence[Adapter], max_cost: float | None, result: DraftResult) -> set[str]:
-    """The models that the default cap cannot cover. Raises for a missing key, or a given cap that cannot be kept."""
-    problems, unpriced = [], set()
-    for name, service in {each.model.name: each for each in adapters if isinstance(each, Service)}.items():
+def _check_models(providers: Sequence[Provider], max_cost: float | None, result: DraftResult) -> None:
+    """Notes what the default cap cannot cover. Raises for a missing key, or a given cap that cannot be kept."""
+    problems: list[str] = []
+    for name, service in {each.model.name: each for each in providers if isinstance(each, Service)}.items():
         try:
             api_key(service)
         except PairsError as error:
             problems.append(str(error))
         if service_rates(service) is None:
-            unpriced.add(name)
             messages = result.notes if max_cost is None else problems
             messages.append(f"The price of {name} is unknown, so no cap covers it. Give it a `price` in pairs.yaml.")
     if problems:
         raise PairsError("\n".join(problems))
-    return unpriced

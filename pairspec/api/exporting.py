@@ -1,19 +1,19 @@
 """Items, or a run's answers, in the format of a file's extension."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
-from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, PathName, item_sources, load
-from pairspec.config import CONFIG_FILE
-from pairspec.items.answerfile import ANSWER_COLUMNS, ANSWER_FIELDS, answer_rows
+from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, item_sources
+from pairspec.api.project import ItemSet, Project
+from pairspec.core.errors import PairsError
+from pairspec.core.files import PathName
+from pairspec.core.text import count, listing
 from pairspec.items.answers import Run
-from pairspec.items.errors import PairsError
+from pairspec.items.formats.answers import ANSWER_COLUMNS, ANSWER_FIELDS, answer_rows
+from pairspec.items.formats.write import check_format, write_items, write_rows
 from pairspec.items.item import Item
-from pairspec.items.read import find_files
-from pairspec.items.subset import Split
-from pairspec.items.text import count, listing
-from pairspec.items.write import check_destination, write_items, write_rows
+from pairspec.items.splits import Split
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -34,35 +34,37 @@ def export(
     limit: int | None = None,
     store: PathName = DEFAULT_STORE,
     config: PathName | None = None,
+    encoding: str | None = None,
 ) -> Exported:
     """Write the items, or the stored answers of the run named `model`, so that they read back unchanged."""
-    destination, sources = Path(out), item_sources(items)
+    project, destination, sources = Project(store, config, split, limit, encoding), Path(out), item_sources(items)
     paths = [Path(source) for source in sources if isinstance(source, str | PathLike)]
-    check_destination(destination, [*find_files(paths), Path(config or CONFIG_FILE)])
-    chosen = load(sources, split=split, limit=limit)
+    check_format(destination)
+    project.check_output(destination, "items" if model is None else "exported answers", paths)
+    if destination.exists() and Path(DEFAULT_ITEMS).resolve() in destination.resolve().parents:
+        raise PairsError(f"{destination} is among the project's items. Choose another file to write, or delete it.")
+    _, chosen, outdated = project.load(sources)
     notes = [
         f"{destination} is inside {path}, where later commands will read it as items. Move it."
         for path in paths
         if path.resolve() in destination.resolve().parents
-    ]
+    ] + outdated
     if model is None:
         write_items(chosen, destination)
         return Exported(out=destination, rows=len(chosen), run=None, notes=notes)
-    return _export_answers(chosen, model, destination, store, config, notes)
+    return _export_answers(project, chosen, model, destination, notes)
 
 
-def _export_answers(
-    items: list[Item], model: str, out: Path, store: PathName, config: PathName | None, notes: list[str]
-) -> Exported:
-    from pairspec.api.evidence import gather
+def _export_answers(project: Project, items: list[Item], model: str, out: Path, notes: list[str]) -> Exported:
+    from pairspec.api.gathering import gather
 
-    evidence = gather(items, models=[model], store=store, config=config)
+    run_set = gather(replace(project, split=None), ItemSet(items, items, []), [model])
     # A run that two served versions answered comes in parts. The `model` column keeps them apart.
-    answers = {item_id: answer for run in evidence.runs for item_id, answer in run.answers.items()}
+    answers = {item_id: answer for run in run_set.runs for item_id, answer in run.answers.items()}
     rows = list(answer_rows(Run(name=model, model=model, answers=answers), items))
     if not rows:
         raise PairsError(f"'{model}' has no stored answers for these items. Get them with `pairs run`.")
     if missing := [item.id for item in items if item.id not in answers]:
         notes.append(f"'{model}' has no answer for {count(len(missing), 'item')}: {listing(missing, 5)}.")
     write_rows(rows, out, ANSWER_FIELDS, ANSWER_COLUMNS)
-    return Exported(out=out, rows=len(rows), run=model, notes=[*evidence.notes, *notes])
+    return Exported(out=out, rows=len(rows), run=model, notes=[*run_set.notes, *notes])

@@ -2,17 +2,24 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from pairspec.api.inputs import PathName, listed
-from pairspec.items.errors import InputError, PairsError, Problem
-from pairspec.items.files import read_text, write_text
+from pairspec.api.inputs import listed
+from pairspec.core.errors import InputError, PairsError, Problem
+from pairspec.core.files import PathName, read_text, write_text
+from pairspec.core.yamlfile import line_of, read_yaml
+from pairspec.items.checks import check_items
+from pairspec.items.formats.overwriting import check_output
+from pairspec.items.formats.previous import read_previous, remember_dev, with_neighbours
+from pairspec.items.formats.read import find_files
+from pairspec.items.formats.rows import JSON_LINES_SUFFIXES, SUFFIXES, YAML_SUFFIXES
 from pairspec.items.item import Item
-from pairspec.items.read import check_items, find_files
-from pairspec.items.rows import JSON_LINES_SUFFIXES, SUFFIXES, YAML_SUFFIXES
-from pairspec.items.yamlfile import line_of, read_yaml
+from pairspec.items.splits import Previous, assign_splits
 from pairspec.spec.generator import items_from_spec
-from pairspec.spec.output import Output, output_for, sources_of
+from pairspec.spec.origin import Origin, items_folder, origin_of, specs_digest
+from pairspec.spec.output import Output, output_for
 from pairspec.spec.schemas import place_schema, schema_link
 from pairspec.spec.starter import starter_files
 from pairspec.spec.unquoted import texts_cut_short
@@ -39,7 +46,7 @@ class Generated:
 
 
 @dataclass(frozen=True)
-class Project:
+class Initialized:
     folder: str
     written: list[str]
     kept: list[str]
@@ -60,39 +67,47 @@ def generate(
     `out` is a folder, which gets a YAML file for each family; or one `.yaml` or `.jsonl` file; or None to write
     nothing. `pairs` is how many each template gives, and `seed` chooses which. Nothing is written if a spec has a
     fault, or if a file in the way was edited by hand and `force` is not set.
+
+    A pair that was generated before, to `out` or to the project's items, keeps its id, option order and split.
     """
     if pairs is not None and pairs < 0:
         raise PairsError(f"A template cannot give {pairs} pairs. Ask for 0 or more.")
     warnings: list[Problem] = []
-    families = _read_specs(_spec_files(specs), pairs, seed, warnings)
-    items = [item for family in families.values() for item in family]
+    files = _spec_files(specs)
+    places = [*([] if out is None else with_neighbours(Path(out))), *filter(None, map(items_folder, files))]
+    previous = read_previous(places)
+    families = _read_specs(files, pairs, seed, previous, warnings)
+    items = [item for family in families for item in family.items]
     if out is None:
         return Generated(items, [], warnings)
-
-    planned = _plan(families, Path(out))
-    standings = [output.standing for output, _ in planned]
+    planned = _plan(families, Path(out), pairs, seed)
+    statuses = [output.status for output, _ in planned]
     obstacles = [
-        Problem(f"{_IN_THE_WAY[standing]}, or overwrite it with --force.", str(output.path))
-        for (output, _), standing in zip(planned, standings, strict=True)
-        if standing in _IN_THE_WAY and not force
+        Problem(f"{_IN_THE_WAY[status]}, or overwrite it with --force.", str(output.path))
+        for (output, _), status in zip(planned, statuses, strict=True)
+        if status in _IN_THE_WAY and not force
     ]
     if obstacles:
         raise InputError(obstacles)
-    files = []
-    for (output, size), standing in zip(planned, standings, strict=True):
-        if standing != "same":
+    for (output, _), status in zip(planned, statuses, strict=True):
+        if status == "foreign":
+            check_output(output.path, "items")
+    remember_dev(previous, items, [output.path for output, _ in planned])
+    written = []
+    for (output, size), status in zip(planned, statuses, strict=True):
+        if status != "same":
             output.write()
         output.write_companion()
-        files.append(GeneratedFile(str(output.path), size, standing != "same"))
-    for spec in families:
+        written.append(GeneratedFile(str(output.path), size, status != "same"))
+    for spec in (family.spec for family in families):
         if read_text(spec).startswith(schema_link("spec").rstrip()):
             place_schema("spec", spec.parent)
     if Path(out).is_dir():
-        warnings += _left_over(Path(out), [output.path for output, _ in planned], list(families))
-    return Generated(items, files, warnings)
+        warnings += _left_over(Path(out), [output.path for output, _ in planned], [one.spec for one in families])
+    return Generated(items, written, warnings)
 
 
-def init(folder: PathName = ".") -> Project:
+def init(folder: PathName = ".") -> Initialized:
     """A project that runs at once: the bundled specs, their items and a commented pairs.yaml. Overwrites nothing."""
     root = Path(folder)
     if root.exists() and not root.is_dir():
@@ -113,7 +128,7 @@ def init(folder: PathName = ".") -> Project:
     place_schema("spec", root / "specs")
     warnings: list[Problem] = []
     specs = [path for path in starters if path.parent == root / "specs"]
-    for output, _ in _plan(_read_specs(specs, None, 0, warnings), root / "items"):
+    for output, _ in _plan(_read_specs(specs, None, 0, Previous(), warnings), root / "items", None, 0):
         if is_new(output.path):
             output.write()
             output.write_companion()
@@ -121,7 +136,7 @@ def init(folder: PathName = ".") -> Project:
     if missing := [name for name in (".pairs", ".env") if name not in ignored]:
         message = f"add {' and '.join(missing)} to this file, to keep stored calls and keys out of git."
         warnings.append(Problem(message, str(root / ".gitignore")))
-    return Project(str(root), written, kept, warnings)
+    return Initialized(str(root), written, kept, warnings)
 
 
 def _spec_files(specs: PathName | Iterable[PathName]) -> list[Path]:
@@ -133,10 +148,23 @@ def _spec_files(specs: PathName | Iterable[PathName]) -> list[Path]:
     return files
 
 
-def _read_specs(files: list[Path], pairs: int | None, seed: int, warnings: list[Problem]) -> dict[Path, list[Item]]:
+class _Family(NamedTuple):
+    spec: Path
+    document: Any
+    seeded_by: str
+    items: list[Item]
+
+
+def _read_specs(
+    files: list[Path], pairs: int | None, seed: int, previous: Previous, warnings: list[Problem]
+) -> list[_Family]:
     problems: list[Problem] = []
-    families: dict[Path, list[Item]] = {}
+    families: list[_Family] = []
     owners: dict[str, Path] = {}
+    by_file: dict[str, list[Item]] = {}
+    for item in previous.items:
+        by_file.setdefault(item.file, []).append(item)
+    origins = {file: origin for file in by_file if (origin := origin_of(Path(file)))}
     for file in files:
         known = len(problems)
         try:
@@ -144,14 +172,16 @@ def _read_specs(files: list[Path], pairs: int | None, seed: int, warnings: list[
         except InputError as error:
             problems += error.problems
             continue
-        items = items_from_spec(document, str(file), problems, pairs=pairs, seed=seed, warnings=warnings)
+        first = next(filter(None, (origin.first_family(file, by_file[old]) for old, origin in origins.items())), None)
+        options: dict[str, Any] = {"pairs": pairs, "seed": seed, "seeded_by": first, "previous": previous.items}
+        items = items_from_spec(document, str(file), problems, warnings=warnings, **options)
         # Beside a fault, text that was cut short is its likely cause.
         (warnings if len(problems) == known else problems).extend(texts_cut_short(file))
         if not items:
             continue
         # Letter case aside, as some file systems would make the two one file.
         if (owner := owners.setdefault(items[0].family.casefold(), file)) == file:
-            families[file] = items
+            families.append(_Family(file, document, first or items[0].family, items))
         elif len(problems) == known:
             message = f"the family '{items[0].family}' is also that of {owner}. Rename one, or merge them."
             problems.append(Problem(message, str(file), line_of(document, ["family"])))
@@ -159,26 +189,32 @@ def _read_specs(files: list[Path], pairs: int | None, seed: int, warnings: list[
         raise InputError(problems)
     if not families:
         raise InputError(warnings)
+    items = [item for family in families for item in family.items]
     if len(families) > 1:  # Ids are unique within a spec, but `a` with `b-1` meets `a-b` with `1`.
-        check_items([item for items in families.values() for item in items])
-    return families
+        check_items(items)
+    assigned, moved = assign_splits(items, previous, {item.group for item in items if item.group})
+    warnings += moved
+    remaining = iter(assigned)
+    return [family._replace(items=list(islice(remaining, len(family.items)))) for family in families]
 
 
-def _plan(families: dict[Path, list[Item]], out: Path) -> list[tuple[Output, int]]:
+def _plan(families: list[_Family], out: Path, pairs: int | None, seed: int) -> list[tuple[Output, int]]:
     suffix = "" if out.is_dir() else out.suffix.lower()
     if suffix in (*YAML_SUFFIXES, *JSON_LINES_SUFFIXES):
-        targets = {out: list(families)}
+        targets = {out: families}
     elif suffix in SUFFIXES or out.is_file():
         raise PairsError(f"{out}: name a folder, a .yaml or a .jsonl file. `pairs export` writes the other formats.")
     else:
-        targets = {out / f"{items[0].family}.yaml": [spec] for spec, items in families.items()}
-    resolved = {spec.resolve() for spec in families}
+        targets = {out / f"{family.items[0].family}.yaml": [family] for family in families}
+    resolved = {family.spec.resolve() for family in families}
     planned = []
-    for path, specs in targets.items():
+    for path, own in targets.items():
         if path.resolve() in resolved:
             raise PairsError(f"{path}: the items would replace this spec. Choose another --out.")
-        items = [item for spec in specs for item in families[spec]]
-        planned.append((output_for(path, items, specs), len(items) // 2))
+        items = [item for family in own for item in family.items]
+        names, digest = [family.spec.name for family in own], specs_digest(family.document for family in own)
+        origin = Origin(names, digest, seed, pairs, [family.seeded_by for family in own])
+        planned.append((output_for(path, items, origin), len(items) // 2))
     return planned
 
 
@@ -189,5 +225,5 @@ def _left_over(folder: Path, current: list[Path], specs: list[Path]) -> list[Pro
     return [
         Problem(f"left over from {names[0]}, and `pairs run` would still read it. Delete it if unwanted.", str(path))
         for path in sorted(folder.iterdir())
-        if path not in current and (names := sources_of(path)) and others.isdisjoint(names)
+        if path not in current and (origin := origin_of(path)) and (names := origin.specs) and others.isdisjoint(names)
     ]

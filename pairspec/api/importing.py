@@ -1,24 +1,33 @@
 """A labelled table or data set, to items."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from os import fspath
 from pathlib import Path
 from typing import Any
 
-from pairspec.api.datasets import HUB_PREFIX, IN_MEMORY, DataSource, read_table, source_name
-from pairspec.api.inputs import PathName
-from pairspec.items.checks import duplicate_id
-from pairspec.items.columns import Columns
-from pairspec.items.convert import Converter, Table, labels_found, slug
-from pairspec.items.errors import InputError, PairsError, Problem
-from pairspec.items.guessing import as_flags, import_command, likely_settings
+from pairspec.core.errors import InputError, PairsError, Problem
+from pairspec.core.files import PathName
+from pairspec.core.text import listing, shorten
+from pairspec.items.checks import IndexedItems, check_items, duplicate_id
+from pairspec.items.formats.columns import Columns
+from pairspec.items.formats.guessing import as_flags, import_command, likely_settings
+from pairspec.items.formats.overwriting import check_output
+from pairspec.items.formats.previous import read_previous, remember_dev, with_neighbours
+from pairspec.items.formats.write import check_format, write_items
+from pairspec.items.importing.convert import Converter, Table, labels_found, slug
+from pairspec.items.importing.datasets import HUB_PREFIX, IN_MEMORY, DataSource, read_table, source_name
+from pairspec.items.importing.linking import (
+    Versions,
+    by_named_original,
+    by_position,
+    by_shared_column,
+    link,
+    without_bad_rows,
+)
+from pairspec.items.importing.task import find_task, load_task
 from pairspec.items.item import Item
-from pairspec.items.linking import Versions, by_named_original, by_position, by_shared_column, link, without_bad_rows
-from pairspec.items.read import check_items
-from pairspec.items.subset import sample
-from pairspec.items.task import find_task, load_task
-from pairspec.items.text import listing, shorten
-from pairspec.items.write import check_destination, write_items
+from pairspec.items.splits import assign_splits, sample, split_violations
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -32,6 +41,7 @@ class Imported:
     """Rows whose other half is missing, and why. They are among the items."""
     skipped: list[Problem]
     """Rows that `skip_invalid` left out."""
+    warnings: list[Problem]
     out: Path | None
 
 
@@ -46,18 +56,20 @@ def import_items(
     limit: int | None = None,
     skip_invalid: bool = False,
     force: bool = False,
+    encoding: str | None = None,
     **settings: Any,
 ) -> Imported:
     """Items from a file, a data frame, dicts, a data set folder or `hf:OWNER/NAME` (with its `subset` and `split`).
 
     `task` is a task file or the name of a shipped one; `settings` are a task file's keys, and override it.
     With `originals`, the rows of `source` are edits of that file's. `limit` keeps a seeded sample of whole rows and
-    pairs. `out` is a file or a folder to write to; a file that exists is replaced only with `force`.
+    pairs. `out` is a file or a folder to write to; a file that exists is replaced only with `force`, and
+    its rows keep their ids and their split. `encoding` is that of a CSV or TSV file which is not Unicode.
     """
     task_file = None if task is None else find_task(fspath(task))
     given = {name.removesuffix("_column") for name, value in settings.items() if value}
     if task is None and (missing := [name for name in ("state", "label", "question") if name not in given]):
-        raise PairsError(_ask_for(missing, read_table(source, Columns(), "", [], subset, split)))
+        raise PairsError(_ask_for(missing, read_table(source, Columns(), "", [], subset, split, encoding)))
     plan = load_task(task_file, settings)
     if originals is not None and (plan.pair_by or plan.alternating or plan.edited_state):
         raise PairsError("A file of originals is linked by `original` or by order. Leave the other link out.")
@@ -66,21 +78,23 @@ def import_items(
     name = plan.family or (task_file.stem if task_file else stem) or "data"
     destination = None if out is None else _destination(Path(out), name)
     if destination:
-        check_destination(destination, [*map(Path, sources), *filter(None, [task_file])])
+        check_format(destination)
+        check_output(destination, "items", [*map(Path, sources), *filter(None, [task_file])])
         if destination.exists() and not force:
             raise PairsError(f"{destination} exists. Replace it with --force, or choose another with --out.")
 
+    previous = read_previous([*with_neighbours(destination), Path(out or "")] if destination else ())
     problems: list[Problem] = []
-    tables = [read_table(source, plan.columns(), plan.label, problems, subset, split)]
+    tables = [read_table(source, plan.columns(), plan.label, problems, subset, split, encoding)]
     if originals is not None:
-        tables.append(read_table(originals, plan.columns(links=False), plan.label, problems))
+        tables.append(read_table(originals, plan.columns(links=False), plan.label, problems, encoding=encoding))
     if problems and (plan.alternating or (originals is not None and not plan.original)):
         raise InputError(problems)  # A row that cannot be read would shift all that follow.
     for table in tables:
         if not table.rows:
             raise InputError([*problems, Problem("no rows found. Check the file.", table.file)])
     try:
-        converter = Converter(plan, name, tables)
+        converter = Converter(plan, name, tables, _replaced(previous.items, destination))
     except ValueError as error:
         raise InputError(Problem(str(error), sources[0])) from None
     unpaired: list[Problem] = []
@@ -96,14 +110,26 @@ def import_items(
     if limit is not None:
         chosen = {item.id for item in sample([versions[0].items[0] for versions in sets], limit)}
         sets = [versions for versions in sets if versions[0].items[0].id in chosen]
-    items = [item for versions in sets for item in link(versions)]
-    check_items(items)
+    items = list(link(sets))
+    check_items(items, [Problem(message, item.file, item.line) for item, message in split_violations(items)])
+    items, moved = assign_splits(items, previous)
     if destination:
+        remember_dev(previous, items, [destination])
         write_items(items, destination)
     rows = sum(len(table.rows) for table in tables)
     return Imported(
-        items=items, rows=rows, labels=converter.found, unpaired=unpaired, skipped=problems, out=destination
+        items=items,
+        rows=rows,
+        labels=converter.found,
+        unpaired=unpaired,
+        skipped=problems,
+        warnings=moved,
+        out=destination,
     )
+
+
+def _replaced(previous: Sequence[Item], destination: Path | None) -> list[Item]:
+    return [item for item in previous if item.file == str(destination)]
 
 
 def _ask_for(missing: list[str], table: Table) -> str:
@@ -130,7 +156,7 @@ def _versions(
     rows = list(converter.examples(tables[0], problems))
     own = [example for row in rows for example in row]
     originals = [row[0] for table in tables[1:] for row in converter.examples(table, problems, prefix="o")]
-    repeats = duplicate_id([item for example in (*originals, *own) for item in example.items[:1]])
+    repeats = duplicate_id(IndexedItems([item for example in (*originals, *own) for item in example.items[:1]]))
     if faults := [Problem(message, item.file, item.line) for item, message in repeats]:
         raise InputError(faults)
     if task.original:

@@ -5,16 +5,17 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from pairspec.items.columns import ITEM_COLUMNS
-from pairspec.items.errors import PairsError, Problem
-from pairspec.items.frames import frame_rows, is_frame, plain_rows
+from pairspec.core.errors import InputError, PairsError, Problem
+from pairspec.core.files import PathName
+from pairspec.core.text import listing, shorten
+from pairspec.items.checks import check_items
+from pairspec.items.formats.columns import ITEM_COLUMNS
+from pairspec.items.formats.frames import frame_rows, is_frame, plain_rows
+from pairspec.items.formats.read import items_from_rows, load_items
+from pairspec.items.formats.rows import named_rows
 from pairspec.items.item import Item
-from pairspec.items.read import check_items, items_from_rows, load_items
-from pairspec.items.rows import named_rows
-from pairspec.items.subset import Split, sample, split_of
-from pairspec.items.text import listing, shorten
+from pairspec.items.splits import Split, sample, split_violations, splits_of
 
-PathName = str | PathLike[str]
 ItemSource = PathName | Iterable[PathName | Item | Mapping[str, Any]]
 
 DEFAULT_ITEMS = "items"
@@ -35,7 +36,7 @@ def item_sources(given: ItemSource) -> list[Any]:
         if is_frame(source):
             rows = frame_rows(source)
             names = [ITEM_COLUMNS.name(str(name)) for row in rows[:1] for name in row]
-            if rows and (missing := [f"'{name}'" for name in ITEM_COLUMNS.required if name not in names]):
+            if rows and (missing := [f"'{name}'" for name in ITEM_COLUMNS.missing(names)]):
                 raise PairsError(
                     f"The data frame has no column {' or '.join(missing)} among: {listing(names)}. Rename the "
                     "columns, or say what they hold: import_items(frame, state=..., label=..., question=...).items"
@@ -51,15 +52,21 @@ def item_sources(given: ItemSource) -> list[Any]:
 
 
 def load(
-    items: ItemSource = DEFAULT_ITEMS, *, split: Split | None = None, limit: int | None = None, seed: int = 0
+    items: ItemSource = DEFAULT_ITEMS,
+    *,
+    split: Split | None = None,
+    limit: int | None = None,
+    seed: int = 0,
+    encoding: str | None = None,
 ) -> list[Item]:
     """Checked items from files, folders, `Item`s, or dicts or a data frame with the fields of an items file.
 
     `split` keeps the dev or the test part; `limit` then keeps a seeded sample of that many whole pairs.
+    `encoding` is that of CSV and TSV files which are not Unicode.
     """
     sources = item_sources(items)
     paths = [Path(source) for source in sources if isinstance(source, str | PathLike)]
-    loaded = load_items(paths) if paths else []
+    loaded = load_items(paths, encoding) if paths else []
     if len(paths) < len(sources):
         problems: list[Problem] = []
         dicts = {number: row for number, row in enumerate(sources, 1) if isinstance(row, Mapping)}
@@ -75,7 +82,9 @@ def narrow(loaded: list[Item], *, split: Split | None = None, limit: int | None 
     if split not in (None, "dev", "test"):
         raise PairsError(f"There is no split '{split}'. Choose dev or test.")
     if split:
-        loaded = [item for item in loaded if split_of(item) == split]
+        if faults := [Problem(message, item.file, item.line) for item, message in split_violations(loaded)]:
+            raise InputError(faults)
+        loaded = [item for item, own in zip(loaded, splits_of(loaded), strict=True) if own == split]
     if limit is not None:
         loaded = sample(loaded, limit, seed)
     if not loaded:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 
-from pairspec.api.evidence import gather
-from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, PathName, listed, load, narrow
-from pairspec.items.errors import PairsError
-from pairspec.items.subset import Split
-from pairspec.report.build import build_report
+from pairspec.analysis.metrics import Scoring
+from pairspec.api.gathering import gather
+from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, listed
+from pairspec.api.project import Project
+from pairspec.core.errors import PairsError
+from pairspec.core.files import PathName
+from pairspec.items.splits import Split
 from pairspec.report.model import Report
 
 
@@ -22,24 +24,17 @@ def make_report(
     by: str | Iterable[str] = (),
     store: PathName = DEFAULT_STORE,
     config: PathName | None = None,
+    encoding: str | None = None,
 ) -> Report:
     """Score stored runs and `answers` files on the items, without calling any model.
 
     With neither `models` nor `answers`, every stored run that has answers for the items is scored.
     `bins` is the number of bins for ECE, and `by` names fields of the items to slice the scores on.
     """
-    whole_set = load(items)
-    reported = narrow(whole_set, split=split, limit=limit)
-    evidence = gather(
-        whole_set,
-        models=models,
-        variants=variants,
-        answers=answers,
-        store=store,
-        config=config,
-        split=split,
-        limit=limit,
-    )
-    if not evidence.runs:
+    project = Project(store, config, split, limit, encoding)
+    item_set = project.load(items)
+    scoring = Scoring(item_set.selected, bins=bins, by=listed(by), whole_set=item_set.whole)
+    run_set = gather(project, item_set, models, variants, answers)
+    if not run_set.runs:
         raise PairsError("No answers are stored for these items. Get some with `pairs run`, or give --answers FILE.")
-    return build_report(reported, evidence, bins=bins, by=listed(by), whole_set=whole_set)
+    return Report(scoring, run_set)

@@ -1,21 +1,25 @@
 """Asking models for what is not stored yet, and scoring them."""
 
-from collections.abc import Iterable, Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-from pairspec.api.asking import Models, calling, plan_runs, unseen_prompts
-from pairspec.api.evidence import add_store_facts, evidence_of, recorded_runs
-from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, PathName, listed, load, narrow
-from pairspec.config import load_config
-from pairspec.items.errors import PairsError
-from pairspec.items.item import Item
-from pairspec.items.subset import Split
-from pairspec.runners.history import find_run, read_runs
+from pairspec.analysis.metrics import RunMetrics, Scoring
+from pairspec.api.gathering import add_store_facts, answers_files, run_set_of
+from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, listed
+from pairspec.api.project import ItemSet, Project
+from pairspec.core.errors import PairsError
+from pairspec.core.files import PathName
+from pairspec.items.answers import Run, RunSet, Spend
+from pairspec.items.splits import Split
+from pairspec.report.model import Report
+from pairspec.report.stored import RunEntry
+from pairspec.runners.client import Client, Models
+from pairspec.runners.history import read_run
+from pairspec.runners.plan import RunPlan
+from pairspec.runners.recording import Recording
+from pairspec.runners.store.runs import StoredRun, split_name
 from pairspec.runners.watcher import Forecast, Watcher
-
-if TYPE_CHECKING:
-    from pairspec.report.model import Report
 
 DEFAULT_MODELS = ("embed", "keyword")
 
@@ -27,6 +31,7 @@ def run(
     variants: str | Iterable[str] = "default",
     repeat: int = 1,
     refresh: bool = False,
+    gated: bool = False,
     pack: bool = False,
     batch: bool = False,
     concurrency: int | None = None,
@@ -40,62 +45,124 @@ def run(
     by: str | Iterable[str] = (),
     store: PathName = DEFAULT_STORE,
     config: PathName | None = None,
+    encoding: str | None = None,
     watcher: Watcher | None = None,
-) -> "Report":
+) -> Report:
     """Ask each model, under each variant, for the answers that the store does not hold, and report on all of them.
 
     A model is a name as `-m` takes it, or any callable, plain or async; a dict gives callables names. A run that
     would cost more than a few dollars needs `max_cost`. `answers` files and the stored runs named in `beside`
     are scored too. A model that stops early leaves `Report.incomplete` set, and its reason in `Report.notes`.
+    With `gated`, a model without a `version` is asked again, as it is by `Report.require`.
     """
-    whole_set = load(items)
-    asked, settings = narrow(whole_set, split=split, limit=limit), load_config(config)
-    plans = plan_runs(models, variants, asked, settings)
-    stale = _behind_their_specs(whole_set)
-    if watcher and stale:
-        watcher.note("\n".join(stale))
-    recorded, notes = recorded_runs(listed(answers), whole_set, asked, settings)
-    names = {plan.name for plan in plans}
-    if clashes := names & set(recorded):
-        raise PairsError(f"An answers file and a model are both named '{min(clashes)}'. Rename the file.")
-    with calling(store, watcher, concurrency=concurrency, rpm=rpm, max_cost=max_cost, pack=pack, batch=batch) as caller:
-        runs = caller.ask(plans, asked, repeat, refresh)
-        history = caller.store.runs()
-        if split == "test" and not caller.unanswered and any(item.type == "noul" for item in asked):
-            # Yes-or-no thresholds are tuned on whatever is stored for the dev items.
-            runs = read_runs(caller.store, {plan.name: history[plan.name][-1] for plan in plans}, whole_set, settings)
-        others = {name: find_run(name, history) for name in listed(beside) if name not in names | set(recorded)}
-        runs += [*read_runs(caller.store, others, whole_set, settings), *recorded.values()]
-        evidence = evidence_of(runs, [*caller.notes(), *stale, *unseen_prompts(plans), *notes])
-        evidence.new_spend, evidence.unanswered = caller.budget.spend, caller.unanswered
-        add_store_facts(evidence, caller.store, whole_set, split, settings)
-    from pairspec.report.build import build_report
-
-    return build_report(asked, evidence, bins=bins, by=listed(by), whole_set=whole_set)
+    project = Project(store, config, split, limit, encoding)
+    item_set = project.load(items)
+    scoring = Scoring(item_set.selected, bins=bins, by=listed(by), whole_set=item_set.whole)
+    if watcher and item_set.notes:
+        watcher.note("\n".join(item_set.notes))
+    limits: dict[str, Any] = {
+        "concurrency": concurrency,
+        "rpm": rpm,
+        "max_cost": max_cost,
+        "pack": pack,
+        "batch": batch,
+    }
+    others, notes = answers_files(project, item_set, answers)
+    with project.client(watcher, **limits) as client:
+        plans = client.plans(models, variants, item_set.selected)
+        if clashes := {plan.name for plan in plans} & set(others):
+            raise PairsError(f"An answers file and a model are both named '{min(clashes)}'. Rename the file.")
+        notes = [*item_set.notes, *_unseen_prompts(plans), *notes]
+        command = _Command(project, item_set, scoring, plans, repeat, others, notes, limits, watcher, client.started)
+        return Report(scoring, command.ask(client, plans, refresh, gated, listed(beside)), command.ask_again)
 
 
-def _behind_their_specs(items: Sequence[Item]) -> list[str]:
-    """A note for each generated file whose spec, in ./specs, now gives other items."""
-    last_edit = max((spec.stat().st_mtime for spec in Path("specs").glob("*") if spec.is_file()), default=0)
-    files = map(Path, dict.fromkeys(item.file for item in items))
-    # Finding a file's specs means reading it again, so only those older than some spec are looked at.
-    older = [file for file in files if file.is_file() and file.stat().st_mtime < last_edit]
-    if not older:
-        return []
-    from pairspec.spec.output import sources_of
+@dataclass
+class _Command:
+    """One call of `run`, which a gate may take up again."""
 
-    suspects = [
-        path
-        for file in older
-        for spec in (Path("specs", name) for name in sources_of(file))
-        if spec.is_file() and spec.stat().st_mtime > file.stat().st_mtime
-        for path in (spec, file)
+    project: Project
+    items: ItemSet
+    scoring: Scoring
+    plans: Sequence[RunPlan]
+    repeats: int
+    others: dict[str, Run]
+    notes: list[str]
+    limits: dict[str, Any]
+    watcher: Watcher | None
+    started: float
+    runs: dict[str, Run] = field(default_factory=dict)
+    spend: Spend = field(default_factory=Spend)
+
+    def ask(
+        self, client: Client, plans: Sequence[RunPlan], refresh: bool, gated: bool, beside: Sequence[str] = ()
+    ) -> RunSet:
+        store, items, settings = client.store, self.items, self.project.settings
+
+        def read_beside(recordings: Sequence[Recording]) -> None:
+            asked = {each.plan.name for each in recordings}
+            begun = {each.plan.name for each in recordings if not each.is_saved and not each.supersedes}
+            for name in (name for name in beside if name not in asked and name not in self.others):
+                # Where this command begins a run, the one that is now the latest will be `RUN~1`.
+                base, steps = split_name(name)
+                is_moved = base in begun and 0 < steps <= len(store.runs.history(base, steps))
+                stored = store.runs.find(f"{base}~{steps - 1}" if is_moved else name)
+                self.others = {name: read_run(store, name, stored, items.whole, settings)} | self.others
+
+        runs = client.ask(
+            plans, items.selected, repeats=self.repeats, refresh=refresh, current=gated, check=read_beside
+        )
+        tunes = self.project.split == "test" and any(item.type == "noul" for item in items.selected)
+        for run in runs:
+            if (stored := client.recorded[run.name]).id:
+                self._record_scores(client, stored, run)
+                if tunes:  # Yes-or-no thresholds are tuned on whatever is stored for the dev items.
+                    run.answers = read_run(store, run.name, stored, items.whole, settings).answers | run.answers
+            self.runs[run.name] = run
+        self.spend += client.budget.spend
+        run_set = run_set_of([*self.runs.values(), *self.others.values()], [*client.notes(), *self.notes])
+        run_set.new_spend, run_set.unanswered, run_set.reused_before = self.spend, client.unanswered, self.started
+        add_store_facts(run_set, self.project, store, items)
+        return run_set
+
+    def _record_scores(self, client: Client, stored: StoredRun, run: Run) -> None:
+        """A sample's scores do not take the place of a wider set's."""
+        metrics = RunMetrics(run, self.scoring)
+        is_part = self.project.split or self.project.limit
+        if not (is_part and stored.scores and stored.scores["items"] > metrics.items):
+            client.store.runs.save(replace(stored, scores={name: getattr(metrics, name) for name in RunEntry.SCORES}))
+
+    def ask_again(self, names: Collection[str]) -> RunSet | None:
+        def is_stale(plan: RunPlan) -> bool:
+            run = self.runs[plan.name]
+            # A run that two versions answered has the version after its name.
+            is_named = any(name == plan.name or name.startswith(f"{plan.name} (") for name in names)
+            answers = (run.answers.get(item.id) for item in self.items.selected)
+            return (
+                is_named and plan.provider.may_drift and any(each and (each.at or 0) < self.started for each in answers)
+            )
+
+        if not (stale := list(filter(is_stale, self.plans))):
+            return None
+        cap = self.limits["max_cost"]
+        limits: dict[str, Any] = self.limits | {"max_cost": None if cap is None else max(cap - self.spend.usd, 0)}
+        with self.project.client(self.watcher, **limits) as client:
+            client.started = self.started
+            return self.ask(client, stale, refresh=False, gated=True)
+
+
+def _unseen_prompts(plans: Iterable[RunPlan]) -> list[str]:
+    """A note for each model that is run under a wording which it is never shown."""
+    reworded = {
+        plan.provider.model.name: plan.provider
+        for plan in plans
+        if (variant := plan.variant.settings).system or variant.advice or variant.question
+    }
+    return [
+        f"{name} does not take `question`, so variants that reword the prompt cannot change its answers."
+        for name, provider in reworded.items()
+        if not provider.sees_prompt
     ]
-    if not suspects:
-        return []
-    from pairspec.validators.sources import outdated, read_sources
-
-    return list(outdated(read_sources(suspects)))
 
 
 def dry_run(
@@ -105,15 +172,18 @@ def dry_run(
     variants: str | Iterable[str] = "default",
     repeat: int = 1,
     refresh: bool = False,
+    gated: bool = False,
     pack: bool = False,
     batch: bool = False,
     split: Split | None = None,
     limit: int | None = None,
     store: PathName = DEFAULT_STORE,
     config: PathName | None = None,
+    encoding: str | None = None,
 ) -> list[Forecast]:
     """The calls that `run` would make for each model, and their likely cost. Needs no key, and stores nothing."""
-    asked = load(items, split=split, limit=limit)
-    plans = plan_runs(models, variants, asked, load_config(config))
-    with calling(store, dry=True, pack=pack, batch=batch) as caller:
-        return caller.forecast(plans, asked, repeat, refresh)
+    project = Project(store, config, split, limit, encoding)
+    selected = project.load(items).selected
+    with project.client(dry=True, pack=pack, batch=batch) as client:
+        plans = client.plans(models, variants, selected)
+        return client.forecast(plans, selected, repeats=repeat, refresh=refresh, current=gated)

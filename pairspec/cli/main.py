@@ -1,19 +1,31 @@
 """The entry point: finds commands, and turns errors into messages and exit statuses."""
 
-import gc
 import io
-import os
 import pkgutil
+import signal
 import sys
+from collections import Counter
 from importlib import import_module
 from typing import Any
 
 import click
 
-from pairspec import __version__
 from pairspec.cli import commands
 from pairspec.cli.output import EXIT_INCOMPLETE, EXIT_USAGE, warn
-from pairspec.items.errors import PairsError, RunCutShort
+from pairspec.core.errors import PairsError, RunCutShort
+from pairspec.core.version import __version__
+
+
+def _refuse_repeats(command: click.Command, context: click.Context, arguments: list[str]) -> None:
+    """Of two files or names given for one, click would drop the first in silence."""
+    _, rest, given = command.make_parser(context).parse_args(list(arguments))
+    for option, times in Counter(given).items():
+        is_name = isinstance(option.type, click.Path) or option.type is click.STRING
+        if times > 1 and is_name and not option.multiple:
+            remedy = "To use both, join them with `pairs runs merge`." if option.name == "store" else "Keep one."
+            context.fail(f"{option.opts[-1]} is given {times} times, and takes one value. {remedy}")
+    if isinstance(command, click.Group) and rest and (inner := command.get_command(context, rest[0])):
+        _refuse_repeats(inner, click.Context(inner, context, rest[0]), rest[1:])
 
 
 class _Commands(click.Group):
@@ -30,10 +42,13 @@ class _Commands(click.Group):
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         known = self.list_commands(ctx)
         if args[0] not in known and not args[0].startswith("-") and not ctx.resilient_parsing:
-            from pairspec.items.text import suggest
+            from pairspec.core.text import suggest
 
             ctx.fail(f"There is no command '{args[0]}'. {suggest(args[0], known)}")
-        return super().resolve_command(ctx, args)
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            _refuse_repeats(command, click.Context(command, ctx, name), rest)
+        return name, command, rest
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -58,18 +73,11 @@ def pairs() -> None:
 
 
 def main() -> None:
-    # Items and answers hold no cycles; frequent collections would only rescan them.
-    gc.set_threshold(200_000, 50, 1000)
-    # The threads that numpy starts would otherwise spin for a tenth of a second, waiting for work.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    # A closed terminal or a cancelled CI job stops a run as Ctrl-C does, with the calls in flight stored.
+    for name in ("SIGTERM", "SIGHUP"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    try:
-        pairs(prog_name="pairs")
-    except SystemExit as stop:
-        # Its traceback holds the result. In a frozen cycle that is left to the system, not freed object by object.
-        held: list[object] = [stop]
-        held.append(held)
-        gc.freeze()
-        raise
+    pairs(prog_name="pairs")

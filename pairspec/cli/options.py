@@ -36,10 +36,10 @@ variants = click.option(
 answers = click.option(
     "--answers", multiple=True, type=PATH, metavar="FILE", help="Predictions made elsewhere; repeatable."
 )
-project = together(
-    click.option("--store", type=PATH, default=".pairs", show_default=True, help="The folder of stored calls."),
-    click.option("--config", type=PATH, metavar="FILE", help="Settings.  [default: pairs.yaml]"),
-)
+encoding = click.option("--encoding", metavar="NAME", help="That of CSV and TSV files which are not Unicode.")
+store = click.option("--store", type=PATH, default=".pairs", show_default=True, help="The folder of stored calls.")
+config = click.option("--config", type=PATH, metavar="FILE", help="Settings.  [default: pairs.yaml]")
+project = together(store, config, encoding)
 subset = together(
     click.option("--split", type=click.Choice(["dev", "test"]), help="Only this half of the pairs."),
     click.option("--limit", type=click.IntRange(min=1), metavar="N", help="A seeded sample of N whole pairs."),

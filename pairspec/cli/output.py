@@ -1,8 +1,10 @@
 """Messages for people go to standard error; results go to standard output."""
 
+from contextlib import suppress
+
 import click
 
-from pairspec.items.text import printable
+from pairspec.core.text import printable
 
 EXIT_FAILED_CHECK = 1
 EXIT_USAGE = 2
@@ -10,7 +12,8 @@ EXIT_INCOMPLETE = 3
 
 
 def warn(message: str) -> None:
-    click.echo(printable(message), err=True)
+    with suppress(OSError):  # The terminal may have been closed.
+        click.echo(printable(message), err=True)
 
 
 def print_json(result: object) -> None:

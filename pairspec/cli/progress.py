@@ -2,14 +2,15 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import click
 
 from pairspec.cli.output import warn
+from pairspec.core.errors import PairsError
+from pairspec.core.text import count, dollars, printable
 from pairspec.items.answers import Spend
-from pairspec.items.errors import PairsError
-from pairspec.items.text import count, dollars, printable
 from pairspec.runners.watcher import Forecast, Watcher
 
 if TYPE_CHECKING:
@@ -40,8 +41,12 @@ class TerminalWatcher(Watcher):
             return
         if not sys.stdin.isatty():
             raise PairsError(f"{question} To go ahead, add --yes or set --max-cost.")
+        if self._bars:
+            self._bars.stop()
         if not click.confirm(f"{question} Go ahead?", err=True):
             raise PairsError("Nothing was asked. To spend less, try --limit or --max-cost.")
+        if self._bars:
+            self._bars.start()
 
     def began(self, model: str, answers: int) -> None:
         if not sys.stderr.isatty():
@@ -63,13 +68,15 @@ class TerminalWatcher(Watcher):
 
     def note(self, message: str) -> None:
         if self._bars:
-            self._bars.console.print(printable(message), markup=False, highlight=False, emoji=False)
+            with suppress(OSError):  # The terminal may have been closed.
+                self._bars.console.print(printable(message), markup=False, highlight=False, emoji=False)
         else:
             warn(message)
 
     def ended(self) -> None:
         if self._bars:
-            self._bars.stop()
+            with suppress(OSError):
+                self._bars.stop()
         self._bars = None
 
 

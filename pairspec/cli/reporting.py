@@ -13,7 +13,7 @@ from pairspec.cli.options import PATH, together
 from pairspec.cli.output import EXIT_FAILED_CHECK, EXIT_INCOMPLETE, warn
 
 if TYPE_CHECKING:
-    from pairspec.report.figures import Gate
+    from pairspec.report.gates import Gate
     from pairspec.report.model import Report
     from pairspec.report.result import Result
 
@@ -36,7 +36,7 @@ def _limits(_context: click.Context, _parameter: click.Parameter, given: tuple[s
     for text in given:
         name, _, limit = text.partition("=")
         if not limit:
-            raise click.BadParameter(f"'{text}' should be FIGURE=LIMIT, such as pair_accuracy=0.9.")
+            raise click.BadParameter(f"'{text}' should be METRIC=LIMIT, such as pair_accuracy=0.9.")
         limits[name.strip().replace("-", "_")] = share(limit)
     if limits:
         from pairspec.report.gates import check_limits
@@ -45,13 +45,20 @@ def _limits(_context: click.Context, _parameter: click.Parameter, given: tuple[s
     return limits
 
 
-def _out(context: click.Context, _parameter: click.Parameter, out: Path | None) -> Path | None:
-    """Refuses a name of unknown format before any work is paid for."""
-    if out is not None and context.params["output_format"] is None:
-        from pairspec.report.result import format_of
+def check_out(given: Mapping[str, Any], out: Path | None, output_format: str | None) -> None:
+    """Refuses a file that cannot or must not be written, before any work is paid for."""
+    if out is None:
+        return
+    from pairspec.api.project import Project
+    from pairspec.core.errors import PairsError
+    from pairspec.report.result import format_of
 
+    items = [Path(path) for path in given.get("items", ())]
+    Project(given["store"], given["config"]).check_output(out, None, [*items, *given.get("answers", ())])
+    if output_format is None:
         format_of(out)
-    return out
+    if out.suffix.lower() == ".json" and any(path.resolve() in out.resolve().parents for path in items):
+        raise PairsError(f"{out} would be read as items by the next command. Write it outside that folder.")
 
 
 output_options: Callable[[Any], Any] = together(
@@ -59,17 +66,16 @@ output_options: Callable[[Any], Any] = together(
         "--format",
         "output_format",
         type=click.Choice(["text", "json", "md", "html"], case_sensitive=False),
-        is_eager=True,
         help="[default: text, or by the extension of --out]",
     ),
-    click.option("--out", type=PATH, metavar="FILE", callback=_out, help="Write to this file."),
+    click.option("--out", type=PATH, metavar="FILE", help="Write to this file."),
     click.option("--full", is_flag=True, help="Every table and row, in text and JSON."),
 )
 gate_options: Callable[[Any], Any] = together(
     click.option(
         "--require",
         multiple=True,
-        metavar="FIGURE=LIMIT",
+        metavar="METRIC=LIMIT",
         callback=_limits,
         help="Exit 1 under this floor (pair_accuracy=0.9) or over this ceiling (ece=0.05); repeatable.",
     ),
@@ -114,9 +120,8 @@ def finish(
     *,
     require: Mapping[str, float] | None = None,
     no_worse_than: str | None = None,
-    **options: Any,
+    **output: Any,
 ) -> NoReturn:
-    """Try the gates, show the report and exit. It takes all of `report_options`, with or without `bins` and `by`."""
+    """Try the gates, show the report and exit."""
     gates = report.check(require or {}, no_worse_than)
-    output = {name: value for name, value in options.items() if name not in ("bins", "by")}
     conclude(report, gates, **output)

@@ -9,12 +9,13 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from pairspec.authoring.review.decisions import Review
+from pairspec.authoring.review.item import ReviewItem
+from pairspec.core.errors import InputError, PairsError
+from pairspec.core.text import printable, to_json
+from pairspec.items.checks import gold_conflict
 from pairspec.items.edit import Span, edit_between
-from pairspec.items.errors import InputError, PairsError
-from pairspec.items.item import Item, Option, State, state_text, to_json
-from pairspec.items.text import printable
-from pairspec.validators.review.decisions import Review
-from pairspec.validators.review.task import Task
+from pairspec.items.item import Item, Option, State, state_text
 
 WIDEST = 100
 UNSURE = "?"
@@ -35,63 +36,63 @@ class ReviewScreen:
         self._status = ""
 
     def run(self) -> None:
-        tasks = list(self._review.tasks)
+        queue = list(self._review.queue)
         at = 0
-        while at < len(tasks):
+        while at < len(queue):
             try:
-                self._settle(tasks, at)
+                self._settle(queue, at)
                 at += 1
             except _Interrupt as interrupt:
                 match interrupt.args[0]:
                     case "quit":
                         return
                     case "skip":
-                        self._status = f"Skipped {tasks[at].id}."
+                        self._status = f"Skipped {queue[at].id}."
                         at += 1
                     case "undo":
-                        at = self._undo(tasks, at)
+                        at = self._undo(queue, at)
         self._say(self._status, "green")
 
-    def _undo(self, tasks: list[Task], at: int) -> int:
+    def _undo(self, queue: list[ReviewItem], at: int) -> int:
         try:
-            task = self._review.undo()
+            entry = self._review.undo()
         except PairsError as error:
             self._status = str(error)
             return at
-        at = next(index for index, one in enumerate(tasks) if one.id == task.id)
-        tasks[at], self._status = task, f"Took back the last decision on {task.id}."
+        at = next(index for index, one in enumerate(queue) if one.id == entry.id)
+        queue[at], self._status = entry, f"Took back the last decision on {entry.id}."
         return at
 
-    def _settle(self, tasks: list[Task], at: int) -> None:
-        task, heading = tasks[at], f"{at + 1} of {len(tasks)}"
-        self._show(task, heading)
-        if task.locked:
-            self._say(f"For reading only. {task.locked}", "yellow")
-        own: Sequence[str | None] | None = self._answers(task, "Your answer")
+    def _settle(self, queue: list[ReviewItem], at: int) -> None:
+        entry, heading = queue[at], f"{at + 1} of {len(queue)}"
+        self._show(entry, heading)
+        if entry.locked:
+            self._say(f"For reading only. {entry.locked}", "yellow")
+        own: Sequence[str | None] | None = self._answers(entry, "Your answer")
         unsaved = None
-        self._reveal(task, own)
+        self._reveal(entry, own)
         while True:
-            actions = {} if task.locked else {name[0]: name for name in ("accept", "relabel", "edit", "drop")}
+            actions = {} if entry.locked else {name[0]: name for name in ("accept", "relabel", "edit", "drop")}
             action = self._choose(_menu(list(actions.values())), actions)
             try:
                 if action == "accept":
-                    self._review.accept(task)
-                    self._status = f"Signed off {task.id}."
+                    self._review.accept(entry)
+                    self._status = f"Signed off {entry.id}."
                 elif action == "drop":
-                    self._review.drop(task)
-                    self._status = f"Dropped {task.id}."
+                    self._review.drop(entry)
+                    self._status = f"Dropped {entry.id}."
                 elif action == "relabel":
-                    self._relabel(task, own)
+                    self._relabel(entry, own)
                 else:
-                    source = self._review.source(task)
+                    source = self._review.source(entry)
                     unsaved = _in_editor(unsaved or source)
                     if unsaved.strip() in (source.strip(), ""):
                         self._say("Nothing was changed.")
                     else:
-                        task = tasks[at] = self._review.edit(task, unsaved)
+                        entry = queue[at] = self._review.edit(entry, unsaved)
                         own, self._status = None, "The edit is saved. Accept the pair to sign it off."
-                        self._show(task, heading)
-                        self._reveal(task, own)
+                        self._show(entry, heading)
+                        self._reveal(entry, own)
                     unsaved = None
                     continue
                 return
@@ -102,41 +103,42 @@ class ReviewScreen:
                 if unsaved:
                     self._say("Press e to go on with your text.")
 
-    def _relabel(self, task: Task, own: Sequence[str | None] | None) -> None:
+    def _relabel(self, entry: ReviewItem, own: Sequence[str | None] | None) -> None:
         """Takes the person's own answers where those can be the labels, and otherwise asks."""
-        labels = [half.gold for half in task.halves]
-        if own is None or None in own or len(set(own)) < len(own) or list(own) == labels:
-            own = self._answers(task, "New label", may_be_unsure=False)
+        labels = [half.gold for half in entry.halves]
+        conflict = own and len(own) == 2 and gold_conflict(entry.halves[0].expect, *map(str, own))
+        if own is None or None in own or conflict or list(own) == labels:
+            own = self._answers(entry, "New label", may_be_unsure=False)
         golds = list(map(str, own))
         if golds == labels:
             raise PairsError("those are its labels already.")
-        self._review.relabel(task, golds)
-        self._status = f"Relabelled {task.id} as {' and '.join(golds)}, and signed it off."
+        self._review.relabel(entry, golds)
+        self._status = f"Relabelled {entry.id} as {' and '.join(golds)}, and signed it off."
 
-    def _show(self, task: Task, heading: str) -> None:
-        console, item = self._console, task.halves[0]
+    def _show(self, entry: ReviewItem, heading: str) -> None:
+        console, item = self._console, entry.halves[0]
         console.clear()
         if self._status:
             self._say(self._status, "green")
             self._status = ""
-        console.print(Text.assemble((heading, "bold"), printable(f"  {task.id}  "), (printable(item.file), "dim")))
+        console.print(Text.assemble((heading, "bold"), printable(f"  {entry.id}  "), (printable(item.file), "dim")))
         console.print(Padding(Text(printable(item.question), "bold"), (1, 0, 0, 0), expand=False))
         options = _grid()
         for number, (key, description) in _numbered(item).items():
             described = Text.assemble((printable(key), "cyan"), printable(description and f": {description}"))
             options.add_row(Text(number, "bold cyan"), described)
         console.print(options)
-        texts = [_laid_out(half.state) for half in task.halves]
+        texts = [_laid_out(half.state) for half in entry.halves]
         spans = edit_between(*texts).spans if len(texts) == 2 else [Span(texts[0], "", False)]
-        for side, name in enumerate(_names(task)):
+        for side, name in enumerate(_names(entry)):
             half = _grid()
             half.add_row(Text(name, "bold"), _highlighted(spans, side))
             console.print()
             console.print(half)
         console.print()
 
-    def _answers(self, task: Task, prompt: str, may_be_unsure: bool = True) -> list[str | None]:
-        options = _numbered(task.halves[0])
+    def _answers(self, entry: ReviewItem, prompt: str, may_be_unsure: bool = True) -> list[str | None]:
+        options = _numbered(entry.halves[0])
         choices = {number: option.key for number, option in options.items()}
         first, *_, last = choices
         keys = f"{first}/{last}" if len(choices) == 2 else f"{first}-{last}"
@@ -144,15 +146,15 @@ class ReviewScreen:
         keys += f", or {UNSURE}" * may_be_unsure
         extra = {UNSURE: "(unsure)"} if may_be_unsure else {}
         answers: list[str | None] = []
-        for name in _names(task):
+        for name in _names(entry):
             asking = Text.assemble((f"{prompt} for {name}" if name else prompt, "bold"), f" ({keys})  ", _menu([]))
             key = self._choose(asking, choices | extra)
             answers.append(key if key in choices.values() else None)
         return answers
 
-    def _reveal(self, task: Task, own: Sequence[str | None] | None) -> None:
+    def _reveal(self, entry: ReviewItem, own: Sequence[str | None] | None) -> None:
         table = _grid()
-        for at, (name, half) in enumerate(zip(_names(task), task.halves, strict=True)):
+        for at, (name, half) in enumerate(zip(_names(entry), entry.halves, strict=True)):
             line = Text.assemble("is labelled ", (printable(half.gold), "bold"))
             if own and own[at] == half.gold:
                 line.append(", as you said", "green")
@@ -160,7 +162,7 @@ class ReviewScreen:
                 line.append(printable(f", but you said {own[at]}") if own[at] else ", and you were unsure", "red")
             table.add_row(Text(name or "It", "bold"), line)
         self._console.print(table)
-        for reason in task.reasons:
+        for reason in entry.reasons:
             self._say(reason, "yellow")
 
     def _choose(self, prompt: Text, choices: dict[str, str]) -> str:
@@ -219,8 +221,8 @@ def _menu(actions: Sequence[str]) -> Text:
     return Text(" ").join(entries) + Text(" >")
 
 
-def _names(task: Task) -> Sequence[str]:
-    return "AB" if len(task.halves) == 2 else [""]
+def _names(entry: ReviewItem) -> Sequence[str]:
+    return "AB" if len(entry.halves) == 2 else [""]
 
 
 def _numbered(item: Item) -> dict[str, Option]:

@@ -1,9 +1,11 @@
 """What models answered, wherever the answers came from."""
 
 from dataclasses import dataclass, field
+from math import inf
 from typing import Any, Literal
 
 Status = Literal["answered", "unreadable", "refused", "truncated", "failed"]
+DETAIL_WIDTH = 300
 
 
 @dataclass(slots=True)
@@ -29,6 +31,8 @@ class Answer:
     """When it arrived, in seconds since the epoch."""
     detail: str | None = None
     """Why it is unusable."""
+    call: int | None = field(default=None, compare=False)
+    """The stored call that it was read from."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -38,6 +42,8 @@ class Run:
     name: str
     model: str
     variant: str = "default"
+    version: str | None = None
+    """The version that the model's settings declare, or that its files give."""
     answers: dict[str, Answer]
     """By item id. An item that was never asked is absent."""
     repeats: list[dict[str, Answer]] = field(default_factory=list)
@@ -57,14 +63,19 @@ class Spend:
     unpriced_calls: int = 0
     """Calls whose cost is unknown, and so is not in `usd`."""
 
+    def __add__(self, other: "Spend") -> "Spend":
+        return Spend(self.calls + other.calls, self.usd + other.usd, self.unpriced_calls + other.unpriced_calls)
+
 
 @dataclass(slots=True, kw_only=True)
-class Evidence:
+class RunSet:
     """Everything that a report is built from, beside the items."""
 
     runs: list[Run]
     notes: list[str] = field(default_factory=list)
     """Whole sentences that a reader must see: why a run stopped, answers left out."""
+    reused_before: float = inf
+    """An answer that arrived before this came from the store."""
     unanswered: int = 0
     """Answers that the command set out to get, repeats included, and did not."""
     total_spend: Spend | None = None

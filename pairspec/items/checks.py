@@ -1,24 +1,43 @@
 """Faults that stop a set from being scored. Loading refuses them, and `pairs lint` reports them as rules."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from operator import attrgetter
 
-from pairspec.items.item import Item, halves_by_pair, pair_up
-from pairspec.items.text import suggest
+from pairspec.core.errors import MAX_PROBLEMS, InputError, Problem
+from pairspec.core.text import suggest
+from pairspec.items.item import Expect, Item, halves_by_pair
 
-Fault = tuple[Item, str]
+Violation = tuple[Item, str]
 
-_SHARED_BY_HALVES = ("question", "type", "family", "group")
+_SHARED_BY_HALVES = ("question", "type", "family", "group", "expect")
+_shared = attrgetter(*_SHARED_BY_HALVES)
 
 
-def duplicate_id(items: Sequence[Item]) -> Iterator[Fault]:
+class IndexedItems:
+    """Items, arranged once for all the checks."""
+
+    def __init__(self, items: Sequence[Item]) -> None:
+        self.items = items
+        self.halves = halves_by_pair(items)
+        self.pairs = [halves for halves in self.halves.values() if len(halves) == 2]
+        self._alike: defaultdict[object, list[Item]] = defaultdict(list)
+        for item in items:
+            self._alike[id(item.options), item.gold, item.type].append(item)
+
+    def where(self, test: Callable[[Item], object]) -> Iterator[Item]:
+        """For a test of the options, gold and type alone. Many items share those, and are tested once."""
+        return (item for alike in self._alike.values() if test(alike[0]) for item in alike)
+
+
+def duplicate_id(indexed: IndexedItems) -> Iterator[Violation]:
     """Two items have the same id.
 
     Answers are matched to items by id, so one answer would be scored against both.
     """
     first: dict[str, Item] = {}
-    for item in items:
+    for item in indexed.items:
         if item.id in first:
             earlier = first[item.id]
             yield item, f"the id '{item.id}' is also used at {earlier.file}:{earlier.line}. Rename one."
@@ -26,87 +45,97 @@ def duplicate_id(items: Sequence[Item]) -> Iterator[Fault]:
             first[item.id] = item
 
 
-def duplicate_option(items: Sequence[Item]) -> Iterator[Fault]:
+def duplicate_option(indexed: IndexedItems) -> Iterator[Violation]:
     """An item lists one option key twice.
 
     An answer with that key could mean either option.
     """
-    for item in items:
-        if len(dict(item.options)) < len(item.options):
-            key = Counter(item.keys).most_common(1)[0][0]
-            yield item, f"the option '{key}' is listed twice. Rename or remove one."
+    for item in indexed.where(lambda item: len(dict(item.options)) < len(item.options)):
+        key = Counter(item.keys).most_common(1)[0][0]
+        yield item, f"the option '{key}' is listed twice. Rename or remove one."
 
 
-def unusable_options(items: Sequence[Item]) -> Iterator[Fault]:
+def unusable_options(indexed: IndexedItems) -> Iterator[Violation]:
     """An item has fewer than two options, or a yes-or-no item has others than `yes` and `no`.
 
     A model cannot be asked such a question.
     """
-    for item in items:
-        if item.type == "noul" and sorted(item.keys) != ["no", "yes"]:
-            yield item, "a noul item's options are 'yes' and 'no'. Give both, or leave `options` out."
-        elif len(item.options) < 2:
-            yield item, f"'{item.id}' needs at least two options and has {len(item.options)}. Add to `options`."
+    for item in indexed.where(lambda item: item.type == "noul" and sorted(item.keys) != ["no", "yes"]):
+        yield item, "a noul item's options are 'yes' and 'no'. Give both, or leave `options` out."
+    for item in indexed.where(lambda item: item.type != "noul" and len(item.options) < 2):
+        yield item, f"'{item.id}' needs at least two options and has {len(item.options)}. Add to `options`."
 
 
-def unknown_gold(items: Sequence[Item]) -> Iterator[Fault]:
+def unknown_gold(indexed: IndexedItems) -> Iterator[Violation]:
     """The right answer is not one of the options.
 
     Every model would be marked wrong on the item.
     """
-    for item in items:
-        if item.options and item.gold not in dict(item.options):
-            yield item, f"the gold '{item.gold}' is not one of the options. {suggest(item.gold, item.keys)}"
+    for item in indexed.where(lambda item: item.options and item.gold and item.gold not in item.keys):
+        yield item, f"the gold '{item.gold}' is not one of the options. {suggest(item.gold, item.keys)}"
 
 
-def missing_half(items: Sequence[Item]) -> Iterator[Fault]:
+def missing_half(indexed: IndexedItems) -> Iterator[Violation]:
     """Only one item has this `pair_id`.
 
     A pair is scored on both halves. An item that stands alone should have no `pair_id`.
     """
-    for pair_id, halves in halves_by_pair(items).items():
+    for item in indexed.where(lambda item: not item.gold):
+        if item.pair_id is None:
+            yield item, f"'{item.id}' has no gold, and no other half to agree with. Add one or the other."
+    for pair_id, halves in indexed.halves.items():
         if len(halves) == 1:
             yield halves[0], f"pair '{pair_id}' has one half. Add the other, or remove its pair_id."
 
 
-def extra_half(items: Sequence[Item]) -> Iterator[Fault]:
+def extra_half(indexed: IndexedItems) -> Iterator[Violation]:
     """More than two items have this `pair_id`.
 
     An original with several edits is several pairs that share a `group`.
     """
-    for pair_id, halves in halves_by_pair(items).items():
+    for pair_id, halves in indexed.halves.items():
         if len(halves) > 2:
             yield halves[2], f"pair '{pair_id}' has {len(halves)} halves. Give each two their own pair_id."
 
 
-def same_gold(items: Sequence[Item]) -> Iterator[Fault]:
-    """Both halves have the same right answer.
+def gold_conflict(expect: Expect, a: str, b: str) -> str | None:
+    """Why two halves cannot have these right answers, if they cannot."""
+    if expect == "flip" and a == b:
+        return f"both halves have the gold '{a}'. Correct the label or the edit, or mark the pair `expect: same`."
+    if expect == "same" and a != b:
+        return f"the halves should agree, but have the golds '{a}' and '{b}'. Correct a label or `expect`."
+    return None
 
-    The edit must flip the answer, or a model that ignores it still gets the pair.
+
+def same_gold(indexed: IndexedItems) -> Iterator[Violation]:
+    """Both halves have the same right answer, or different ones in a pair marked `expect: same`.
+
+    The edit must flip the answer, or a model that ignores it still gets the pair. An edit that is meant to leave the
+    answer alone must say so.
     """
-    for a, b in pair_up(items):
-        if a.gold == b.gold:
-            yield b, f"both halves of '{a.pair_id}' have the gold '{a.gold}'. Correct the label or the edit."
+    for a, b in indexed.pairs:
+        if (expect := a.expect) == b.expect and (conflict := gold_conflict(expect, a.gold, b.gold)):
+            yield b, f"in '{a.pair_id}', {conflict}"
 
 
-def different_question(items: Sequence[Item]) -> Iterator[Fault]:
-    """The halves ask different questions, or are of different types, families or groups.
+def different_question(indexed: IndexedItems) -> Iterator[Violation]:
+    """The halves ask different questions, or differ in type, family, group or `expect`.
 
     Only the input may change within a pair, or the pair does not show that the model read the edit.
     """
-    for a, b in pair_up(items):
-        for name in _SHARED_BY_HALVES:
+    for a, b in indexed.pairs:
+        for name in _SHARED_BY_HALVES if _shared(a) != _shared(b) else ():
             if getattr(a, name) != getattr(b, name):
                 values = f"{getattr(a, name)!r} and {getattr(b, name)!r}"
                 yield b, f"the halves of '{a.pair_id}' differ in {name}: {values}. Use one for both."
 
 
-def different_options(items: Sequence[Item]) -> Iterator[Fault]:
+def different_options(indexed: IndexedItems) -> Iterator[Violation]:
     """The halves have different options or descriptions.
 
     Only the input may change within a pair, or the pair does not show that the model read the edit.
     """
-    for a, b in pair_up(items):
+    for a, b in indexed.pairs:
         if a.options != b.options and (differing := set(a.options) ^ set(b.options)):
             key = min(differing).key
             yield b, f"the halves of '{a.pair_id}' differ in the option '{key}'. Use the same options for both."
@@ -125,22 +154,14 @@ CHECKS = (
 )
 
 
-def plainly_sound(items: Sequence[Item]) -> bool:
-    """True only if none of `CHECKS` would find a fault, and several times quicker than running them."""
-    shared = attrgetter(*_SHARED_BY_HALVES)
-    waiting: dict[str, Item] = {}
-    whole: set[str] = set()
-    for item in items:
-        if item.pair_id is None:
-            continue
-        other = waiting.pop(item.pair_id, None)
-        if other is None:
-            waiting[item.pair_id] = item
-            continue
-        same_options = other.options == item.options or set(other.options) == set(item.options)
-        if item.pair_id in whole or other.gold == item.gold or shared(other) != shared(item) or not same_options:
-            return False
-        whole.add(item.pair_id)
-    unlike = list({(id(item.options), item.gold, item.type): item for item in items}.values())
-    faulty = any(any(check(unlike)) for check in (duplicate_option, unusable_options, unknown_gold))
-    return not faulty and not waiting and len({item.id for item in items}) == len(items)
+def check_items(items: Sequence[Item], problems: Sequence[Problem] = ()) -> None:
+    """Raise every fault that would make a score wrong, together with the `problems` met while reading."""
+    malformed, indexed = {problem.pair_id for problem in problems} - {None}, IndexedItems(items)
+    faults = [
+        Problem(message, item.file, item.line, item.pair_id, check.__name__.replace("_", "-"))
+        for check in CHECKS
+        for item, message in islice(check(indexed), MAX_PROBLEMS)
+        if item.pair_id not in malformed
+    ]
+    if problems or faults:
+        raise InputError([*problems, *sorted(faults, key=lambda fault: (fault.file, fault.line or 0))])

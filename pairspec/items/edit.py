@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq, Levenshtein, Postfix, Prefix
 
+from pairspec.core.text import shorten
 from pairspec.items.item import State, state_text
-from pairspec.items.text import shorten
 
 # Thai, Lao, Myanmar, Khmer, kana and Han are written without spaces, so each character counts as a word.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef"

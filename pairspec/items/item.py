@@ -3,12 +3,18 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from hashlib import sha256
+from functools import lru_cache
+from hashlib import blake2b, sha256
 from typing import Any, Literal, NamedTuple
+
+import orjson
+
+from pairspec.core.text import to_json
 
 State = str | dict[str, Any] | list[Any]
 QuestionType = Literal["choice", "noul", "score"]
 Difficulty = Literal["easy", "hard"]
+Expect = Literal["flip", "same"]
 
 MAX_OPTIONS = 255
 
@@ -30,6 +36,7 @@ class Item:
     question: str
     options: tuple[Option, ...]
     gold: str
+    """Empty in a pair that tests only that its two answers agree."""
     type: QuestionType = "choice"
     pair_id: str | None = None
     family: str = "all"
@@ -56,9 +63,29 @@ class Item:
         return f"item:{self.id}" if self.pair_id is None else f"pair:{self.pair_id}"
 
     @property
+    def expect(self) -> Expect:
+        """Whether the edit should change the answer or leave it alone."""
+        return expectation(self.extra["expect"]) if "expect" in self.extra else "flip"
+
+    @property
+    def digest(self) -> str:
+        """Stands for what a model is asked: the state, the question and the options. Exported answers carry it."""
+        asked = orjson.dumps([self.state, self.question, self.type]) + _options_text(self.options, self.type == "score")
+        return "in" + blake2b(asked, digest_size=10).hexdigest()
+
+    @property
     def ordered(self) -> bool:
         """Whether the options are a scale, whose order carries meaning."""
         return self.type == "score" or self.extra.get("ordered") in (True, "TRUE", "True")
+
+
+def expectation(typed: object) -> Expect:
+    return "same" if str(typed).strip().lower() == "same" else "flip"
+
+
+@lru_cache(maxsize=4096)
+def _options_text(options: tuple[Option, ...], keep_order: bool) -> bytes:
+    return orjson.dumps(options if keep_order else sorted(options), default=list)
 
 
 class Pair(NamedTuple):
@@ -74,6 +101,7 @@ class Pair(NamedTuple):
         """Changes with whatever a reviewer judged, but not with the order of halves or options."""
         halves = sorted([half.text, half.gold] for half in self)
         judged = [self.a.question, self.a.type, sorted(self.a.options), halves]
+        judged += ["same"] * (self.a.expect == "same")
         return "v" + sha256(json.dumps(judged).encode()).hexdigest()[:12]
 
     @property
@@ -81,9 +109,6 @@ class Pair(NamedTuple):
         """Whether a person accepted the pair as it now stands."""
         mark = self.a.extra.get("signed_off")
         return mark is not None and mark == self.fingerprint
-
-
-to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def state_text(state: State) -> str:

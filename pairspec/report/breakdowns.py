@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
-from pairspec.items.text import count, listing
+from pairspec.analysis.metrics import RunMetrics
+from pairspec.analysis.scores import Accuracy
+from pairspec.core.text import count, listing
 from pairspec.report import numbers as write
+from pairspec.report.columns import Columns, metric_table
 from pairspec.report.document import Block, Note, Section, Table, table
-from pairspec.report.figures import Accuracy, RunFigures
-
-if TYPE_CHECKING:
-    from pairspec.report.model import Report
+from pairspec.report.summary import Summary
 
 BRIEF_RUNS = 5
 BRIEF_ROWS = 10
@@ -21,18 +20,18 @@ _BRIEF_MISSES = 4
 _BRIEF_FAILURES = 3
 
 
-def shown_runs(full: bool, runs: Sequence[RunFigures]) -> list[RunFigures]:
+def shown_runs(full: bool, runs: Sequence[RunMetrics]) -> list[RunMetrics]:
     """All of them, or the few best with the baselines last."""
     return list(runs) if full else sorted(runs, key=lambda run: run.baseline)[:BRIEF_RUNS]
 
 
-def _side_by_side(runs: list[RunFigures]) -> list[RunFigures]:
+def _side_by_side(runs: list[RunMetrics]) -> list[RunMetrics]:
     """As many as fit in the columns of a brief table, and at least two."""
     ends = accumulate(max(len(run.name), len("100.0%")) + 2 for run in runs)
     return runs[: max(2, sum(end <= _ROOM_FOR_RUNS for end in ends))]
 
 
-def sections(report: "Report", full: bool) -> list[Section]:
+def sections(report: Summary, full: bool) -> list[Section]:
     runs = shown_runs(full, [run for run in report.ranked if run.items])
     if not runs:
         return []
@@ -60,15 +59,15 @@ def sections(report: "Report", full: bool) -> list[Section]:
     return found
 
 
-def _narrowed(across: list[RunFigures], report: "Report") -> list[Block]:
+def _narrowed(across: list[RunMetrics], report: Summary) -> list[Block]:
     scored = sum(run.items > 0 for run in report.runs)
     return [Note(f"The leading {len(across)} of {scored:,} runs.")] if len(across) < scored else []
 
 
 def _slices(
     heading: str,
-    runs: list[RunFigures],
-    parts_of: Callable[[RunFigures], Mapping[str, Accuracy]],
+    runs: list[RunMetrics],
+    parts_of: Callable[[RunMetrics], Mapping[str, Accuracy]],
     most: int | None = None,
     *,
     pairs: bool = False,
@@ -98,7 +97,7 @@ def _slices(
     return [table(columns, rows), *notes] if rows else []
 
 
-def _families(runs: list[RunFigures], most: int | None) -> list[Block]:
+def _families(runs: list[RunMetrics], most: int | None) -> list[Block]:
     # The run that was asked most has the last word on a family's majority.
     majority = {
         name: write.percent(family.majority_baseline)
@@ -114,7 +113,7 @@ def _families(runs: list[RunFigures], most: int | None) -> list[Block]:
     return blocks
 
 
-def _by_field(field: str, runs: list[RunFigures]) -> list[Block]:
+def _by_field(field: str, runs: list[RunMetrics]) -> list[Block]:
     rows = [
         [
             value,
@@ -132,19 +131,19 @@ def _by_field(field: str, runs: list[RunFigures]) -> list[Block]:
     return [table([field, "Run", "Items", "Items right", "95% CI", "Pairs right", "95% CI"], rows, (0, 1))]
 
 
-def _yes_no(runs: list[RunFigures], full: bool) -> list[Block]:
+def _yes_no(runs: list[RunMetrics], full: bool) -> list[Block]:
     scored = [(run.name, run.yes_no) for run in runs if run.yes_no]
     if not scored:
         return []
     rows = [
         [
             name,
-            write.whole(figures.items),
-            *map(write.percent, (figures.accuracy, figures.f1)),
-            *map(write.decimal, (figures.auroc, figures.auprc, figures.ece, figures.brier)),
-            *map(write.percent, (figures.micro_f1, figures.macro_f1)),
+            write.whole(metrics.items),
+            *map(write.percent, (metrics.accuracy, metrics.f1)),
+            *map(write.decimal, (metrics.auroc, metrics.auprc, metrics.ece, metrics.brier)),
+            *map(write.percent, (metrics.micro_f1, metrics.macro_f1)),
         ]
-        for name, figures in scored
+        for name, metrics in scored
     ]
     columns = ["Run", "Items", "Right", "F1", "AUROC", "AUPRC", "ECE", "Brier", "Label micro F1", "Label macro F1"]
     blocks: list[Block] = [table(columns, rows), Note("F1 is for yes at 0.5. ECE and Brier are on P(yes).")]
@@ -153,15 +152,15 @@ def _yes_no(runs: list[RunFigures], full: bool) -> list[Block]:
             name,
             write.whole(tuning.test_items),
             *map(write.percent, (tuning.accuracy, tuning.accuracy_tuned, tuning.f1, tuning.f1_tuned)),
-            *(write.percent(f1) * (len(figures.questions) > 1) for f1 in (tuning.macro_f1, tuning.macro_f1_tuned)),
+            *(write.percent(f1) * (len(metrics.questions) > 1) for f1 in (tuning.macro_f1, tuning.macro_f1_tuned)),
         ]
-        for name, figures in scored
-        if (tuning := figures.tuning)
+        for name, metrics in scored
+        if (tuning := metrics.tuning)
     ]
     if rows:
         columns = ["Run", "Items", "Right at 0.5", "Tuned", "F1 at 0.5", "Tuned", "Macro F1 at 0.5", "Tuned"]
         blocks.append(table(columns, rows, caption="The test split, with thresholds tuned on the dev split"))
-    for name, figures in scored if full else ():
+    for name, metrics in scored if full else ():
         rows = [
             [
                 question,
@@ -171,30 +170,21 @@ def _yes_no(runs: list[RunFigures], full: bool) -> list[Block]:
                 write.decimal(own.threshold, 2),
                 *map(write.percent, (own.test_f1, own.test_f1_tuned)),
             ]
-            for question, own in figures.questions.items()
+            for question, own in metrics.questions.items()
         ]
         columns = ["Question", "Yes", "F1", "AUROC", "AUPRC", "Threshold", "Test F1", "Tuned"]
         blocks.append(table(columns, rows, caption=f"{name}, by question"))
     return blocks
 
 
-def _score(runs: list[RunFigures]) -> list[Block]:
-    rows = [
-        [
-            run.name,
-            write.whole(score.items),
-            write.decimal(score.spearman),
-            write.decimal(score.mae, 2),
-            write.percent(score.pairs_ordered),
-        ]
-        for run in runs
-        if (score := run.score)
-    ]
+def _score(runs: list[RunMetrics]) -> list[Block]:
+    scored = [run for run in runs if run.score]
     note = Note("On the probability-weighted level. Ordered: the pair's score moves the right way.")
-    return [table(["Run", "Items", "Spearman", "Mean error, levels", "Pairs ordered"], rows), note] if rows else []
+    size: Columns = {"Items": lambda run: write.whole(run.score.items if run.score else None)}
+    return [metric_table("score", scored, True, size), note] if scored else []
 
 
-def _answers(report: "Report") -> list[Block]:
+def _answers(report: Summary) -> list[Block]:
     runs = report.contenders
     blocks: list[Block] = []
     for name in sorted({name for run in runs for name in run.families}):
@@ -217,7 +207,7 @@ def _answers(report: "Report") -> list[Block]:
     return blocks
 
 
-def _shared_misses(report: "Report", full: bool) -> list[Block]:
+def _shared_misses(report: Summary, full: bool) -> list[Block]:
     misses = report.shared_misses
     if len(report.contenders) < 2 or not misses:
         return []
@@ -227,7 +217,7 @@ def _shared_misses(report: "Report", full: bool) -> list[Block]:
     return [f"{count(len(misses), 'item')}{doubt}: {named}."]
 
 
-def _failed_pairs(report: "Report", most: int) -> list[Block]:
+def _failed_pairs(report: Summary, most: int) -> list[Block]:
     total, listed = report.failures([run.name for run in report.contenders], most)
     rows = []
     for failed in listed:

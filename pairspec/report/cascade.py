@@ -7,15 +7,15 @@ from typing import Any, Literal
 import numpy as np
 
 from pairspec.analysis.intervals import Flags, Interval, Ints, difference_interval, share_interval
+from pairspec.analysis.metrics import latency_percentiles
+from pairspec.analysis.results import ItemTable, defined, mean
 from pairspec.analysis.routing import FORCED, Routing
-from pairspec.items.errors import PairsError
-from pairspec.items.text import count
+from pairspec.core.errors import PairsError
+from pairspec.core.text import count
 from pairspec.report import numbers as write
 from pairspec.report.document import Block, Note, Section, table
-from pairspec.report.measure import latency_percentiles
 from pairspec.report.model import Report
 from pairspec.report.result import Result
-from pairspec.report.sheet import Sheet, defined, mean
 
 Route = Literal["confidence", "answer"]
 
@@ -24,7 +24,7 @@ THRESHOLDS = np.array([*np.arange(1, 100) / 100, 0.995, 0.999, 0.9999, 1])
 
 
 @dataclass(slots=True, kw_only=True)
-class Rule:
+class RoutingRule:
     """Unusable replies are always passed on, and so are those without probabilities when routing by confidence."""
 
     route: Route
@@ -48,13 +48,13 @@ class Outcome:
     cost_per_task_usd: float | None
     latency_p50_ms: float | None
     latency_p95_ms: float | None
-    rule: Rule | None = None
+    rule: RoutingRule | None = None
 
 
-def _folds(sheet: Sheet, folds: int) -> Ints:
+def _folds(items: ItemTable, folds: int) -> Ints:
     """Whole clusters, dealt out in an order that depends on their names alone."""
-    order = sorted(range(sheet.clusters), key=lambda at: sha256(sheet.cluster_names[at].encode()).digest())
-    return (np.argsort(order) % folds)[sheet.cluster]
+    order = sorted(range(items.clusters), key=lambda at: sha256(items.cluster_names[at].encode()).digest())
+    return (np.argsort(order) % folds)[items.cluster]
 
 
 class Cascade(Result):
@@ -65,16 +65,16 @@ class Cascade(Result):
     def __init__(
         self, report: Report, *, route: Route | None, tolerance: float, max_escalated: float, folds: int
     ) -> None:
-        self.report, self._sheet, self.warnings = report, report.sheet, report.warnings
-        (self.cheap, self._cheap), (self.strong, self._strong) = report.marks.items()
+        self.report, self._table, self.warnings = report, report.table, report.warnings
+        (self.cheap, self._cheap), (self.strong, self._strong) = report.results.items()
         self.tolerance, self.max_escalated, self.folds = tolerance, max_escalated, min(folds, report.clusters)
         if report.clusters < 2:
             raise PairsError("The items form one pair or group, so none is left to score a rule on. Add more.")
         rated = bool(report[self.cheap].items_with_probabilities)
         if route == "confidence" and not rated:
             raise PairsError(f"{self.cheap} gave no probabilities to route by. Route by `answer` instead.")
-        self._fold = _folds(self._sheet, self.folds)
-        nothing = np.zeros(report.items, bool)
+        self._fold = _folds(self._table, self.folds)
+        nothing = np.zeros(len(self._table.items), bool)
         self.alone = [self._score(self.cheap, ~nothing, nothing), self._score(self.strong, nothing, ~nothing)]
         self.routes: dict[str, Outcome] = {}
         self._passed: dict[str, Flags] = {}
@@ -88,7 +88,7 @@ class Cascade(Result):
         self.verdict = self._verdict()
 
     def _try(self, route: Route) -> None:
-        cheap, labels = self._cheap, self._sheet.labels
+        cheap, labels = self._cheap, self._table.labels
         if route == "confidence":
             steps = np.searchsorted(THRESHOLDS, cheap.confidence, side="right")
             bucket = np.where(np.isnan(cheap.confidence), FORCED, steps)
@@ -98,18 +98,18 @@ class Cascade(Result):
             bucket = np.where(cheap.usable, place[cheap.key], FORCED)
         gain = self._strong.right.astype(np.int64) - cheap.right
         routing = Routing(bucket, gain, route == "confidence", self.tolerance, self.max_escalated)
-        everyone = np.ones(len(gain), bool)
-        self._passed[route] = routing.held_out(self._fold)
+        everyone, counted = np.ones(len(gain), bool), self._table.counted
+        self._passed[route] = routing.held_out(self._fold, counted)
         self.routes[route] = self._score(f"by {route}", everyone, self._passed[route])
-        chosen = routing.choose(everyone)
+        chosen = routing.choose(counted)
         self.routes[route].rule = self._rule(route, chosen, routing.passes(chosen))
 
     def _answer_name(self, label: int) -> tuple[str, str]:
-        family, key = self._sheet.labels[label]
-        return self._sheet.families[family], key
+        family, key = self._table.labels[label]
+        return self._table.families[family], key
 
-    def _rule(self, route: Route, chosen: Ints, passed: Flags) -> Rule:
-        rule = Rule(route=route, everything=bool(passed.all()), threshold=None, answers={}, text="")
+    def _rule(self, route: Route, chosen: Ints, passed: Flags) -> RoutingRule:
+        rule = RoutingRule(route=route, everything=bool(passed.all()), threshold=None, answers={}, text="")
         if rule.everything:
             rule.text = f"Ask {self.strong} alone."
             return rule
@@ -124,14 +124,15 @@ class Cascade(Result):
             labels = np.unique(self._cheap.key[passed & self._cheap.usable]).tolist()
             for family, key in sorted(map(self._answer_name, labels)):
                 rule.answers.setdefault(family, []).append(key)
-            several = len(self._sheet.families) > 1
+            several = len(self._table.families) > 1
             if named := [" or ".join(keys) + f" in {family}" * several for family, keys in rule.answers.items()]:
                 conditions.append(f"it answers {'; '.join(named)}")
         rule.text = f"Ask {self.cheap}. Ask {self.strong} instead if {', or if '.join(conditions)}."
         return rule
 
     def _score(self, name: str, cheap_asked: Flags, passed: Flags) -> Outcome:
-        sheet, cheap, strong = self._sheet, self._cheap, self._strong
+        items, cheap, strong = self._table, self._cheap, self._strong
+        counted = items.counted
         right = np.where(passed, strong.right, cheap.right)
         gain = right.astype(np.int64) - strong.right
         # The strong model is asked only once the cheap one has answered, so both are paid and waited for.
@@ -144,13 +145,13 @@ class Cascade(Result):
         p50, p95 = (None, None) if untimed else latency_percentiles(latency)
         return Outcome(
             name=name,
-            escalated=float(passed.mean()),
-            accuracy=float(right.mean()),
-            accuracy_ci=share_interval(*sheet.by_cluster(right, cheap.asked)),
-            pair_accuracy=mean(sheet.both(right)),
-            against_strong=float(gain.mean()),
-            against_strong_ci=difference_interval(*sheet.by_cluster(gain, cheap.asked)) if cheap_asked.any() else None,
-            cost_per_task_usd=defined(cost.mean()),
+            escalated=float(passed[counted].mean()),
+            accuracy=float(right[counted].mean()),
+            accuracy_ci=share_interval(*items.by_cluster(right, counted)),
+            pair_accuracy=mean(items.both(right)),
+            against_strong=float(gain[counted].mean()),
+            against_strong_ci=difference_interval(*items.by_cluster(gain, counted)) if cheap_asked.any() else None,
+            cost_per_task_usd=defined(cost[counted].mean()),
             latency_p50_ms=p50,
             latency_p95_ms=p95,
         )
@@ -220,7 +221,7 @@ class Cascade(Result):
     def rows(self) -> list[dict[str, Any]]:
         """One flat record for each item, as it was routed when its fold was held out."""
         rows = []
-        for at, (item, passed) in enumerate(zip(self._sheet.items, self._passed[self.route].tolist(), strict=True)):
+        for at, (item, passed) in enumerate(zip(self._table.items, self._passed[self.route].tolist(), strict=True)):
             key = (self._strong if passed else self._cheap).answers[at].key
             where = {"item_id": item.id, "pair_id": item.pair_id, "family": item.family, "fold": int(self._fold[at])}
             rows.append(where | {"escalated": passed, "gold": item.gold, "key": key, "right": key == item.gold})

@@ -19,7 +19,14 @@ class Note:
     text: str
 
 
-Block = str | Table | Note
+@dataclass(slots=True)
+class Verbatim:
+    """Text whose line breaks and spaces matter."""
+
+    text: str
+
+
+Block = str | Table | Note | Verbatim
 
 
 @dataclass(slots=True)

@@ -2,20 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from pairspec.analysis.results import ItemTable, Results
 from pairspec.items.answers import Answer
+from pairspec.items.edit import Edit, edit_between
 from pairspec.items.item import Pair
-from pairspec.report.sheet import Marks, Sheet
-
-if TYPE_CHECKING:
-    from pairspec.items.edit import Edit
-
-
-def edit_of(pair: Pair) -> "Edit":
-    from pairspec.items.edit import edit_between  # A brief report shows no edits, and is spared the import.
-
-    return edit_between(pair.a.state, pair.b.state)
 
 
 @dataclass(slots=True)
@@ -30,9 +22,9 @@ class FailedPair:
         return self.pair.a.edit or self.pair.b.edit
 
     @property
-    def edit(self) -> "Edit":
+    def edit(self) -> Edit:
         """Worked out on each use, since most failed pairs are never shown."""
-        return edit_of(self.pair)
+        return edit_between(self.pair.a.state, self.pair.b.state)
 
     @property
     def marked_edit(self) -> str:
@@ -74,14 +66,14 @@ def probability(answer: Answer) -> float | None:
 
 
 def failed_pairs(
-    sheet: Sheet, marks: Mapping[str, Marks], judged: Sequence[str], chosen: Sequence[int]
+    table: ItemTable, results: Mapping[str, Results], judged: Sequence[str], chosen: Sequence[int]
 ) -> Iterator[FailedPair]:
-    """The chosen pairs of the sheet, with every run's answers. `failed_by` names runs among `judged`."""
-    asked = {name: run.asked.tolist() for name, run in marks.items()}
-    failed = {name: (marks[name].pair_asked & ~marks[name].pair_right).tolist() for name in judged}
-    for at, a, b in zip(chosen, sheet.a[chosen].tolist(), sheet.b[chosen].tolist(), strict=True):
+    """The chosen pairs of the table, with every run's answers. `failed_by` names runs among `judged`."""
+    asked = {name: run.asked.tolist() for name, run in results.items()}
+    failed = {name: (results[name].pair_asked & ~results[name].pair_right).tolist() for name in judged}
+    for at, a, b in zip(chosen, table.a[chosen].tolist(), table.b[chosen].tolist(), strict=True):
         answers = {
             name: (run.answers[a] if asked[name][a] else None, run.answers[b] if asked[name][b] else None)
-            for name, run in marks.items()
+            for name, run in results.items()
         }
-        yield FailedPair(Pair(sheet.items[a], sheet.items[b]), answers, [name for name in judged if failed[name][at]])
+        yield FailedPair(Pair(table.items[a], table.items[b]), answers, [name for name in judged if failed[name][at]])

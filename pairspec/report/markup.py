@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from pairspec.items.text import printable
-from pairspec.report.document import Note, Section, Table
+from pairspec.core.text import printable
+from pairspec.report.document import Note, Section, Table, Verbatim
 
 # An underscore inside a word, as in most option keys, is not emphasis and needs no escape.
 _ACTIVE = re.compile(r"[\\`*\[\]<>|&~$#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
@@ -31,6 +31,9 @@ def render_markdown(sections: Sequence[Section], title: str) -> str:
                 rule = [":--" if at in block.text_columns else "--:" for at in range(len(block.columns))]
                 lines = [map(_text, block.columns), rule, *(map(_text, row) for row in block.rows)]
                 parts.append("\n".join(f"| {' | '.join(cells)} |" for cells in lines))
+            elif isinstance(block, Verbatim):
+                fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", block.text))])
+                parts.append(f"{fence}\n{printable(block.text)}\n{fence}")
             else:
                 parts.append(f"*{_text(block.text)}*" if isinstance(block, Note) else _paragraph(block))
     return "\n\n".join(parts) + "\n"
@@ -59,5 +62,7 @@ def _elements(sections: Sequence[Section]) -> Iterator[str]:
                 yield f"<thead>{row('th', block.columns, block)}</thead><tbody>"
                 yield from (row("td", cells, block) for cells in block.rows)
                 yield "</tbody></table>"
+            elif isinstance(block, Verbatim):
+                yield tag("pre", block.text)
             else:
                 yield f"<p>{tag('small', block.text)}</p>" if isinstance(block, Note) else tag("p", block)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from pairspec.analysis.intervals import Interval
-from pairspec.items.text import dollars
+from pairspec.core.text import count, dollars
+from pairspec.items.answers import Spend
 
 UNDEFINED = "-"
 
@@ -75,3 +76,16 @@ def joined(names: Sequence[str], most: int = 4) -> str:
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1:,} others"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def spend(spent: Spend, brief: bool = False) -> str:
+    if brief:
+        return (
+            "unknown" if spent.unpriced_calls == spent.calls else dollars(spent.usd) + "+" * bool(spent.unpriced_calls)
+        )
+    calls = count(spent.calls, "call")
+    if not spent.unpriced_calls:
+        return f"{dollars(spent.usd)} on {calls}"
+    if spent.unpriced_calls == spent.calls:
+        return f"an unknown amount on {calls}"
+    return f"at least {dollars(spent.usd)} on {calls}, {spent.unpriced_calls:,} of them at an unknown price"

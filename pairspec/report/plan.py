@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from pairspec.analysis.comparisons import cluster_gains
 from pairspec.analysis.intervals import effective_sizes
 from pairspec.analysis.power import Spread, assumed_spread, cases_for_width, items_to_detect, observed_spread
-from pairspec.items.errors import PairsError
-from pairspec.items.text import count
+from pairspec.core.errors import PairsError
+from pairspec.core.text import count
 from pairspec.report import numbers as write
 from pairspec.report.document import Block, Note, Section, table
 from pairspec.report.model import Report
-from pairspec.report.pairwise import cluster_gains
 from pairspec.report.result import Result
 
 DEFAULT_GAP, DEFAULT_WIDTH = 0.05, 0.05
@@ -51,20 +51,20 @@ class Pilot:
     report: Report
 
     def spread(self, gap: float) -> Spread | None:
-        marks = list(self.report.marks.values())
-        return observed_spread(*cluster_gains(*marks)) if len(marks) == 2 else None
+        results = list(self.report.results.values())
+        return observed_spread(*cluster_gains(*results)) if len(results) == 2 else None
 
     def items_for_width(self, width: float) -> int:
         needed: list[int] = []
-        for marks in self.report.marks.values():
-            hits, sizes = marks.sheet.by_cluster(marks.right, marks.asked)
+        for results in self.report.results.values():
+            hits, sizes = results.table.by_cluster(results.right, results.scored)
             share, worth, _ = effective_sizes(hits, sizes, np.zeros(len(hits), np.int64), 1)
             needed.append(ceil(cases_for_width(share[0], width) * sizes.sum() / worth[0]))
         return max(needed)
 
     def __str__(self) -> str:
         runs = " and ".join(f"{run.name} ({write.percent(run.accuracy)})" for run in self.report.runs)
-        grouped = " New pairs must come in new groups like the pilot's." * (self.report.sheet.largest_cluster > 2)
+        grouped = " New pairs must come in new groups like the pilot's." * (self.report.table.largest_cluster > 2)
         return f"From a pilot of {runs} on {count(self.report.items, 'item')}.{grouped}"
 
 
@@ -170,7 +170,7 @@ class Plan(Result):
             "width": self.width,
             "power": self.power,
             "assumptions": None if pilot else self._basis,
-            "pilot": pilot and {"runs": list(pilot.marks), "items": pilot.items, "pairs": pilot.pairs},
+            "pilot": pilot and {"runs": list(pilot.results), "items": pilot.items, "pairs": pilot.pairs},
             "needs": self.needs,
             "notes": [*self.incomplete, *pilot.notes] if pilot else [],
         }

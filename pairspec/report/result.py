@@ -7,11 +7,14 @@ from typing import Any
 
 import orjson
 
-from pairspec.items.errors import PairsError
-from pairspec.items.files import write_text
-from pairspec.items.text import suggest
+from pairspec.analysis.metrics import RunMetrics
+from pairspec.core.errors import PairsError
+from pairspec.core.files import write_text
+from pairspec.core.text import suggest
+from pairspec.items.formats.overwriting import check_output
 from pairspec.report.document import Section
 from pairspec.report.markup import render_fragment, render_markdown
+from pairspec.report.page import Page
 from pairspec.report.terminal import render_text
 
 FORMAT_OF_SUFFIX = {".txt": "text", ".md": "md", ".json": "json", ".html": "html", ".htm": "html"}
@@ -47,6 +50,9 @@ class Result(ABC):
         """A sentence for each run with items never asked or calls that failed."""
         return []
 
+    def _page(self) -> Page:
+        return Page(self.title, self.verdict, self.sections())
+
     def to_dict(self, full: bool = False) -> dict[str, Any]:
         """What `--format json` prints."""
         content: dict[str, Any] = orjson.loads(self.render("json", full=full))
@@ -60,16 +66,20 @@ class Result(ABC):
             return render_markdown(self.sections(), self.title)
         if format == "json":
             options = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_NON_STR_KEYS
-            return orjson.dumps(self._content(full), option=options).decode()
+            return orjson.dumps(self._content(full), RunMetrics.to_dict, option=options).decode()
         if format == "html":
-            from pairspec.report.html import render_html
+            from pairspec.report.html.page import render_html
 
-            return render_html(self)
+            return render_html(self._page())
         raise PairsError(f"There is no format '{format}'. {suggest(format, ['text', 'md', 'json', 'html'])}")
 
     def save(self, path: str | PathLike[str], format: str | None = None, *, full: bool = False) -> Path:
-        """Write it in UTF-8, in the format of the file's extension unless one is given."""
+        """Write it in UTF-8, in the format of the file's extension unless one is given.
+
+        A file that holds items, answers, a spec, settings or stored calls is never replaced.
+        """
         path = Path(path)
+        check_output(path)
         write_text(path, self.render(format or format_of(path), full=full))
         return path
 

@@ -2,28 +2,27 @@
 
 from collections.abc import Sequence
 from itertools import combinations
-from typing import TYPE_CHECKING
 
-from pairspec.items.answers import Spend
-from pairspec.items.text import count, dollars, listing, shorten
+from pairspec.analysis.comparisons import Comparison
+from pairspec.core.text import count, dollars, listing, shorten
 from pairspec.report import breakdowns
 from pairspec.report import numbers as write
 from pairspec.report.breakdowns import shown_runs
+from pairspec.report.columns import Columns, metric_table
 from pairspec.report.document import Block, Note, Section, table
-from pairspec.report.figures import Comparison, Gate
-
-if TYPE_CHECKING:
-    from pairspec.report.model import Report
+from pairspec.report.gates import Gate
+from pairspec.report.summary import Summary
 
 _EVERY_TWO_UP_TO = 6
 
 
-def report_sections(report: "Report", full: bool) -> list[Section]:
+def report_sections(report: Summary, full: bool) -> list[Section]:
     """Those that have something to say. Without `full`: the leading runs, and the weakest rows of long tables."""
     sections = [
         Section("verdict", "", [report.verdict, *(_subject(report) if full else [])]),
         Section("notes", "Notes", [*report.incomplete, *report.notes]),
         Section("leaderboard", f"Scores on {_size(report)}", _leaderboard(report, full)),
+        Section("invariance", "Pairs that must agree", _invariance(report, full)),
         Section("head_to_head", "Head to head", _head_to_head(report, full)),
         Section("variants", "Prompt variants", _variants(report)),
         Section("noise", "Rerun noise", noise_blocks(report, full)),
@@ -45,30 +44,35 @@ def gate_lines(gates: Sequence[Gate]) -> list[Block]:
     return [f"{'Passed' if gate.passed else 'FAILED'}: {gate.message}" for gate in gates]
 
 
-def _size(report: "Report") -> str:
-    items, unpaired = count(report.items, "item"), report.items - 2 * report.pairs
-    if not report.pairs:
-        return items
-    return f"{items}: {count(report.pairs, 'pair')}" + (f" and {unpaired:,} unpaired" if unpaired else "")
+def _size(report: Summary) -> str:
+    table = report.table
+    sizes = [
+        count(report.pairs, "pair") * bool(report.pairs),
+        f"{count(len(table.same_a), 'pair')} that must agree" * bool(len(table.same_a)),
+    ]
+    if not any(sizes):
+        return count(report.items, "item")
+    sizes.append(f"{table.unpaired:,} unpaired" * bool(table.unpaired))
+    return f"{count(report.items, 'item')}: {write.joined(list(filter(None, sizes)))}"
 
 
-def _subject(report: "Report") -> list[Block]:
+def _subject(report: Summary) -> list[Block]:
     """What was tested, for a reader who did not run it."""
-    questions = {item.question for item in report.sheet.items}
+    questions = {item.question for item in report.table.items}
     asked = f"The question: {shorten(min(questions), 300)}"
     if len(questions) > 1:
-        asked = f"The items ask {len(questions):,} questions, in {listing(report.sheet.families, 8)}."
+        asked = f"The items ask {len(questions):,} questions, in {listing(report.table.families, 8)}."
     pair = "A pair is two inputs, its halves, that differ by one small edit and have different right answers."
     return [Note(asked), *([Note(pair)] if report.pairs else [])]
 
 
-def tie_marks(report: "Report") -> list[str]:
+def tie_marks(report: Summary) -> list[str]:
     """A letter for each tie group. Numbers, should the alphabet run out."""
     groups = len(report.tie_groups)
     return [chr(ord("a") + at) if groups <= 26 else str(at + 1) for at in range(groups)]
 
 
-def tie_letters(report: "Report") -> dict[str, str]:
+def tie_letters(report: Summary) -> dict[str, str]:
     """By run, the marks of the tie groups that it is in."""
     groups, marks = report.tie_groups, tie_marks(report)
     return {
@@ -79,46 +83,43 @@ def tie_letters(report: "Report") -> dict[str, str]:
     }
 
 
-def _leaderboard(report: "Report", full: bool) -> list[Block]:
+def _leaderboard(report: Summary, full: bool) -> list[Block]:
     if not any(run.items for run in report.runs):
         return []
     tied = any(len(group) > 1 for group in report.tie_groups)
     letters = tie_letters(report)
-    columns = ["Run", "Pairs", "95% CI", "Items", "95% CI", "Same answer", "Macro F1", "Tie"]
-    rows = [
-        [
-            run.name,
-            write.percent(run.pair_accuracy),
-            write.interval(run.pair_accuracy_ci),
-            write.percent(run.accuracy),
-            write.interval(run.accuracy_ci),
-            write.percent(run.same_answer),
-            write.percent(run.macro_f1),
-            letters[run.name] if tied else "",
-        ]
-        for run in report.ranked
-    ]
+    scores = metric_table("leaderboard", report.ranked, full)
+    if tied:
+        scores.text_columns += (len(scores.columns),)
+        scores.columns.append("Tie")
+        for run, row in zip(report.ranked, scores.rows, strict=True):
+            row.append(letters[run.name])
     notes = ["Items is accuracy."]
     if report.pairs:
         notes += ["Pairs is pair accuracy: both halves right.", "Same answer: the model did not notice the edit."]
     notes += ["Runs that share a letter cannot be told apart."] * tied
-    blocks: list[Block] = [table(columns, rows, (0, 7)), Note(" ".join(notes))]
+    blocks: list[Block] = [scores, Note(" ".join(notes))]
     if full:
-        counts = [
-            [
-                run.name,
-                f"{run.pairs_right:,} of {run.pairs:,}" if run.pairs else "",
-                f"{run.items_right:,} of {run.items:,}",
-                write.interval(run.accuracy_bootstrap_ci),
-                write.percent(run.chance),
-            ]
-            for run in report.ranked
-        ]
-        blocks.append(table(["Run", "Pairs right", "Items right", "Bootstrap 95% CI", "Chance"], counts))
+        counts: Columns = {
+            "Pairs right": lambda run: f"{run.pairs_right:,} of {run.pairs:,}" if run.pairs else "",
+            "Items right": lambda run: f"{run.items_right:,} of {run.items:,}",
+        }
+        blocks.append(metric_table("counts", report.ranked, full, counts))
     return blocks
 
 
-def _head_to_head(report: "Report", full: bool) -> list[Block]:
+def _invariance(report: Summary, full: bool) -> list[Block]:
+    rows = [
+        [run.name, kind, write.whole(part.pairs), write.percent(part.held), write.interval(part.held_ci)]
+        for run in report.ranked
+        if run.invariance
+        for kind, part in [("all" if full else "", run.invariance), *(run.invariance.edits.items() if full else ())]
+    ]
+    note = Note("Held: the edit left the answer alone, as it should. A model with one answer to everything holds 100%.")
+    return [table(["Run", "Edit", "Pairs", "Held", "95% CI"], rows, (0, 1)), note] if rows else []
+
+
+def _head_to_head(report: Summary, full: bool) -> list[Block]:
     in_variant_tables = {frozenset((found.a, found.b)) for founds in report.variants.values() for found in founds}
     names = [run.name for run in (report.ranked if full or len(report.contenders) < 2 else report.contenders)]
     if full and len(names) <= _EVERY_TWO_UP_TO:
@@ -151,7 +152,7 @@ def _holm(found: Comparison) -> str:
     return write.p_value(found.holm_p) + ("*" if found.significant else "")
 
 
-def _variants(report: "Report") -> list[Block]:
+def _variants(report: Summary) -> list[Block]:
     blocks: list[Block] = []
     for default, comparisons in report.variants.items():
         rows = [
@@ -176,7 +177,7 @@ def _variants(report: "Report") -> list[Block]:
     return [*blocks, Note(note)] if blocks else []
 
 
-def noise_blocks(report: "Report", full: bool) -> list[Block]:
+def noise_blocks(report: Summary, full: bool) -> list[Block]:
     repeated = [run for run in report.ranked if run.rerun_noise]
     rows = [
         [
@@ -197,7 +198,7 @@ def noise_blocks(report: "Report", full: bool) -> list[Block]:
     ]
 
 
-def _probes(report: "Report") -> list[Block]:
+def _probes(report: Summary) -> list[Block]:
     rows = [
         [
             probe.run,
@@ -223,7 +224,7 @@ def _probes(report: "Report") -> list[Block]:
     return [table(["Run", "Items right", "95% CI", "Chance", "Against default"], rows), *findings]
 
 
-def _unusable(report: "Report") -> list[Block]:
+def _unusable(report: Summary) -> list[Block]:
     runs = [run for run in report.ranked if run.unusable]
     kinds = sorted({kind for run in runs for kind in run.unusable_kinds})
     rows = [
@@ -233,30 +234,18 @@ def _unusable(report: "Report") -> list[Block]:
     return [table(["Run", "Share", *map(str.title, kinds)], rows), Note("Each counts as wrong.")] if rows else []
 
 
-def _cost(report: "Report", full: bool) -> list[Block]:
+def _cost(report: Summary, full: bool) -> list[Block]:
     measured = [run for run in report.ranked if run.cost_usd is not None or run.latency_p50_ms is not None]
     if not measured:
         return []
-    rows = [
-        [
-            run.name,
-            write.per_million(run.cost_per_task_usd),
-            write.per_million(run.cost_per_right_usd) if full else "",
-            write.milliseconds(run.latency_p50_ms),
-            write.milliseconds(run.latency_p95_ms),
-            write.whole(run.input_tokens) if full else "",
-            write.whole(run.output_tokens) if full else "",
-        ]
-        for run in shown_runs(full, measured)
-    ]
-    columns = ["Run", "Per million tasks", "Per million right", "Latency p50", "p95", "Tokens in", "Tokens out"]
-    blocks: list[Block] = [table(columns, rows), *_left_out(len(measured) - len(rows))]
+    runs = shown_runs(full, measured)
+    blocks: list[Block] = [metric_table("cost", runs, full), *_left_out(len(measured) - len(runs))]
     if full and len(measured) > 1:
         for axis, better in (("cost", "cheapest"), ("latency", "fastest")):
             if front := report.pareto[axis]:
                 blocks.append(f"Pareto front of accuracy and {axis}, {better} first: {', '.join(front)}.")
     if (spent := report.new_spend) and not full and (spent.usd or any(run.cost_usd for run in report.runs)):
-        blocks.append(Note(f"Newly spent: {_spend(spent)}."))
+        blocks.append(Note(f"Newly spent: {write.spend(spent)}."))
     return blocks
 
 
@@ -264,44 +253,21 @@ def _left_out(runs: int) -> list[Block]:
     return [Note(f"... and {count(runs, 'more run')}.")] if runs else []
 
 
-def _confidence(report: "Report", full: bool) -> list[Block]:
+def _confidence(report: Summary, full: bool) -> list[Block]:
     rated = [run for run in report.ranked if run.ece is not None]
     runs = shown_runs(full, rated)
-    rows = [
-        [
-            run.name,
-            write.decimal(run.ece),
-            write.decimal(run.ece_if_calibrated),
-            write.decimal(run.brier),
-            write.percent(run.accuracy_at_80),
-            write.percent(run.accuracy_at_50),
-            write.decimal(run.aurc),
-            write.percent(run.option_mass) if full else "",
-        ]
-        for run in runs
-    ]
-    if not rows:
+    if not runs:
         return []
-    columns = ["Run", "ECE", "If calibrated", "Brier", "Surest 80%", "Surest 50%", "AURC", "Mass on options"]
     notes = ["If calibrated: the ECE of chance alone. Surest: accuracy on the most confident."]
     notes += [
         f"{run.name} gave probabilities for {run.items_with_probabilities:,} of {run.items:,} items."
         for run in runs
         if run.items_with_probabilities < run.items
     ]
-    return [table(columns, rows), *_left_out(len(rated) - len(rows)), Note(" ".join(notes))]
+    return [metric_table("confidence", runs, full), *_left_out(len(rated) - len(runs)), Note(" ".join(notes))]
 
 
-def _spend(spend: Spend) -> str:
-    calls = count(spend.calls, "call")
-    if not spend.unpriced_calls:
-        return f"{dollars(spend.usd)} on {calls}"
-    if spend.unpriced_calls == spend.calls:
-        return f"an unknown amount on {calls}"
-    return f"at least {dollars(spend.usd)} on {calls}, {spend.unpriced_calls:,} of them at an unknown price"
-
-
-def _provenance(report: "Report") -> list[Block]:
+def _provenance(report: Summary) -> list[Block]:
     blocks: list[Block] = [
         f"Item set {report.fingerprint} has {_size(report)}. Intervals and tests rest on "
         f"{count(report.clusters, 'independent unit')}. ECE uses {count(report.bins, 'bin')}."
@@ -328,7 +294,7 @@ def _provenance(report: "Report") -> list[Block]:
         rows = [[", ".join(names), part, said] for (part, said), names in prompts.items()]
         blocks.append(table(["Runs", "Part", "Prompt"], rows, (0, 1, 2)))
     if report.new_spend:
-        blocks.append(f"Newly spent: {_spend(report.new_spend)}.")
+        blocks.append(f"Newly spent: {write.spend(report.new_spend)}.")
     if report.total_spend and report.total_spend.calls:
-        blocks.append(f"The store records {_spend(report.total_spend)} in all, retries and drafting included.")
+        blocks.append(f"The store records {write.spend(report.total_spend)} in all, retries and drafting included.")
     return blocks

@@ -6,8 +6,8 @@ from itertools import zip_longest
 
 from rich.cells import cell_len, chop_cells
 
-from pairspec.items.text import printable
-from pairspec.report.document import Note, Section, Table
+from pairspec.core.text import printable
+from pairspec.report.document import Note, Section, Table, Verbatim
 
 _GAP = "  "
 _NARROWEST_TEXT = 22
@@ -29,12 +29,14 @@ def _lines(section: Section, width: int) -> Iterator[tuple[str, str]]:
     for at, block in enumerate(section.blocks):
         if (
             at
-            and not isinstance(block, Note)
+            and not isinstance(block, Note | Verbatim)
             and (isinstance(block, Table) or not isinstance(section.blocks[at - 1], str))
         ):
             yield "", ""
         if isinstance(block, Table):
             yield from _table_lines(block, width)
+        elif isinstance(block, Verbatim):
+            yield from ((line, "") for line in printable(block.text).split("\n"))
         elif isinstance(block, Note):
             yield from ((line, _DIM) for line in _wrap(_clean(block.text), width))
         else:

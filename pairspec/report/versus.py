@@ -7,39 +7,40 @@ from typing import Any
 
 import numpy as np
 
+from pairspec.analysis.comparisons import cluster_gains
+from pairspec.analysis.metrics import RunMetrics, Scoring
 from pairspec.analysis.power import POWER, items_to_detect, observed_spread
-from pairspec.items.answers import Evidence
-from pairspec.items.errors import PairsError
+from pairspec.core.errors import PairsError
+from pairspec.core.text import count
+from pairspec.items.answers import RunSet
 from pairspec.items.item import Item
-from pairspec.items.text import count
 from pairspec.report import numbers as write
 from pairspec.report.breakdowns import LISTED_PAIRS
-from pairspec.report.build import build_report
 from pairspec.report.document import Block, Note, Section, table
 from pairspec.report.failures import failed_pairs
-from pairspec.report.figures import Gate, RunFigures
-from pairspec.report.gates import try_gates
+from pairspec.report.gates import Gate, try_gates
 from pairspec.report.model import Report
-from pairspec.report.pairwise import cluster_gains
+from pairspec.report.page import Page
 from pairspec.report.result import Result
 from pairspec.report.sections import gate_lines, noise_blocks
+from pairspec.report.verdict import mixed_versions
 
 _SMALLEST_GAP = 0.01
 _BRIEF_PAIRS = 2
 
 
-def on_shared_items(items: Sequence[Item], evidence: Evidence) -> Report:
+def on_shared_items(items: Sequence[Item], run_set: RunSet) -> Report:
     """The runs scored on the items that all of them were asked, with a note if that leaves any out."""
     shared = list(items)
-    for run in evidence.runs:
+    for run in run_set.runs:
         shared = [item for item in shared if item.id in run.answers]
-    names = " and ".join(run.name for run in evidence.runs)
-    if not shared:
-        raise PairsError(f"No item here was answered by {names}. Get the answers with `pairs run`.")
-    notes = list(evidence.notes)
+    names = " and ".join(run.name for run in run_set.runs)
+    if not any(item.gold for item in shared):
+        raise PairsError(f"No labelled item here was answered by {names}. Get the answers with `pairs run`.")
+    notes = list(run_set.notes)
     if left_out := len(items) - len(shared):
         notes.append(f"{left_out:,} of {count(len(items), 'item')} left out: only those answered by {names} count.")
-    return build_report(shared, replace(evidence, notes=notes))
+    return Report(Scoring(shared), replace(run_set, notes=notes))
 
 
 class HeadToHead(Result):
@@ -47,17 +48,17 @@ class HeadToHead(Result):
 
     title = "Head to head"
 
-    def __init__(self, items: Sequence[Item], evidence: Evidence) -> None:
-        self.report = on_shared_items(items, evidence)
-        self._whole = items, evidence
+    def __init__(self, items: Sequence[Item], run_set: RunSet) -> None:
+        self.report = on_shared_items(items, run_set)
+        self._whole = items, run_set
         self.warnings = self.report.warnings
         self.a, self.b = self.report.runs
         self.comparison = self.report.comparisons[0]
         self.significant, self.winner = self.comparison.significant, self.comparison.winner
-        self.left_out = len(items) - self.report.items
+        self.left_out = len(items) - len(self.report.table.items)
         self.gates: list[Gate] = []
         self._incomplete = self.report.incomplete
-        first, second = self.report.marks.values()
+        first, second = self.report.results.values()
         self._fixed = np.flatnonzero(second.pair_right & ~first.pair_right).tolist()
         self._broken = np.flatnonzero(first.pair_right & ~second.pair_right).tolist()
         self._gap = abs(self.comparison.accuracy_difference or 0) or _SMALLEST_GAP
@@ -65,9 +66,9 @@ class HeadToHead(Result):
         self.more_items = None if self.significant else max(1, needed - self.report.items)
         """How many would settle a comparison that is too close to call."""
         self.more_pairs = ceil(self.more_items / 2) if self.more_items and self.report.pairs else None
-        self.verdict = self._verdict()
+        self.verdict = " ".join([self._verdict(), *mixed_versions(self.report)])
 
-    def __getitem__(self, name: str) -> RunFigures:
+    def __getitem__(self, name: str) -> RunMetrics:
         return self.report[name]
 
     @property
@@ -80,7 +81,7 @@ class HeadToHead(Result):
         return self._pair_ids(self._broken)
 
     def _pair_ids(self, pairs: list[int]) -> list[str]:
-        sheet = self.report.sheet
+        sheet = self.report.table
         return [str(sheet.items[at].pair_id) for at in sheet.a[pairs].tolist()]
 
     @property
@@ -89,7 +90,7 @@ class HeadToHead(Result):
 
     def check(self) -> list[Gate]:
         """Try the gate that b is not significantly worse than a. Items left out count against it."""
-        whole = build_report(*self._whole) if self.left_out else self.report
+        whole = Report(Scoring(self._whole[0]), self._whole[1]) if self.left_out else self.report
         self.gates, self._incomplete = try_gates(whole, {}, self.a.name), whole.incomplete
         return self.gates
 
@@ -101,7 +102,7 @@ class HeadToHead(Result):
         if self.more_items is None:
             return f"{ahead.name} is significantly better than {behind.name}, {lead}.{provisional}"
         more = count(self.more_pairs, "more pair") if self.more_pairs else count(self.more_items, "more item")
-        if self.report.sheet.largest_cluster > 2:
+        if self.report.table.largest_cluster > 2:
             more += ", in new groups like these,"
         if found.a_only == found.b_only:
             level = "are equally accurate" if found.changed else "gave the same answers"
@@ -145,20 +146,20 @@ class HeadToHead(Result):
         rows = [
             [
                 label,
-                *(write.percent(getattr(run, figure)) for run in self.report.runs),
+                *(write.percent(getattr(run, name)) for run in self.report.runs),
                 write.change(difference),
                 write.change_interval(bounds),
             ]
-            for label, figure, difference, bounds in shares
+            for label, name, difference, bounds in shares
             if difference is not None
         ]
-        for label, figure, written in [
+        for label, name, written in [
             ("Per million tasks", "cost_per_task_usd", write.per_million),
             ("Per million right answers", "cost_per_right_usd", write.per_million),
             ("Latency p50", "latency_p50_ms", write.milliseconds),
             ("Latency p95", "latency_p95_ms", write.milliseconds),
         ]:
-            values = [getattr(run, figure) for run in self.report.runs]
+            values = [getattr(run, name) for run in self.report.runs]
             if values != [None, None]:
                 rows.append([label, *map(written, values), "", ""])
         return [table(["", self.a.name, self.b.name, "Change, points", "95% CI"], rows)]
@@ -168,13 +169,16 @@ class HeadToHead(Result):
         wrong = self.a.name if right == self.b.name else self.b.name
         rows = [
             [failed.pair.id, failed.marked_edit, f"{failed.said(wrong)}, not {failed.gold}"]
-            for failed in failed_pairs(report.sheet, report.marks, [wrong], pairs[:most])
+            for failed in failed_pairs(report.table, report.results, [wrong], pairs[:most])
         ]
         if not rows:
             return []
         where = "--full lists more" if most < LISTED_PAIRS else "the JSON names them all"
         rest = [Note(f"... and {len(pairs) - most:,} more; {where}.")] if len(pairs) > most else []
         return [table(["Pair", "Edit", f"{wrong} said"], rows, (0, 1, 2)), *rest]
+
+    def _page(self) -> Page:
+        return replace(super()._page(), summary=self.report)
 
     def rows(self) -> list[dict[str, Any]]:
         """One flat record for each run and item compared."""

@@ -1,25 +1,27 @@
-"""A run: a model under a prompt, and the address in the store of each of its requests."""
+"""A run to make or to read back: a model under a variant, and the cache key of each of its requests."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any
+from typing import Self
 
 import orjson
 
-from pairspec.config import Config, ModelSettings, VariantSettings
+from pairspec.core.config import Config, ModelSettings, VariantSettings
+from pairspec.core.errors import InputError, PairsError, Problem
+from pairspec.core.jsonfile import Json
 from pairspec.items.answers import Answer, Run
-from pairspec.items.errors import InputError, PairsError, Problem
+from pairspec.items.formats.read import load_items
+from pairspec.items.formats.record import to_item, to_row
 from pairspec.items.item import Item
-from pairspec.items.read import load_items
-from pairspec.items.record import to_item, to_row
-from pairspec.runners.adapter import Adapter, Json, Model, Service
-from pairspec.runners.lettered import ChatService, system_prompt
-from pairspec.runners.models import adapter_class, option_limit
+from pairspec.runners.models import PROVIDERS, option_limit, provider_class
 from pairspec.runners.prices import Rates, own_rates, service_rates
-from pairspec.runners.prompts import Prompt, Task, find_variant
+from pairspec.runners.prompts.chat import system_prompt
+from pairspec.runners.prompts.variants import Prompt, Variant, find_variant
+from pairspec.runners.providers.base import Model, Provider, Service
+from pairspec.runners.providers.chat import ChatService
 
 # The settings that change what is asked. The others only say how fast, and at what price.
 _SHAPING = {"system", "body", "max_tokens"}
@@ -29,60 +31,79 @@ def _digest(data: bytes, key: bytes = b"") -> bytes:
     return blake2b(key + data, digest_size=16).digest()
 
 
-def repeat_address(address: bytes, repeat: int) -> bytes:
-    return _digest(b"repeat %d" % repeat, address) if repeat else address
-
-
 @dataclass
 class RunPlan:
     name: str
-    adapter: Adapter
-    variant: str
-    prompt: Prompt
+    provider: Provider
+    variant: Variant
 
     @cached_property
     def service(self) -> bytes:
-        model = self.adapter.model
-        endpoint = self.adapter.url if isinstance(self.adapter, Service) else model.kind
-        return _digest(orjson.dumps([endpoint, model.id, model.fingerprint]))
+        """Stands for the model: where it is, its id and its version."""
+        model = self.provider.model
+        endpoint = self.provider.url if isinstance(self.provider, Service) else model.kind
+        return _digest(orjson.dumps([endpoint, model.id, model.version]))
 
     @property
     def own_rates(self) -> Rates | None:
-        price = self.adapter.model.settings.price
+        price = self.provider.model.settings.price
         return own_rates(price) if price else None
 
-    def addresses(self, items: Iterable[Item]) -> list[bytes]:
-        request, service = self.adapter.request, self.service
+    def cache_keys(self, items: Iterable[Item], repeats: int = 1) -> list[list[bytes]]:
+        """For each repeat, a key for each item. Any change here makes users pay again for what they have stored."""
+        request, service = self.provider.request, self.service
         # A rubric's request may leave its keys out, and a stored answer names one.
-        return [
-            _digest(orjson.dumps((request(task), task.type != "noul" and task.keys)), service)
-            for task in map(self.prompt.task, items)
+        first = [
+            _digest(orjson.dumps((request(prompt), prompt.type != "noul" and prompt.keys)), service)
+            for prompt in map(self.variant.prompt, items)
         ]
+        return [first, *([_digest(b"repeat %d" % repeat, key) for key in first] for repeat in range(1, repeats))]
 
-    def recipe(self) -> Json:
+    def request(self, item: Item) -> Json:
+        """What is sent for the item, but for the headers."""
+        url = self.provider.url if isinstance(self.provider, Service) else None
+        return {"url": url, "body": self.provider.request(self.variant.prompt(item))}
+
+    @cached_property
+    def settings(self) -> Json:
         """What it takes to build the same requests later, with no key, environment or code of the user's."""
-        model = self.adapter.model
-        return {
-            "model": asdict(model) | {"settings": _changed(model.settings, _SHAPING)},
-            "variant": self.variant,
-            "prompt": _changed(self.prompt.variant),
-            "examples": [to_row(example) for example in self.prompt.examples],
+        model = self.provider.model
+        settings = {
+            "model": vars(model) | {"settings": _changed(model.settings, _SHAPING)},
+            "variant": self.variant.name,
+            "prompt": _changed(self.variant.settings),
+            "examples": [to_row(example) for example in self.variant.examples],
         }
+        as_stored: Json = orjson.loads(orjson.dumps(settings))
+        return as_stored
+
+    @classmethod
+    def from_settings(cls, name: str, settings: Json, config: Config) -> Self:
+        stored = settings["model"]
+        if stored["kind"] not in PROVIDERS:
+            raise PairsError(f"The run '{name}' was made by a newer pairs. Upgrade pairs, or name other runs with -m.")
+        current = config.models.get(stored["name"])
+        own = ModelSettings.model_construct(**stored["settings"], price=current.price if current else None)
+        provider = provider_class(stored["kind"])(Model(**stored | {"settings": own}))
+        prompt, examples = VariantSettings.model_construct(**settings["prompt"]), map(to_item, settings["examples"])
+        return cls(name, provider, Variant(settings["variant"], prompt, own.system, list(examples)))
 
     def as_run(self, answers: dict[str, Answer], repeats: list[dict[str, Answer]]) -> Run:
-        prompt = _changed(self.prompt.variant) | _changed(self.adapter.model.settings, _SHAPING)
-        if isinstance(self.adapter, ChatService):
-            system = self.prompt.variant.system or self.prompt.system
-            prompt["system"] = system_prompt(Task("", system=system, advice=prompt.pop("advice", None)))
+        model = self.provider.model
+        prompt = _changed(self.variant.settings) | _changed(model.settings, _SHAPING)
+        if isinstance(self.provider, ChatService):
+            system = self.variant.settings.system or self.variant.system
+            prompt["system"] = system_prompt(Prompt("", system=system, advice=prompt.pop("advice", None)))
         served = next((answer.served for answer in answers.values() if answer.served), None)
-        rates = service_rates(self.adapter, served) if isinstance(self.adapter, Service) else None
+        rates = service_rates(self.provider, served) if isinstance(self.provider, Service) else None
         return Run(
             name=self.name,
-            model=self.adapter.model.name,
-            variant=self.variant,
+            model=model.name,
+            variant=self.variant.name,
+            version=model.version or None,
             answers=answers,
             repeats=repeats,
-            baseline=self.adapter.baseline,
+            baseline=self.provider.baseline,
             prompt=prompt,
             price=rates.per_million() if rates else None,
         )
@@ -94,24 +115,15 @@ def _changed(settings: ModelSettings | VariantSettings, names: Iterable[str] | N
     return {name: value for name, value in values.items() if value != fields[name].default}
 
 
-def plan_run(adapter: Adapter, variant: str, config: Config, items: Sequence[Item]) -> RunPlan:
+def plan_run(provider: Provider, variant: str, config: Config, items: Sequence[Item]) -> RunPlan:
+    """Raises where the model or the variant cannot take the items."""
     settings = find_variant(variant, config)
     examples = _worked_examples(Path(settings.examples), items) if settings.examples else []
-    name = adapter.model.name if variant == "default" else f"{adapter.model.name}@{variant}"
-    _check_limits(adapter, items)
+    name = provider.model.name if variant == "default" else f"{provider.model.name}@{variant}"
+    _check_limits(provider, items)
     if settings.descriptions and not any(key in settings.descriptions for item in items for key in item.keys):
         raise PairsError(f"No item has any option that variant '{variant}' describes. Check its keys in pairs.yaml.")
-    return RunPlan(name, adapter, variant, Prompt(settings, adapter.model.settings.system, examples))
-
-
-def plan_from_recipe(name: str, recipe: Json, config: Config) -> RunPlan:
-    stored: dict[str, Any] = recipe["model"]
-    current = config.models.get(stored["name"])
-    settings = ModelSettings.model_construct(**stored["settings"], price=current.price if current else None)
-    adapter = adapter_class(stored["kind"])(replace(Model(**stored), settings=settings))
-    examples = [to_item(row) for row in recipe["examples"]]
-    prompt = Prompt(VariantSettings.model_construct(**recipe["prompt"]), settings.system, examples)
-    return RunPlan(name, adapter, recipe["variant"], prompt)
+    return RunPlan(name, provider, Variant(variant, settings, provider.model.settings.system, examples))
 
 
 def _worked_examples(path: Path, items: Sequence[Item]) -> list[Item]:
@@ -135,10 +147,10 @@ def _loosely(item: Item) -> str:
     return " ".join(item.text.casefold().split())
 
 
-def _check_limits(adapter: Adapter, items: Sequence[Item]) -> None:
-    model = adapter.model
-    most = option_limit(adapter, model.settings)
-    levels = model.settings.max_options or min(most, adapter.max_levels)
+def _check_limits(provider: Provider, items: Sequence[Item]) -> None:
+    model = provider.model
+    most = option_limit(provider, model.settings)
+    levels = model.settings.max_options or min(most, provider.max_levels)
     problems = [
         Problem(
             f"'{item.id}' has {len(item.options)} options, and {model.name} takes {limit}. "

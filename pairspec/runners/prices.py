@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from pairspec.config import Price
-from pairspec.runners.adapter import Service, Usage
+from pairspec.core.config import Price
+from pairspec.runners.providers.base import Service, Usage
 
 BATCH_DISCOUNT = 0.5
 _KINDS = ("input", "output", "cache_read", "cache_write")

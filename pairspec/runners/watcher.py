@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from pairspec.core.errors import PairsError
+from pairspec.core.text import dollars
 from pairspec.items.answers import Spend
-from pairspec.items.errors import PairsError
-from pairspec.items.text import dollars
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class Forecast:
     """Fewer than `remaining` where requests are identical or packed."""
     cost_usd: float | None
     """An estimate; None where the price is unknown."""
+    request: dict[str, Any] | None = None
+    """From `dry_run`: the `url` and `body` of one request."""
 
 
 class Watcher:
@@ -28,7 +31,7 @@ class Watcher:
         pass
 
     def approve(self, cost_usd: float) -> None:
-        """Return to go ahead with a costly run that has no cap."""
+        """Return to go ahead with a costly run that has no cap, or with the rest of one that costs too much."""
         raise PairsError(f"This would cost about {dollars(cost_usd)}. To go ahead, give a max_cost.")
 
     def began(self, model: str, answers: int) -> None:

@@ -1,6 +1,6 @@
 """Which half comes first, and where each right answer stands among the options.
 
-Each choice depends only on the pairs before it, so appending a pair changes nothing earlier.
+Each choice depends only on the pairs placed before it.
 """
 
 from collections import Counter
@@ -23,6 +23,26 @@ class Balancer:
         self._lead: Counter[str] = Counter()
         self._shufflers: dict[int, tuple[Random, Iterator[tuple[int, int]]]] = {}
         self._backwards = _even_coin(Random(f"{seed} scales"))
+        self._used: dict[int, tuple[Counter[int], Counter[int]]] = {}
+
+    def keep(self, options: tuple[Option, ...], first: str, second: str) -> None:
+        """Count a pair that has its order already. Later pairs then fill the positions that are used least."""
+        self._lead[first] += 1
+        self._lead[second] -= 1
+        self._count(options, first, second)
+
+    def _count(self, options: tuple[Option, ...], *golds: str) -> None:
+        keys = [option.key for option in options]
+        for used, gold in zip(self._used.setdefault(len(keys), (Counter(), Counter())), golds, strict=True):
+            used[keys.index(gold)] += 1
+
+    def _least_used(self, size: int, random: Random) -> list[int]:
+        firsts, seconds = self._used[size]
+        places: list[int] = []
+        for own in (firsts, seconds):
+            free = [place for place in random.sample(range(size), size) if place not in places]
+            places.append(min(free, key=lambda place: firsts[place] + seconds[place] + own[place]))
+        return places
 
     def swaps(self, first: str, second: str) -> bool:
         """Whether halves with these answers change places. The answer that has come first less often goes first."""
@@ -40,11 +60,15 @@ class Balancer:
             random = Random(f"{self._seed} {size} options")
             self._shufflers[size] = random, _positions(size, random)
         random, positions = self._shufflers[size]
-        places = dict(zip((first, second), next(positions), strict=True))
+        places = dict(
+            zip((first, second), self._least_used(size, random) if size in self._used else next(positions), strict=True)
+        )
         order = [option for option in options if option.key not in places]
         random.shuffle(order)
         for place, option in sorted((places[option.key], option) for option in options if option.key in places):
             order.insert(place, option)
+        if size in self._used:
+            self._count(tuple(order), first, second)
         return tuple(order)
 
     def scale(self, options: tuple[Option, ...]) -> tuple[Option, ...]:

@@ -3,24 +3,24 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from pairspec.core.text import shorten, suggest
+from pairspec.core.validation import as_typed
 from pairspec.items.item import State, state_text
-from pairspec.items.text import shorten, suggest
-from pairspec.items.validation import as_typed
-from pairspec.spec.model import Edit, Fault
+from pairspec.spec.model import Edit, SpecError
 
 _REMOVED = object()
 
 
 def apply_edit(state: State, edit: Edit) -> State:
-    """The edited copy. Raises Fault where the edit is not exactly one change."""
+    """The edited copy. Raises SpecError, with a path within the edit, where the edit is not exactly one change."""
     if edit.remove == ("with_" in edit.model_fields_set):
-        raise Fault('an edit needs either `with` or `remove: true`. To delete text, write `with: ""`.', "edit")
+        raise SpecError('an edit needs either `with` or `remove: true`. To delete text, write `with: ""`.')
     if edit.remove and (edit.path is None or edit.replace is not None):
-        raise Fault('`remove` goes with `path` alone. To delete text, write `with: ""`.', "edit", "remove")
+        raise SpecError('`remove` goes with `path` alone. To delete text, write `with: ""`.', "remove")
     if edit.path is None and edit.replace is None:
-        raise Fault("the edit does not say what to change. Add `replace` or `path`.", "edit")
+        raise SpecError("the edit does not say what to change. Add `replace` or `path`.")
     if edit.path is not None and isinstance(state, str):
-        raise Fault("`path` needs a JSON state, and this one is text. Use `replace` alone.", "edit", "path")
+        raise SpecError("`path` needs a JSON state, and this one is text. Use `replace` alone.", "path")
 
     path, field = _follow(state, edit.path or ())
     if edit.replace is None:
@@ -30,9 +30,9 @@ def apply_edit(state: State, edit: Edit) -> State:
         path += inner
     edited: State = _with_field(state, path, new)
     if state_text(edited) == state_text(state):
-        raise Fault("the edit changes nothing, so the halves are the same. Correct `with`.", "edit", "with")
+        raise SpecError("the edit changes nothing, so the halves are the same. Correct `with`.", "with")
     if not state_text(edited).strip():
-        raise Fault("the edit leaves the state empty. Change a smaller part.", "edit")
+        raise SpecError("the edit leaves the state empty. Change a smaller part.")
     return edited
 
 
@@ -43,7 +43,7 @@ def _follow(field: Any, steps: Sequence[str]) -> tuple[list[str | int], Any]:
         if step not in known:
             place = f"'{'.'.join(map(str, path))}'" if path else "the state"
             remedy = suggest(step, known) if known else "End the path there."
-            raise Fault(f"{place} has no field '{step}'. {remedy}", "edit", "path")
+            raise SpecError(f"{place} has no field '{step}'. {remedy}", "path")
         path.append(known[step])
         field = field[known[step]]
     return path, field
@@ -62,17 +62,17 @@ def _texts(field: Any, path: list[str | int]) -> Iterator[tuple[list[str | int],
 
 def _replace_once(field: Any, old: str, new: Any) -> tuple[list[str | int], str]:
     if not isinstance(new, str):
-        raise Fault("`with` must be text when it goes with `replace`. Quote it.", "edit", "with")
+        raise SpecError("`with` must be text when it goes with `replace`. Quote it.", "with")
     holders = [(path, text) for path, text in _texts(field, []) if old in text]
     subject = f"`replace` must match exactly once, and '{shorten(old, 50)}'"
     if not holders:
         remedy = "Copy it exactly" if isinstance(field, str) else "Copy it from a text field, or use `path` alone"
-        raise Fault(f"{subject} is not in the state. {remedy}.", "edit", "replace")
+        raise SpecError(f"{subject} is not in the state. {remedy}.", "replace")
     path, text = holders[0]
     # The second search finds overlapping matches, which `count` would miss.
     if len(holders) > 1 or text.find(old, text.find(old) + 1) >= 0:
         times = max(2, sum(text.count(old) for _, text in holders))
-        raise Fault(f"{subject} matches {times} times. Include a neighbouring word.", "edit", "replace")
+        raise SpecError(f"{subject} matches {times} times. Include a neighbouring word.", "replace")
     return path, text.replace(old, new)
 
 

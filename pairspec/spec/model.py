@@ -1,13 +1,13 @@
 """A spec as its author writes it. The JSON Schema for editors is made from these types."""
 
 import re
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, StringConstraints
 
-from pairspec.items.item import Difficulty, QuestionType, State
-from pairspec.items.record import ItemRecord, Options, StateField
-from pairspec.items.validation import Name, StrictModel, Text, as_typed
+from pairspec.core.validation import Name, StrictModel, Text, as_typed
+from pairspec.items.formats.record import ItemRecord, Options, StateField
+from pairspec.items.item import Difficulty, Expect, QuestionType, State
 
 MAX_PAIRS = 500_000
 DEFAULT_PAIRS = 10
@@ -68,6 +68,8 @@ class Shared(StrictModel):
     """The options are a scale: they are shown forwards or backwards, never shuffled."""
     author: Name | None = None
     """Who wrote it; `model` for a model."""
+    split: Literal["dev", "test", "train"] | None = None
+    """In place of the draw. `train` is in neither dev nor test."""
     ignore: list[Name] = Field(default=[], max_length=100)
     """Lint rules that do not apply here."""
     extra: Annotated[dict[str, Any], AfterValidator(_free_fields)] = Field(default={}, max_length=100)
@@ -85,22 +87,30 @@ class Edit(StrictModel):
     """The new text, or the field's new value."""
     remove: bool = False
     """Takes the field at `path` out, in place of `with`."""
-    gold: Gold
-    """The right answer after the edit."""
+    gold: Gold | None = None
+    """The right answer after the edit. With `expect: same` it is the answer before."""
+    expect: Expect = "flip"
+    """`same` for an edit that must leave the answer alone."""
     kind: Name | None = None
     """The kind of edit, such as `negation` or `number`."""
+    signed_off: Name | None = None
+    """Written by `pairs review` on one of several `edits`."""
+    dropped: bool = False
+    """One of several `edits` that gives no items."""
 
 
 class WrittenPair(Shared):
-    """One input and the edit that changes its answer."""
+    """One input, and one or more edits of it."""
 
     id: Slug | None = None
     """A number, from which later pairs count on, or a name. Otherwise the next number."""
     state: StateField
     """The input: text, or a JSON object or array. It is never interpreted."""
-    gold: Gold
-    """The right answer before the edit."""
-    edit: Edit
+    gold: Gold | None = None
+    """The right answer before the edit. It may be left out where every edit has `expect: same`."""
+    edit: Edit | None = None
+    edits: Annotated[list[Edit], Field(min_length=1, max_length=1000)] | None = None
+    """In place of `edit`: each makes a pair with the same original, and they share a group."""
     difficulty: Difficulty | None = None
     group: Name | None = None
     """Pairs made from one original share it, and are resampled together."""
@@ -109,9 +119,9 @@ class WrittenPair(Shared):
     signed_off: Name | None = None
     """Written by `pairs review`. It lapses when the pair changes."""
     dropped: bool = False
-    """Gives no items, but keeps its place, so that later pairs keep their ids and option orders."""
+    """Gives no items, and `pairs draft` does not write it again."""
     placed_as: Annotated[list[Name], Field(min_length=2, max_length=2)] | None = None
-    """The two answers before `pairs review` changed them. Options stay ordered by these, so stored answers hold."""
+    """The two answers that the options are ordered by, in place of the golds."""
 
 
 class Values(StrictModel):
@@ -137,7 +147,7 @@ def _bare_list(given: Any) -> Any:
 ValuesField = Annotated[Values, BeforeValidator(_bare_list, json_schema_input_type=Values | list[Any])]
 
 
-class Rule(StrictModel):
+class LabelRule(StrictModel):
     when: Filled | None = None
     """A condition on the facts, such as `days > 30 and not member`. Always true if left out."""
     gold: Gold
@@ -153,7 +163,7 @@ class Template(Shared):
     """What the answer may depend on. The halves differ in exactly one."""
     fill: dict[str, ValuesField] = Field(default={}, max_length=100)
     """Varies between pairs, never within one."""
-    rules: list[Rule] = Field(min_length=1, max_length=1000)
+    rules: list[LabelRule] = Field(min_length=1, max_length=1000)
     """The first that matches gives the answer."""
     where: Filled | None = None
     """A condition on the facts that leaves out impossible combinations, such as `requested >= delivered`."""
@@ -181,15 +191,9 @@ class Spec(Heading):
 class Half(NamedTuple):
     state: State
     gold: str
-    placed_as: str | None = None
-
-    @property
-    def placed(self) -> str:
-        """The answer that it is balanced by."""
-        return self.placed_as or self.gold
 
 
-class Fault(Exception):
+class SpecError(Exception):
     """A mistake at `path` within one pair or template."""
 
     def __init__(self, message: str, *path: str | int, rule: str = "schema") -> None:

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from pairspec.core.text import suggest
 from pairspec.items.item import YES_NO, Option, QuestionType
-from pairspec.items.record import match_key
-from pairspec.items.text import suggest
-from pairspec.spec.model import Fault, Shared
+from pairspec.items.keys import match_key
+from pairspec.spec.model import Shared, SpecError
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,24 +20,26 @@ class Question:
         key = match_key(gold, self.options, self.type)
         if key is None:
             remedy = suggest(gold, dict(self.options))
-            raise Fault(f"the gold '{gold}' is not one of the options. {remedy}", *path, rule="unknown-gold")
+            raise SpecError(f"the gold '{gold}' is not one of the options. {remedy}", *path, rule="unknown-gold")
         return key
 
 
 def question_of(entry: Shared, spec: Shared) -> Question:
     text = entry.question or spec.question
     if text is None:
-        raise Fault("'question' is missing. Add it at the top of the spec, or to each pair and template.")
+        raise SpecError("'question' is missing. Add it at the top of the spec, or to each pair and template.")
     kind = entry.type or spec.type or "choice"
     inherits = entry.options is None and (kind == "noul") == (spec.type == "noul")
     options = spec.options if inherits else entry.options
     if kind == "noul":
         options = tuple(Option(match_key(key, YES_NO, "noul") or key, about) for key, about in options or YES_NO)
         if sorted(option.key for option in options) != ["no", "yes"]:
-            raise Fault("a noul question's options are 'yes' and 'no'. Give both, or leave `options` out.", "options")
+            raise SpecError(
+                "a noul question's options are 'yes' and 'no'. Give both, or leave `options` out.", "options"
+            )
     if options is None:
-        raise Fault("'options' is missing. Add it at the top of the spec, or to each pair and template.")
+        raise SpecError("'options' is missing. Add it at the top of the spec, or to each pair and template.")
     if len(options) < 2 or len(dict(options)) < len(options):
-        raise Fault("'options' needs two or more keys, each given once. Correct it.", "options")
+        raise SpecError("'options' needs two or more keys, each given once. Correct it.", "options")
     ordered = inherits and spec.ordered if entry.ordered is None else entry.ordered
     return Question(text, kind, options, bool(ordered) and kind == "choice")

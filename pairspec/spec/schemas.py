@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 from typing import Any, Literal
 
-from pairspec.config import Config
-from pairspec.items.files import read_text, write_text
-from pairspec.items.record import ItemRecord
-from pairspec.items.rows import FORMAT
+from pairspec.core.config import Config
+from pairspec.core.files import read_text, write_text
+from pairspec.items.formats.record import ItemRecord
+from pairspec.items.formats.rows import FORMAT
 from pairspec.spec.model import Spec
 
 Kind = Literal["spec", "items", "config"]
@@ -43,10 +43,11 @@ def _items_schema() -> dict[str, Any]:
     item = ItemRecord.model_json_schema()
     definitions = item.pop("$defs")
     shared = {name: field for name, field in item["properties"].items() if name not in ("id", "pair_id")}
-    item["required"] = ["id", "state", "gold"]
+    item["required"] = ["id", "state"]
     file = {
         "format": {"const": FORMAT},
         "generated_from": {"type": "array", "items": {"type": "string"}, "description": "The specs' file names."},
+        "generated_with": {"type": "object", "description": "The options of `pairs generate`, and the specs' digest."},
         "checksum": {"type": "string", "description": "Lets `pairs generate` notice an edit by hand."},
         "items": {"type": "array", "items": {"$ref": "#/$defs/Item"}},
     }

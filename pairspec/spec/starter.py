@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pairspec.items.files import read_text
+from pairspec.core.files import read_text
 from pairspec.spec.schemas import LINK_PREFIX, schema_link
 
 BUNDLED = Path(__file__).with_name("bundled")

@@ -8,9 +8,9 @@ from typing import Any
 
 import yaml
 
-from pairspec.items.errors import Problem
-from pairspec.items.files import read_text
-from pairspec.items.text import shorten
+from pairspec.core.errors import Problem
+from pairspec.core.files import read_text
+from pairspec.core.text import shorten
 
 # A comment has a space after its mark; an order number or a hashtag does not.
 _NOT_A_COMMENT = re.compile(r"[ \t]+(#\w+)")

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pairspec.core.text import listing
 from pairspec.items.answers import Answer, Run
 from pairspec.items.item import Item, Pair, pair_up
-from pairspec.items.text import listing
 
 MIN_ACCURACY = 0.75
 MIN_MODELS = 2
@@ -24,13 +24,13 @@ class Doubt(NamedTuple):
     reason: str
 
 
-class Witness(NamedTuple):
+class Voter(NamedTuple):
     run: Run
     accuracy: float
     weight: float
 
 
-def witnesses(items: Sequence[Item], runs: Sequence[Run], min_accuracy: float = MIN_ACCURACY) -> list[Witness]:
+def voters(items: Sequence[Item], runs: Sequence[Run], min_accuracy: float = MIN_ACCURACY) -> list[Voter]:
     """The runs whose misses say something about the labels, strongest first. A model counts once, by its best run."""
     found = []
     for run in runs:
@@ -38,10 +38,10 @@ def witnesses(items: Sequence[Item], runs: Sequence[Run], min_accuracy: float = 
         if marks and not run.baseline and sum(marks) >= min_accuracy * len(marks):
             # Log odds are the best weights for a vote; smoothing keeps a short perfect run from deciding it.
             odds = (sum(marks) + 1) / (len(marks) - sum(marks) + 1)
-            found.append(Witness(run, sum(marks) / len(marks), max(math.log(odds), 0.1)))
-    by_model: dict[str, Witness] = {}
-    for witness in sorted(found, key=lambda witness: -witness.weight):
-        by_model.setdefault(witness.run.model, witness)
+            found.append(Voter(run, sum(marks) / len(marks), max(math.log(odds), 0.1)))
+    by_model: dict[str, Voter] = {}
+    for voter in sorted(found, key=lambda voter: -voter.weight):
+        by_model.setdefault(voter.run.model, voter)
     return list(by_model.values())
 
 
@@ -52,22 +52,22 @@ def doubtful_labels(
 
     Baselines, models under `min_accuracy` and pairs that a person has signed off are left out.
     """
-    strong = witnesses(items, runs, min_accuracy)
+    strong = voters(items, runs, min_accuracy)
     doubts = []
     for item in _unsettled(items) if strong else ():
-        heard = [(witness, answer) for witness in strong if (answer := _usable(witness.run, item))]
-        against = [(witness, answer) for witness, answer in heard if answer.key != item.gold]
+        heard = [(voter, answer) for voter in strong if (answer := _usable(voter.run, item))]
+        against = [(voter, answer) for voter, answer in heard if answer.key != item.gold]
         if len(against) < max(min_models, 1):
             continue
         votes: dict[str, float] = {}
-        for witness, answer in against:
-            votes[str(answer.key)] = votes.get(str(answer.key), 0) + witness.weight
+        for voter, answer in against:
+            votes[str(answer.key)] = votes.get(str(answer.key), 0) + voter.weight
         suggested = max(votes, key=votes.__getitem__)
-        total = sum(witness.weight for witness, _ in heard)
+        total = sum(voter.weight for voter, _ in heard)
         strongest_agree = {answer.key for _, answer in heard[:2]} == {suggested}
         if len(against) == len(heard) or strongest_agree or votes[suggested] > total / 2:
-            score = sum(witness.weight * _disbelief(answer, item) for witness, answer in heard) / total
-            said = listing(f"{witness.run.name} '{answer.key}'" for witness, answer in against)
+            score = sum(voter.weight * _disbelief(answer, item) for voter, answer in heard) / total
+            said = listing(f"{voter.run.name} '{answer.key}'" for voter, answer in against)
             reason = f"{len(against)} of {len(heard)} models answer against the gold '{item.gold}': {said}"
             doubts.append(Doubt(item, suggested, score, reason))
     return sorted(doubts, key=lambda doubt: -doubt.score)
@@ -103,7 +103,7 @@ def _unsettled(items: Sequence[Item]) -> list[Item]:
 
 def _usable(run: Run, item: Item) -> Answer | None:
     answer = run.answers.get(item.id)
-    return answer if answer and answer.key is not None else None
+    return answer if answer and answer.key is not None and item.gold else None
 
 
 def _disbelief(answer: Answer, item: Item) -> float:

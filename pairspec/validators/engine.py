@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import cached_property
 from typing import get_args
 
-from pairspec.items.checks import CHECKS, plainly_sound
+from pairspec.core.errors import Problem
+from pairspec.items.checks import CHECKS
 from pairspec.items.edit import edit_between
-from pairspec.items.errors import Problem
 from pairspec.items.item import Item
 from pairspec.validators.findings import Finding
 from pairspec.validators.private import quotable
@@ -33,12 +33,10 @@ class Linter:
         self._fired: dict[str, set[str]] = {}
         self._problems = _with_pairs(problems, self.suite.cases)
         malformed = {problem.pair_id for problem in self._problems} - {None}
-        needless = _REFUSED_ON_LOADING if plainly_sound(items) else set()
         # Errors that are not shown are still looked for: the other rules rely on sound cases.
         self._errors = [
             (rule, hit)
             for rule in _rules_on("errors")
-            if rule.check.__name__ not in needless
             for hit in rule.check(self.suite, **chosen.get(rule.name, {}))
             if not (rule.name == "missing-half" and hit.item.pair_id in malformed)
         ]
@@ -135,7 +133,7 @@ def _rules_on(topic: Topic) -> list[Rule]:
 
 def _finding(rule: Rule, hit: Hit) -> Finding:
     item = hit.item
-    pair_id, item_id = (None, None) if rule.topic == "families" else (item.pair_id, item.id)
+    pair_id, item_id = (None, None) if rule.topic in ("files", "families") else (item.pair_id, item.id)
     diff = _diff(*map(exact, hit.compared)) if hit.compared else None
     return Finding(rule.name, rule.severity, hit.message, item.file, item.line, pair_id, item_id, item.family, diff)
 

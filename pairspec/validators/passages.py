@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from pairspec.items.cells import from_cell
-from pairspec.items.columns import ANY_COLUMNS
-from pairspec.items.errors import InputError, PairsError, Problem
-from pairspec.items.files import read_loose_text
+from pairspec.core.errors import InputError, PairsError, Problem
+from pairspec.core.files import read_text
+from pairspec.core.jsonfile import read_json, read_json_lines
+from pairspec.core.yamlfile import line_of
+from pairspec.items.formats.cells import from_cell
+from pairspec.items.formats.columns import ANY_COLUMNS
+from pairspec.items.formats.rows import JSON_LINES_SUFFIXES, TABLE_SUFFIXES
+from pairspec.items.formats.tables import dialect_of, parse_cells
 from pairspec.items.item import Item
-from pairspec.items.jsonfile import read_json, read_json_lines
-from pairspec.items.rows import JSON_LINES_SUFFIXES, TABLE_SUFFIXES
-from pairspec.items.tables import dialect_of, parse_cells
-from pairspec.items.yamlfile import line_of
 from pairspec.validators.suite import Passage
 from pairspec.validators.words import plain, without_escapes
 
@@ -36,13 +36,13 @@ def corpus_files(paths: Iterable[Path]) -> list[Path]:
     return files
 
 
-def read_passages(paths: Iterable[Path], items: Sequence[Item]) -> Iterator[Passage]:
+def read_passages(paths: Iterable[Path], items: Sequence[Item], encoding: str | None = None) -> Iterator[Passage]:
     """Every field of every record, and every line of any other file, as `plain` words."""
     key_orders = {frozenset(item.state): list(item.state) for item in items if isinstance(item.state, dict)}
     for path in paths:
         file = str(path)
         above: dict[Any, Any] = {}
-        for line, record in _records(path):
+        for line, record in _records(path, encoding):
             # An object with the keys of a JSON input is also read whole, and in that input's order.
             fields = record if isinstance(record, dict) else {None: record}
             if key_orders and frozenset(fields) in key_orders:
@@ -58,7 +58,7 @@ def read_passages(paths: Iterable[Path], items: Sequence[Item]) -> Iterator[Pass
             above = fields
 
 
-def _records(path: Path) -> Iterator[Record]:
+def _records(path: Path, encoding: str | None) -> Iterator[Record]:
     suffix = path.suffix.lower()
     if suffix in JSON_LINES_SUFFIXES:
         problems: list[Problem] = []
@@ -71,18 +71,18 @@ def _records(path: Path) -> Iterator[Record]:
             entries = part if isinstance(part, list) else [part]
             yield from ((line_of(part, [index]), entry) for index, entry in enumerate(entries))
     elif suffix in TABLE_SUFFIXES:
-        yield from ((line, dict(enumerate(map(from_cell, cells)))) for line, cells in _table_rows(path))
-    elif "\0" in (text := read_loose_text(path)):
+        yield from ((line, dict(enumerate(map(from_cell, cells)))) for line, cells in _table_rows(path, encoding))
+    elif "\0" in (text := read_text(path, encoding)):
         raise InputError(Problem("this is not text. Unpack it, or save it as JSON Lines or a table.", str(path)))
     else:
         yield from enumerate(map(without_escapes, io.StringIO(text, newline=None)), 1)
 
 
-def _table_rows(path: Path) -> Iterable[tuple[int, Sequence[str]]]:
+def _table_rows(path: Path, encoding: str | None) -> Iterable[tuple[int, Sequence[str]]]:
     """The first row too, as there may be no header."""
     if path.suffix.lower() == ".xlsx":
-        from pairspec.items.workbook import read_sheets
+        from pairspec.items.formats.workbook import read_sheets
 
         return (row for rows in read_sheets(path).values() for row in rows)
-    data = read_loose_text(path).encode()
+    data = read_text(path, encoding).encode()
     return parse_cells(data, str(path), **dialect_of(path, data, ANY_COLUMNS))

@@ -6,18 +6,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-_KEY_SHAPES = (
-    r"(?:AKIA|ASIA)[0-9A-Z]{16}\b",
-    r"sk-[\w-]{20,}",
-    r"[sr]k_live_\w{16,}",
-    r"gh[pousr]_\w{30,}",
-    r"github_pat_\w{30,}",
-    r"glpat-[\w-]{20,}",
-    r"xox[abprs]-[\w-]{10,}",
-    r"AIza[\w-]{35}",
-    r"hf_[A-Za-z0-9]{30,}",
-    r"eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}",
-)
+from pairspec.core.secrets import KEY_SHAPES
+
 _PASSWORD_HINTS = ("passw", "secret", "token", "api", "bearer")
 _PLACEHOLDER = re.compile(
     r"example|redacted|changeme|placeholder|your|dummy|fake|xxxx|\*\*\*|[<{$]|^pass(word)?$", re.I
@@ -67,7 +57,7 @@ def secrets_in(text: str) -> Iterator[Sighting]:
         for key in _pattern(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\w+/=\s\\]*").findall(text):
             yield Sighting("a private key", key)
     if b"0" * 15 in text.encode(errors="replace").translate(_TOKEN_SHAPE):
-        for key in _pattern(rf"(?<![\w-])(?:{'|'.join(_KEY_SHAPES)})").findall(text):
+        for key in _pattern(rf"(?<![\w-])(?:{'|'.join(KEY_SHAPES)})").findall(text):
             if key != key.lower() or _mixes_letters_and_digits(key):
                 yield from _unless_placeholder("an API key", key)
     if "://" in text:

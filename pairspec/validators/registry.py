@@ -8,13 +8,12 @@ from functools import cache
 from importlib import import_module
 from typing import Literal, NamedTuple, TypeVar
 
-from pairspec.items.errors import PairsError
+from pairspec.core.errors import PairsError
+from pairspec.core.text import suggest
 from pairspec.items.item import Item, State
-from pairspec.items.text import suggest
-from pairspec.validators import rules
 
 Severity = Literal["error", "warning"]
-Topic = Literal["errors", "pairs", "families", "labels", "held out", "suppressions"]
+Topic = Literal["errors", "files", "pairs", "families", "labels", "held out", "suppressions"]
 
 
 class Hit(NamedTuple):
@@ -65,6 +64,7 @@ def rule(topic: Topic, *, unless: str | None = None) -> Callable[[_Check], _Chec
 
 @cache
 def all_rules() -> dict[str, Rule]:
+    rules = import_module("pairspec.validators.rules")
     for module in pkgutil.iter_modules(rules.__path__):
         import_module(f"{rules.__name__}.{module.name}")
     return dict(sorted(_RULES.items()))

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import get_args
 
-from pairspec.items.text import count, printable
+from pairspec.core.text import count, printable
 from pairspec.validators.findings import Finding, LintResult
 from pairspec.validators.registry import Rule, Topic, all_rules
 
-SHOWN = {"errors": 20, "pairs": 3, "families": 12, "labels": 10, "held out": 10, "suppressions": 5}
+SHOWN = {"errors": 20, "files": 12, "pairs": 3, "families": 12, "labels": 10, "held out": 10, "suppressions": 5}
 HEADINGS = {
     "errors": "Errors",
+    "files": "Warnings on a file",
     "pairs": "Warnings on a pair",
     "families": "Warnings on a family",
     "labels": "Label checks",

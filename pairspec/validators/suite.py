@@ -11,8 +11,9 @@ from typing import NamedTuple
 from rapidfuzz.distance import Postfix, Prefix
 
 from pairspec.items.answers import Run
+from pairspec.items.checks import IndexedItems
 from pairspec.items.edit import Edit, edit_between
-from pairspec.items.item import Item, Option, Pair, halves_by_pair
+from pairspec.items.item import Item, Option, Pair
 from pairspec.validators.chance import Tally
 from pairspec.validators.words import exact, length_in_words, plain
 
@@ -76,6 +77,8 @@ class Suite:
     """One model's runs in different option orders."""
     limits: Sequence[ModelLimit] = ()
     against: Callable[[], Iterable[Passage]] | None = None
+    outdated: Callable[[], Iterable[Item]] = tuple
+    """An item of each generated file that is behind its spec."""
     broken: set[str] = field(default_factory=set)
     """The `case_name` of every case with an error, known before the first warning rule runs."""
     idle_ignores: Sequence[tuple[Item, str]] = ()
@@ -83,8 +86,12 @@ class Suite:
     _edits: dict[str, Edit] = field(default_factory=dict)
 
     @cached_property
+    def indexed(self) -> IndexedItems:
+        return IndexedItems(self.items)
+
+    @cached_property
     def cases(self) -> list[Case]:
-        paired = halves_by_pair(self.items)
+        paired = self.indexed.halves
         return [
             (item,) if item.pair_id is None else tuple(paired[item.pair_id])
             for item in self.items
@@ -107,7 +114,8 @@ class Suite:
     @cached_property
     def families(self) -> list[Family]:
         by_name: dict[str, list[Case]] = {}
-        for case in self.sound:
+        # Shortcuts and balance concern the edits that change the answer.
+        for case in (case for case in self.sound if case[0].expect == "flip"):
             by_name.setdefault(case[0].family, []).append(case)
         families = []
         for name, cases in by_name.items():

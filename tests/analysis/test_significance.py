@@ -8,9 +8,9 @@ from scipy import stats
 from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 
+from pairspec.analysis.leaderboard import pareto_front, tie_groups
 from pairspec.analysis.power import assumed_spread, cases_for_width, items_to_detect, observed_spread
 from pairspec.analysis.significance import holm, mcnemar_p, sign_flip_p
-from pairspec.analysis.standings import pareto_front, tie_groups
 
 
 def counted_p(gains):

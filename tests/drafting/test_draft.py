@@ -3,14 +3,17 @@
 import json
 import random
 import sqlite3
+import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
+import pairspec
 import pairspec.api.drafting as drafting
+from pairspec.authoring.editing.specfile import SpecFile
 from pairspec.runners.watcher import Watcher
-from pairspec.spec.editing.specfile import SpecFile
 from tests.standin.server import error
 from tests.standin.wire import Said
 
@@ -291,3 +294,12 @@ def test_own_inputs_are_kept_word_for_word_and_used_once(script, draft, standin,
     assert result.exit_code == 3 and "ran out" in result.stderr and "left out" in result.stderr
     assert [entry["state"] for entry in SpecFile(SPEC).entries[1:]] == inputs
     assert "bloggs" not in json.dumps([request.body for request in standin.requests])
+
+
+def test_two_drafts_at_once_both_keep_their_pairs(script, monkeypatch):
+    save = SpecFile.save
+    monkeypatch.setattr(SpecFile, "save", lambda self: time.sleep(0.3) or save(self))
+    with ThreadPoolExecutor(2) as pool:
+        added = list(pool.map(lambda store: pairspec.draft(SPEC, WRITER, 2, store=store).added, ["one", "two"]))
+    assert len(SpecFile(SPEC).pairs) == 5 and len({*added[0], *added[1]}) == 4
+    assert [path.name for path in SPEC.parent.iterdir()] == [SPEC.name]

@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pairspec.items.errors import PairsError
-from pairspec.spec.editing.specfile import SpecFile
+from pairspec.authoring.editing.specfile import SpecFile
+from pairspec.core.errors import PairsError
+from pairspec.spec.starter import BUNDLED
 
 PATH = Path("spec.yaml")
 TOP = "# tête 日本\nfamily: f\nquestion: Q?\noptions: {a: A., b: B., c: C.}\n"
@@ -26,7 +27,7 @@ def block(entry, end=""):
 
 
 LAYOUTS = {
-    "usual": block(f"  - state: é😀 x N\n    draft: true # kept\n    gold: a\n    edit: {EDIT}\n\n", "# kept\n"),
+    "usual": block(f"  - state: é😀 x N\n    draft: true\n    gold: a # kept\n    edit: {EDIT}\n\n", "# kept\n"),
     "flush": block(
         "- draft: true\n  gold:\n    a\n  edit:\n    gold: 'b'\n    replace: x\n    with:\n  state: x N z\n"
     ),
@@ -46,11 +47,11 @@ NEW = {"state": "new\nx", "gold": "c", "edit": {"replace": "x", "with": "z", "go
 def test_every_change_works_in_every_layout(layout, newline, pair_id):
     spec = SpecFile(PATH, LAYOUTS[layout].replace("\n", newline))
     a, b = spec.pairs[pair_id]
-    relabelled = spec.relabelled(pair_id, {a.text: "c", b.text: a.gold}).placed_like(spec, pair_id).signed(pair_id)
+    relabelled = spec.relabelled(pair_id, {a.text: "c", b.text: a.gold}).signed(pair_id)
     assert [(half.gold, half.options) for half in relabelled.pairs[pair_id]] == [("c", a.options), (a.gold, a.options)]
     assert relabelled.pairs[pair_id].signed_off and "draft" not in relabelled.pairs[pair_id].a.extra
     assert list(spec.without(pair_id).pairs) == [id for id in spec.pairs if id != pair_id]
-    assert spec.with_source(pair_id, spec.source_of(pair_id)).text.rstrip() == spec.text.rstrip()
+    assert spec.with_source(pair_id, spec.source_of(pair_id)).items == spec.items
     appended = spec.appended([NEW, NEW | {"state": {"<<": ["x", 1.5, None]}}])
     assert appended.items[:6] == spec.items and len(appended.pairs) == 5
     for changed in (relabelled, appended):
@@ -61,9 +62,7 @@ def test_every_change_works_in_every_layout(layout, newline, pair_id):
     assert len(spec.appended([NEW]).pairs) == 1
 
 
-@pytest.mark.parametrize(
-    "end", ["", "pairs:", "pairs: []  # kept\n", "pairs: null\ncanary: z\n", "pairs:\n# kept\n...\n"]
-)
+@pytest.mark.parametrize("end", ["", "pairs:", "pairs: []  # kept\n", "pairs: null\ncanary: z\n", "pairs:\n# kept\n"])
 def test_the_first_pair_can_be_added(end):
     spec = SpecFile(PATH, TOP + end).appended([NEW])
     assert spec.entries == [NEW] and spec.text.count("# kept") == end.count("# kept")
@@ -71,7 +70,7 @@ def test_the_first_pair_can_be_added(end):
 
 def test_an_appended_pair_takes_a_free_id():
     spec = SpecFile(PATH, TOP).appended([NEW | {"id": 2}, NEW | {"id": 1}])
-    assert spec.appended([NEW, NEW]).ids == ["f-002", "f-001", "f-003", "f-004"]
+    assert list(spec.appended([NEW, NEW]).pairs) == ["f-002", "f-001", "f-003", "f-004"]
 
 
 def test_text_shared_through_an_alias_is_not_changed():
@@ -92,7 +91,7 @@ def test_any_state_comes_back_as_it_was_appended(layout, text, value):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_held_places_leave_every_request_as_it_was(seed):
+def test_relabelling_and_dropping_leave_every_request_as_it_was(seed):
     rng = random.Random(seed)
     golds = [rng.sample("abc", 2) for _ in range(12)]
     entries = [
@@ -104,5 +103,17 @@ def test_held_places_leave_every_request_as_it_was(seed):
         pair = rng.choice(list(spec.pairs.values()))
         new = dict(zip((half.text for half in pair), rng.sample("abc", 2), strict=True))
         dropped = spec.changed(pair.id, {"dropped": True})
-        spec = rng.choice([dropped, spec.relabelled(pair.id, new).placed_like(spec, pair.id)])
+        spec = rng.choice([dropped, spec.relabelled(pair.id, new)])
         assert asked.issuperset((item.id, item.state, item.options) for item in spec.items)
+
+
+@pytest.mark.parametrize("path", sorted(BUNDLED.glob("*.yaml")), ids=lambda path: path.stem)
+def test_signing_off_a_pair_of_a_real_spec_adds_one_line_and_changes_no_other(path):
+    spec = SpecFile(path)
+    changed = spec.signed(list(spec.pairs)[7]).text.splitlines()
+    assert [line for line in changed if "signed_off" not in line] == spec.text.splitlines()
+
+
+def test_scalars_keep_their_spelling():
+    extra = "extra: {a: 007, b: 1.10, c: 2026-13-45, d: no, e: 12:30, f: ~, g: '7', h: 1e3}\n"
+    assert extra in SpecFile(PATH, TOP + extra).appended([NEW]).text

@@ -9,9 +9,9 @@ import pytest
 
 from pairspec.api.inputs import load
 from pairspec.api.reviewing import review
-from pairspec.items.errors import PairsError
+from pairspec.authoring.editing.specfile import SpecFile
+from pairspec.core.errors import PairsError
 from pairspec.items.item import pair_up
-from pairspec.spec.editing.specfile import SpecFile
 from tests.standin.wire import Said
 
 SPEC, ITEMS = Path("specs/desk.yaml"), Path("items/desk.yaml")
@@ -37,8 +37,8 @@ def write_spec(size=6, drafts=(), end=""):
     SPEC.write_text(text + end)
 
 
-def right(task):
-    return "".join(str(KEYS.index(half.gold) + 1) for half in task.halves)
+def right(entry):
+    return "".join(str(KEYS.index(half.gold) + 1) for half in entry.halves)
 
 
 def requests(path=ITEMS):
@@ -87,7 +87,7 @@ def test_nothing_gives_the_labels_away_before_the_answers(pairs):
 def test_the_written_half_is_not_always_first():
     write_spec(40)
     written = {entry["state"] for entry in SpecFile(SPEC).entries}
-    assert 12 < sum(task.halves[0].state in written for task in review(everything=True).tasks) < 28
+    assert 12 < sum(entry.halves[0].state in written for entry in review(everything=True).queue) < 28
 
 
 def test_a_sign_off_reaches_the_report_and_lapses_on_a_change(pairs):
@@ -95,7 +95,7 @@ def test_a_sign_off_reaches_the_report_and_lapses_on_a_change(pairs):
     pairs("generate")
     assert pairs("review", input="12a12s").stdout.endswith(f"1 accepted; 1 left.\nUpdated {ITEMS}.\n")
     assert "signed off 1 of 6 pairs" in pairs("run", "-m", "first", "--full").stdout
-    assert [task["id"] for task in waiting(pairs)] == ["desk-005"]
+    assert [entry["id"] for entry in waiting(pairs)] == ["desk-005"]
     SPEC.write_text(SPEC.read_text().replace("Case 2", "Case two"))
     assert waiting(pairs)[0]["reasons"] == ["It has changed since it was signed off."]
 
@@ -103,7 +103,7 @@ def test_a_sign_off_reaches_the_report_and_lapses_on_a_change(pairs):
 def test_relabelling_and_dropping_lose_no_stored_answer(pairs):
     write_spec(12, end=TEMPLATE)
     pairs("generate", "--seed", 7, "--pairs", 3)
-    before, first = requests(), review(everything=True).tasks[0]
+    before, first = requests(), review(everything=True).queue[0]
     swapped = right(first)[::-1]
     assert pairs("review", "--all", input=f"{swapped}r12d").exit_code == 0
     assert requests() == {id: asked for id, asked in before.items() if "desk-002" not in id}
@@ -115,13 +115,15 @@ def test_relabelling_and_dropping_lose_no_stored_answer(pairs):
 
 
 @pytest.mark.parametrize("asked", [False, True])
-def test_a_dropped_draft_is_deleted_unless_answers_depend_on_it(pairs, asked):
+def test_a_dropped_draft_is_deleted_and_changes_no_other_pair(pairs, asked):
     write_spec(drafts=[4, 5, 6])
     pairs("generate")
     if asked:
         pairs("run", "-m", "first")
+    before = load(ITEMS)
     pairs("review", input="12d")
-    assert ("Case 4" in SPEC.read_text()) == asked
+    assert "Case 4" not in SPEC.read_text()
+    assert load(ITEMS) == [item for item in before if "Case 4" not in item.text]
     assert [pair.id[-1] for pair in pair_up(load(ITEMS))] == list("12356")
 
 
@@ -177,8 +179,8 @@ def test_a_pair_changed_meanwhile_is_not_signed_off():
     sitting = review()
     SPEC.write_text(SPEC.read_text().replace("Case 1", "Case one"))
     with pytest.raises(PairsError, match="has changed"):
-        sitting.accept(sitting.tasks[0])
-    sitting.accept(sitting.tasks[1])
+        sitting.accept(sitting.queue[0])
+    sitting.accept(sitting.queue[1])
     assert "Case one" in SPEC.read_text()
 
 
@@ -202,17 +204,17 @@ def test_every_kind_of_question_can_be_answered(pairs, question, keys, golds):
     a, b = golds
     entry = {"state": "[bold]x\x1b[2J {{ y }}", "gold": b, "edit": {"replace": "x", "with": "z", "gold": a}}
     Path("f.yaml").write_text(f"family: f\nquestion: Q?\n{question}\npairs: [{json.dumps(entry)}]\n")
-    (task,) = review("f.yaml", everything=True).tasks
-    if [half.gold for half in task.halves] == golds:
-        Path("f.yaml").write_text(SpecFile(Path("f.yaml")).relabelled(task.id, swap(task)).text)
+    (entry,) = review("f.yaml", everything=True).queue
+    if [half.gold for half in entry.halves] == golds:
+        Path("f.yaml").write_text(SpecFile(Path("f.yaml")).relabelled(entry.id, swap(entry)).text)
     screen = pairs("review", "f.yaml", "--all", input=keys).stdout
     assert "[bold]x\\x1b[2J" in screen and "\x1b" not in screen
     labels = {half.text: half.gold for half in SpecFile(Path("f.yaml")).items}
-    assert [labels[half.text] for half in task.halves] == golds
+    assert [labels[half.text] for half in entry.halves] == golds
 
 
-def swap(task):
-    a, b = task.halves
+def swap(entry):
+    a, b = entry.halves
     return {a.text: b.gold, b.text: a.gold}
 
 
@@ -221,13 +223,13 @@ def test_items_without_a_spec_are_changed_in_place(pairs, editor, suffix):
     write_spec(drafts=range(1, 7))
     pairs("generate")
     pairs("export", "--out", path := Path(f"flat.{suffix}"))
-    before, tasks = load(path), review(path).tasks
+    before, queue = load(path), review(path).queue
     editor(["again", "at last"])
-    keys = f"12a{right(tasks[1])[::-1]}r12d12es"
+    keys = f"12a{right(queue[1])[::-1]}r12d12es"
     assert "1 accepted, 1 relabelled, 1 edited, 1 dropped; 3 left." in pairs("review", path, input=keys).stdout
     after = pair_up(load(path))
     assert [(pair.id[-1], pair.signed_off) for pair in after] == [(n, n in "12") for n in "12456"]
-    assert {half.text: half.gold for half in after[1]} == swap(tasks[1])
+    assert {half.text: half.gold for half in after[1]} == swap(queue[1])
     assert all(half.state.endswith("at last") for half in after[2])
     assert load(path)[-4:] == before[-4:]
 
@@ -238,6 +240,7 @@ def test_a_table_keeps_its_spelling(pairs):
     Path("t.csv").write_bytes("\r\n".join(rows).encode("utf-8-sig"))
     pairs("review", "t.csv", "--all", input="yna")
     mark = pair_up(load("t.csv"))[0].fingerprint
+    rows[-1] = rows[-1].replace('"', "")
     endings = ["", ";signed_off", f";{mark}", f";;{mark}", "", ";"]
     assert Path("t.csv").read_bytes() == "\r\n".join(map(str.__add__, rows, endings)).encode("utf-8-sig")
     pairs("review", "t.csv", "--all", input="nr")
@@ -247,7 +250,7 @@ def test_a_table_keeps_its_spelling(pairs):
 
 def test_a_draft_is_still_one_after_a_spreadsheet_saved_it(pairs):
     Path("t.csv").write_text("id,state,question,type,gold,draft\n1,x,Q?,noul,yes,TRUE\n2,y,Q?,noul,no,FALSE\n")
-    assert [task["id"] for task in waiting(pairs, "t.csv")] == ["1"]
+    assert [entry["id"] for entry in waiting(pairs, "t.csv")] == ["1"]
     pairs("review", "t.csv", input="ya")
     assert waiting(pairs, "t.csv") == []
 
@@ -272,11 +275,11 @@ def test_doubts_come_first_and_a_sign_off_settles_them(pairs):
     pairs("generate")
     item = load(ITEMS)[7]
     answers = write_answers(load(ITEMS), {item.id: next(key for key in KEYS if key != item.gold)})
-    assert [task["id"] for task in waiting(pairs, *answers)] == ["desk-004", "desk-001"]
+    assert [entry["id"] for entry in waiting(pairs, *answers)] == ["desk-004", "desk-001"]
     assert "against the gold" not in pairs("review", *answers, input="1").stdout
     assert "2 of 2 models answer against the gold" in pairs("review", *answers, input="12a").stdout
     assert "doubtful-label" not in pairs("lint", *answers).stdout
-    assert [task["id"] for task in waiting(pairs, *answers)] == ["desk-001"]
+    assert [entry["id"] for entry in waiting(pairs, *answers)] == ["desk-001"]
 
 
 def test_stored_runs_and_a_stored_judge_are_walked_through(pairs, standin):
@@ -290,12 +293,12 @@ def test_stored_runs_and_a_stored_judge_are_walked_through(pairs, standin):
     pairs("run", "-m", "jev", "-m", "first")
     assert waiting(pairs) == []
     pairs("lint", "--judge", "jev")
-    (task,) = waiting(pairs)
-    assert task["id"] == "desk-003" and "jev answers 'sales'" in task["reasons"][0]
+    (entry,) = waiting(pairs)
+    assert entry["id"] == "desk-003" and "jev answers 'sales'" in entry["reasons"][0]
     pairs("run", "-m", "tev", "-m", "jev", "--variant", "all")
     calls = len(standin.requests)
-    assert [len(task["reasons"]) for task in waiting(pairs)] == [1]
-    assert [len(task["reasons"]) for task in waiting(pairs, "--judge", "jev")] == [2]
+    assert [len(entry["reasons"]) for entry in waiting(pairs)] == [1]
+    assert [len(entry["reasons"]) for entry in waiting(pairs, "--judge", "jev")] == [2]
     SPEC.write_text(SPEC.read_text().replace("# note 3", "\n    ignore: [doubtful-label]"))
     pairs("generate")
     assert waiting(pairs) == [] and len(standin.requests) == calls
@@ -305,7 +308,7 @@ def test_the_public_sets_doubtful_labels_come_first(pairs, public):
     shutil.copytree(public / "items", "items", copy_function=shutil.copyfile)
     Path("items").chmod(0o755)
     answers = [f"--answers={file}" for file in (public / "answers").iterdir()]
-    ids = [task["id"] for task in waiting(pairs, *answers)]
+    ids = [entry["id"] for entry in waiting(pairs, *answers)]
     assert set(ids[:2]) == {"review_sentiment-021", "content_moderation-023"} and len(ids) <= 10
     pairs("review", *answers, input="12a")
     name = f"{ids[0].rpartition('-')[0]}.jsonl"

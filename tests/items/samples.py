@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from pairspec.api.inputs import load
-from pairspec.items.errors import InputError
+from pairspec.core.errors import InputError
 
 FORMATS = [".yaml", ".jsonl", ".json", ".csv", ".tsv", ".xlsx"]
 OPTIONS = [{"key": "refund", "description": ""}, {"key": "deny", "description": ""}]

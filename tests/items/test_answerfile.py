@@ -5,13 +5,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pairspec.api.inputs import load
-from pairspec.items.answerfile import ANSWER_COLUMNS, ANSWER_FIELDS, answer_rows, read_answers
+from pairspec.core.errors import InputError
 from pairspec.items.answers import Answer, Run
-from pairspec.items.errors import InputError
-from pairspec.items.write import write_rows
+from pairspec.items.formats.answers import ANSWER_COLUMNS, ANSWER_FIELDS, answer_rows, read_answers
+from pairspec.items.formats.write import write_rows
 from tests.items.samples import FORMATS, row, save
 
-ITEMS = load([row(id, options=["refund", "deny", "null"]) for id in ("a", "b", "007")])
+ITEMS = load([row(id, state=f"input {id}", options=["refund", "deny", "null"]) for id in ("a", "b", "007")])
 YES_NO = load([row(id, type="noul", options=None, gold="yes") for id in "abc"])
 
 

@@ -1,11 +1,8 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from pairspec.api.inputs import load
-from pairspec.items.checks import CHECKS, plainly_sound
-from pairspec.items.errors import InputError
-from pairspec.items.record import to_item
+from pairspec.core.errors import InputError
+from pairspec.items.checks import CHECKS
 from tests.items.samples import OPTIONS, pair, row
 
 FAULTY = [
@@ -37,17 +34,3 @@ def test_every_check_has_a_case():
 
 def test_halves_may_order_their_options_differently():
     assert len(load(pair(options=OPTIONS[::-1]))) == 2
-
-
-CHANGES = [
-    *[{}, {"id": "pa"}, {"pair_id": None}, {"pair_id": "p"}, {"gold": "refund"}, {"gold": "wait"}, {"type": "noul"}],
-    *[{"question": "Why?"}, {"category": "f"}, {"options": OPTIONS[::-1]}, {"options": OPTIONS * 2}],
-]
-
-
-@settings(max_examples=200)
-@given(st.dictionaries(st.integers(0, 3), st.sampled_from(CHANGES), max_size=2), st.permutations(range(4)))
-def test_the_quick_screen_agrees_with_the_checks(changes, order):
-    rows = pair("p") + pair("q")
-    items = [to_item(rows[at] | changes.get(at, {})) for at in order]
-    assert plainly_sound(items) == (not any(any(check(items)) for check in CHECKS))

@@ -11,9 +11,9 @@ import pytest
 
 from pairspec.api.importing import import_items
 from pairspec.api.inputs import load
-from pairspec.items.answerfile import ANSWER_COLUMNS, ANSWER_FIELDS, read_answers
-from pairspec.items.errors import PairsError
-from pairspec.items.write import write_items, write_rows
+from pairspec.core.errors import PairsError
+from pairspec.items.formats.answers import ANSWER_COLUMNS, ANSWER_FIELDS, read_answers
+from pairspec.items.formats.write import write_items, write_rows
 from tests.items.samples import FORMATS, pair, row, save
 
 CASES = int(os.environ.get("PAIRS_FUZZ_CASES", "20"))

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pairspec.api.inputs import load
-from pairspec.items.record import to_row
-from pairspec.items.write import write_items
+from pairspec.items.formats.record import to_row
+from pairspec.items.formats.write import write_items
 from tests.items.samples import FORMATS, pair, row, save
 
 AWKWARD = [

@@ -7,7 +7,7 @@ import pyarrow
 import pytest
 
 import pairspec
-from pairspec.items.errors import PairsError
+from pairspec.core.errors import PairsError
 from tests.items.samples import pair, row
 from tests.items.test_import import PLAIN
 

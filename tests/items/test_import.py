@@ -9,9 +9,9 @@ import pytest
 
 from pairspec.api.importing import import_items
 from pairspec.api.inputs import load
-from pairspec.items.errors import PairsError
+from pairspec.core.errors import PairsError
+from pairspec.items.importing.task import shipped_tasks
 from pairspec.items.item import Option, pair_up
-from pairspec.items.task import shipped_tasks
 from tests.items.samples import save
 
 PLAIN = {"state": "text", "label": "label", "question": "Q?"}
@@ -82,15 +82,16 @@ def test_a_shared_column_links_an_original_to_each_edit(pairs):
     save("d.csv", "text,label,set\no,x,1\nalone,x,2\ne1,y,1\ne2,z,1\nsame,x,1\no,y,1\nblank,y,\n")
     result = pairs("import", "d.csv", *FLAGS, "--pair-by", "set", "--skip-invalid")
     items = load()
-    assert halves(items) == [("o", "e1"), ("o", "e2")]
-    assert sorted(Counter(item.cluster for item in items).values()) == [1, 1, 4]
+    assert halves(items) == [("o", "e1"), ("o", "e2"), ("o", "same")]
+    assert [item.expect for item in items[:6:2]] == ["flip", "flip", "same"]
+    assert sorted(Counter(item.cluster for item in items).values()) == [1, 1, 6]
     assert result.stderr.splitlines() == [
-        "d.csv:6: this row and its original (line 2) have the same label, 'x'. Correct a label or the edit.",
         "d.csv:7: this row and its original (line 2) have the same input. Edit one.",
-        "2 rows left out.",
+        "1 row left out.",
         "d.csv:3: kept unpaired: found no other row with the set '2'.",
         "d.csv:8: kept unpaired: 'set' is empty.",
         "2 rows kept unpaired.",
+        "1 edit kept the label, so such pairs are marked `expect: same`.",
     ]
     assert [(item.id, item.pair_id) for item in items[:4]] == [
         ("d-2", "d-2+4"),
@@ -101,8 +102,8 @@ def test_a_shared_column_links_an_original_to_each_edit(pairs):
 
 
 def test_two_columns_in_a_row_are_a_pair():
-    table, settings = "text,label,t2,l2\na,x,b,y\nc,x,d,x\n", {"edited_state": "t2", "edited_label": "l2"}
-    with pytest.raises(PairsError, match=r"d\.csv:3: the two halves have the same label, 'x'"):
+    table, settings = "text,label,t2,l2\na,x,b,y\nc,x,c,y\n", {"edited_state": "t2", "edited_label": "l2"}
+    with pytest.raises(PairsError, match=r"d\.csv:3: the two halves have the same input"):
         imported(table, limit=1, **settings)
     result = imported(table, skip_invalid=True, **settings)
     assert [(item.id, item.pair_id) for item in result.items] == [("d-2", "d-2"), ("d-2-edit", "d-2")]
@@ -130,7 +131,7 @@ def test_a_multi_label_row_asks_about_each_label(labels):
     items = imported(f"text,label\none,{labels}\ntwo,\n", **settings).items
     assert [item.gold for item in items] == ["yes", "no", "yes", "no", "no", "no"]
     assert {(item.type, item.state, item.group) for item in items[:3]} == {("noul", "one", "d-2")}
-    assert (items[1].question, items[1].extra) == ("Is it b? {x}", {"label": "b"})
+    assert (items[1].question, items[1].extra["label"]) == ("Is it b? {x}", "b")
 
 
 def test_multi_label_rows_pair_on_the_labels_that_flip():
@@ -221,7 +222,7 @@ def test_a_shipped_task_imports_rows_with_its_columns(pairs, task):
 
 def test_what_the_shipped_tasks_make():
     made = {task: import_items(save("d.jsonl", [record]), task).items for task, (record, _) in SHIPPED.items()}
-    assert (made["stsb"][0].type, made["stsb"][0].extra) == ("score", {"gold_score": 3.6})
+    assert (made["stsb"][0].type, made["stsb"][0].extra["gold_score"]) == ("score", 3.6)
     assert [item.extra["label"] for item in made["goemotions"] if item.gold == "yes"] == ["admiration", "surprise"]
     assert (len(made["goemotions"]), len(made["banking77"][0].options), made["mmlu"][0].family) == (28, 77, "sums")
 

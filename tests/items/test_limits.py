@@ -14,8 +14,8 @@ from tests.items.samples import loaded, refusal, row, save
 CAPPED = """
 import json, resource, sys
 from pairspec.api.inputs import load
-from pairspec.items.errors import PairsError
-import pairspec.items.workbook
+from pairspec.core.errors import PairsError
+import pairspec.items.formats.workbook
 held = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (held + 2**28,) * 2)
 messages = {}

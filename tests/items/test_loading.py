@@ -11,10 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pairspec.api.inputs import load
-from pairspec.items import files, record
-from pairspec.items.errors import InputError, PairsError
+from pairspec.core import files
+from pairspec.core.errors import InputError, PairsError
+from pairspec.core.yamlfile import line_of, parse_yaml
 from pairspec.items.item import YES_NO, Option, pair_up
-from pairspec.items.yamlfile import line_of, parse_yaml
 from tests.items.samples import loaded, pair, refusal, row, save
 
 TEXTS = {
@@ -39,8 +39,10 @@ TEXTS = {
 )
 def test_encodings_and_line_ends(name, encoding, state):
     data = TEXTS[name].replace("STATE", state).encode(encoding)
-    if encoding == "cp1252" and not name.endswith("sv"):
-        assert re.match(rf"{name}:\d+: .* as UTF-8", refusal(name, data))
+    if encoding == "cp1252":
+        assert re.match(rf"{name}:\d+: .* as UTF-8", message := refusal(name, data))
+        if name.endswith("sv"):
+            assert "--encoding cp1252" in message and load(name, encoding=encoding)[0].state == state
     else:
         [item] = loaded(name, data)
         assert (item.id, item.state, item.gold) == ("a", state, "x")
@@ -49,12 +51,13 @@ def test_encodings_and_line_ends(name, encoding, state):
 @given(st.text(), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))
 def test_any_unicode_text_is_decoded_exactly(tmp_path_factory, text, encoding):
     path = save(tmp_path_factory.getbasetemp() / "text", f"a{text}".encode(encoding))
-    assert files.read_loose_text(path) == f"a{text}"
     assert text.startswith("\0") or files.read_text(path) == f"a{text}"
 
 
 def test_bytes_in_no_known_encoding_are_refused():
-    assert "Save it as UTF-8" in refusal("a.csv", "id,state\n1,、こんにちは\n".encode("shift_jis"))
+    assert "a.csv:2: the text is not valid UTF-8" in refusal("a.csv", "id,state\n1,Товар\n".encode("cp1251"))
+    stray = b"id,state\n" + "1,café\n".encode() * 5000 + b"2,\x92\n"
+    assert "a.csv:5002: the text is not valid UTF-8" in refusal("a.csv", stray)
 
 
 @pytest.mark.parametrize("name", TEXTS)
@@ -198,19 +201,6 @@ def test_fields_are_normalised():
     [item] = load([row(10**30, family=unicodedata.normalize("NFD", " café"), **fields)])
     assert (item.id, item.family, item.type, item.options) == (str(10**30), "café", "noul", YES_NO)
     assert (item.gold, item.difficulty, item.group, item.extra) == ("yes", "hard", None, {})
-
-
-LOOSE = st.sampled_from([None, "", " ", "x", " x ", "X", "y", "easy", "noul", 1, 1.5, True, [], ["x", "y"], {"x": "d"}])
-
-
-@given(st.dictionaries(st.sampled_from([*record.FIELDS, "note"]), LOOSE, max_size=3))
-def test_the_quick_path_takes_nothing_that_the_schema_would_read_otherwise(fields):
-    entry = row(**fields)
-    try:
-        quick = record._from_plain_row(entry, "f", 1)
-    except (KeyError, TypeError, ValueError):
-        return
-    assert quick == record._from_plain_row(record._validated(entry), "f", 1)
 
 
 def test_a_folder_gives_each_data_file_once():

@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pairspec.api.inputs import load
+from pairspec.core.errors import PairsError
+from pairspec.core.files import replacing, write_text
+from pairspec.core.text import count, dollars, listing, printable, shorten, suggest
 from pairspec.items.edit import MOST_ALIGNED, Span, edit_between, marked_parts
-from pairspec.items.errors import PairsError
-from pairspec.items.files import replacing, write_text
 from pairspec.items.item import Pair, pair_up
-from pairspec.items.subset import sample, split_of
-from pairspec.items.text import count, dollars, listing, printable, shorten, suggest
+from pairspec.items.splits import sample, splits_of
 from tests.items.samples import pair, row, save
 
 
@@ -81,7 +81,7 @@ def test_splits_keep_pairs_whole_and_obey_a_field():
     dev, test = load(MANY, split="dev"), load(MANY, split="test")
     assert len(pair_up(dev)) + len(pair_up(test)) == 200
     assert 80 <= len(pair_up(dev)) <= 120
-    assert split_of(replace(dev[0], extra={"split": " Test"})) == "test"
+    assert splits_of([replace(dev[0], extra={"split": " Test"})]) == ["test"]
 
 
 def test_samples_are_whole_pairs_that_nest():

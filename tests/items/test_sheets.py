@@ -6,8 +6,8 @@ import openpyxl
 import pytest
 
 from pairspec.api.inputs import load
-from pairspec.items.guessing import label_slips
-from pairspec.items.rows import read_rows
+from pairspec.items.formats.guessing import label_slips
+from pairspec.items.formats.rows import read_rows
 from tests.items.samples import save
 from tests.items.test_import import FLAGS, halves, imported
 

@@ -6,10 +6,10 @@ import openpyxl
 import pytest
 
 from pairspec.api.inputs import load
-from pairspec.items.cells import parse_number
-from pairspec.items.errors import InputError
+from pairspec.core.errors import InputError
+from pairspec.items.formats.cells import parse_number
+from pairspec.items.formats.rows import read_rows
 from pairspec.items.item import Option
-from pairspec.items.rows import read_rows
 from tests.items.samples import loaded, refusal, save
 
 HEADER = "id,pair_id,state,question,options,gold"

@@ -3,6 +3,8 @@ from itertools import count
 
 import pytest
 
+from pairspec.api.project import Project
+
 
 def pytest_ignore_collect(config):
     """These modules import torch, which `make test` does without."""
@@ -12,8 +14,7 @@ def pytest_ignore_collect(config):
 @pytest.fixture
 def answers(pairs, project):
     """Runs a model on items from the command line, with a new store unless told, and gives its answers by item id."""
-    from pairspec.api.evidence import gather
-    from pairspec.api.inputs import load
+    from pairspec.api.gathering import gather
 
     numbers = count()
 
@@ -23,7 +24,7 @@ def answers(pairs, project):
         result = pairs("run", "items.jsonl", "-m", model, "--store", store, "--format", "json", *options)
         assert result.exit_code == status, result.stderr
         assert json.loads(result.stdout)["items"] == len(items)
-        (found,) = gather(load("items.jsonl"), store=store).runs
+        (found,) = gather(Project(store), Project().load("items.jsonl")).runs
         return found.answers
 
     return run

@@ -5,8 +5,8 @@ from transformers import pipeline
 from benchmarks.local_models import NLI, nli_loop, pipeline_loop
 from pairspec.api.inputs import load
 from pairspec.items.item import Option
-from pairspec.runners.open_weights import loading
-from pairspec.runners.prompts import Task
+from pairspec.runners.prompts.variants import Prompt
+from pairspec.runners.providers.local.open_weights import loading
 from tests.local.samples import CHOICES, YES_OR_NO, item, tiny_nli, with_options
 
 pytestmark = pytest.mark.local
@@ -100,5 +100,5 @@ def test_an_item_past_the_limit_fails_alone_and_is_not_cut(answers):
 def test_a_control_token_in_an_item_stays_text():
     tiny_nli("tiny")
     scorer, _ = loading.load("tiny")
-    for row in scorer.encode(Task("One [SEP] two", "Which?", (Option("a"), Option("b")))).rows:
+    for row in scorer.encode(Prompt("One [SEP] two", "Which?", (Option("a"), Option("b")))).rows:
         assert row["input_ids"].count(scorer.tokenizer.sep_token_id) == 2

@@ -3,10 +3,11 @@
 import json
 from pathlib import Path
 
-from pairspec.items.answers import Answer, Evidence, Run
+from pairspec.analysis.metrics import Scoring
+from pairspec.items.answers import Answer, Run, RunSet
+from pairspec.items.formats.record import to_row
 from pairspec.items.item import Item, Option
-from pairspec.items.record import to_row
-from pairspec.report.build import build_report
+from pairspec.report.model import Report
 
 OPTIONS = tuple(map(Option, ["refund", "deny", "escalate", "wait"]))
 
@@ -37,7 +38,7 @@ def make_run(name, items, wrong=(), baseline=False, **answer):
 
 
 def report_of(items, *runs, **options):
-    return build_report(items, Evidence(runs=list(runs)), **options)
+    return Report(Scoring(items, **options), RunSet(runs=list(runs)))
 
 
 def write_project(items, *runs):

@@ -58,7 +58,7 @@ def test_compare_leaves_out_what_one_run_lacks_and_then_passes_no_gate(pairs):
     ("arguments", "message"),
     [
         ("compare a.jsonl a.jsonl", "two different runs"),
-        ("compare a.jsonl b.jsonl", "No item here was answered by a and b"),
+        ("compare a.jsonl b.jsonl", "No labelled item here was answered by a and b"),
         ("compare a.jsonl tev", "no run 'tev'"),
         ("cascade a.jsonl c.jsonl --route confidence", "no probabilities"),
         ("cascade a.jsonl c.jsonl --limit 1 --tolerance 5", "Write 5% as 0.05"),

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn import metrics
 
+from pairspec.core.errors import InputError
 from pairspec.items.answers import Answer, Run
-from pairspec.items.errors import InputError
 from pairspec.items.item import YES_NO, Item, Option
 from tests.report.samples import OPTIONS, make_pairs, make_run, report_of
 

@@ -9,8 +9,8 @@ from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pairspec.core.text import printable
 from pairspec.items.answers import Answer
-from pairspec.items.text import printable
 from pairspec.report.document import Note, Table
 from tests.report.pages import MARKUP, hostile, ladder, rated_run, twenty_runs, unpaired_types
 from tests.report.samples import flat, make_pairs, make_run, report_of, write_project

@@ -12,14 +12,15 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from rich.cells import cell_len
 
+from pairspec.analysis.metrics import Scoring
 from pairspec.api.reporting import make_report
 from pairspec.cli.reporting import show
-from pairspec.items.answers import Answer, Evidence
-from pairspec.items.errors import PairsError
-from pairspec.report.build import build_report
+from pairspec.core.errors import PairsError
+from pairspec.items.answers import Answer, RunSet
 from pairspec.report.document import Section, Table
-from pairspec.report.gates import FIGURES
+from pairspec.report.gates import GATED
 from pairspec.report.markup import render_markdown
+from pairspec.report.model import Report
 from pairspec.report.terminal import render_text
 from tests.report.samples import flat, make_pairs, make_run, report_of, write_project
 
@@ -180,7 +181,7 @@ def test_a_split_is_scored_alone_from_files_that_cover_the_whole_set(pairs):
 
 
 def test_the_report_says_how_many_prompts_the_test_split_has_seen():
-    report = build_report(ITEMS, Evidence(runs=[SIXTY], prompts_tried_on_test=3))
+    report = Report(Scoring(ITEMS), RunSet(runs=[SIXTY], prompts_tried_on_test=3))
     assert "3 different prompts have been tried on the test split" in flat(str(report))
 
 
@@ -195,7 +196,7 @@ def test_the_docs_name_every_json_key_and_gate():
     content = report_of(ITEMS, SIXTY, PERFECT).to_dict(full=True)
     keys = {*content, *content["runs"][0], *content["comparisons"][0]}
     assert keys <= set(re.findall(r"`(\w+)`", (docs / "reports.md").read_text(encoding="utf-8")))
-    assert set(FIGURES) <= set(re.findall(r"`(\w+)`", (docs / "decisions.md").read_text(encoding="utf-8")))
+    assert set(GATED) <= set(re.findall(r"`(\w+)`", (docs / "decisions.md").read_text(encoding="utf-8")))
 
 
 def test_warnings_go_to_standard_error_and_the_json_still_parses(pairs):

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pairspec
-from pairspec.analysis.standings import tie_groups
+from pairspec.analysis.leaderboard import tie_groups
 from tests.runners.conftest import make_rows, write_rows
 
 NAMES = "abcdef"

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from aiohttp import web
 
-from pairspec.runners.faults import retry_after
+from pairspec.runners.calls.failures import retry_after
 from tests.runners.conftest import make_rows, reads_the_day, stored, write_rows
 from tests.standin.server import error
 from tests.standin.wire import Said
@@ -202,7 +202,7 @@ def test_minus_infinity_and_half_characters_lose_no_answer(server, scored):
 
 
 def test_a_rate_limit_that_outlasts_five_retries_loses_no_item(server, scored, monkeypatch):
-    monkeypatch.setattr("pairspec.runners.scheduler.limit_patience", lambda: 60)
+    monkeypatch.setattr("pairspec.runners.calls.queue.limit_patience", lambda: 60)
     server.trouble = lambda request: error(429) if 4 < request.number <= 34 else None
     assert scored("run", "-m", "jev")["runs"][0]["accuracy"] == 1
 

@@ -6,7 +6,7 @@ import pytest
 
 @pytest.fixture(autouse=True)
 def without_torch(project, monkeypatch):
-    for name in [name for name in sys.modules if name.startswith("pairspec.runners.open_weights")]:
+    for name in [name for name in sys.modules if name.startswith("pairspec.runners.providers.local.open_weights")]:
         monkeypatch.delitem(sys.modules, name)
     monkeypatch.setitem(sys.modules, "torch", None)
     item = {"id": "1", "type": "noul", "state": "A dog.", "question": "An animal?", "gold": "yes"}

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 from pairspec.api.running import dry_run, run
-from pairspec.items.errors import PairsError
+from pairspec.core.errors import PairsError
 from tests.runners.conftest import OPTIONS, make_rows, write_rows
 
 ROWS = make_rows(3)
@@ -40,7 +40,6 @@ def test_a_changed_function_does_not_get_its_old_answers():
         return json.loads(result.stdout)["runs"][0]["accuracy"], "0 to ask" in result.stderr
 
     assert outcome(30, "deny") == (1, False)
-    assert outcome(30, "deny") == (1, True)
     assert outcome(31, "deny") == (0.5, False)
     assert outcome(30, "wait") == (0.5, False)
 
@@ -63,9 +62,9 @@ def with_weights(key):
 
 
 @pytest.mark.parametrize("make", [Constant, closure, with_weights, lambda key: partial(lambda text, k: k, k=key)])
-def test_callables_are_told_apart_by_what_they_hold(make):
+def test_a_callable_is_asked_afresh(make):
     assert [run(ROWS, {"mine": make(key)})["mine"].accuracy for key in ("deny", "wait")] == [0.5, 0]
-    assert dry_run(ROWS, {"mine": make("deny")})[0].remaining == 0
+    assert dry_run(ROWS, {"mine": make("deny")})[0].remaining == len(ROWS)
 
 
 class Label(Enum):

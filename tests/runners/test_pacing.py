@@ -5,7 +5,7 @@ from collections import Counter, deque
 
 import pytest
 
-from pairspec.runners.pacing import Pacer
+from pairspec.runners.calls.pacing import Pacer
 
 RATE = 20
 

@@ -4,18 +4,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pairspec.config import Config
+from pairspec.core.config import Config
 from pairspec.items.item import Option
-from pairspec.runners.adapter import MalformedReply
-from pairspec.runners.lettered import labels
 from pairspec.runners.models import resolve
 from pairspec.runners.prices import list_rates, own_rates
-from pairspec.runners.prompts import Task
-from pairspec.runners.replies import find_choice
+from pairspec.runners.prompts.chat import labels
+from pairspec.runners.prompts.replies import find_choice
+from pairspec.runners.prompts.variants import Prompt
+from pairspec.runners.providers.base import MalformedReply
 from tests.runners.conftest import OPTIONS
 
 FOUR = tuple(Option(*entry) for entry in OPTIONS.items())
-TASK = Task("text", "What now?", FOUR)
+PROMPT = Prompt("text", "What now?", FOUR)
 
 
 def read(text, options=FOUR):
@@ -113,7 +113,7 @@ def test_thinking_never_changes_the_answer(position, form, thought):
 
 def chat(content, finish="stop", logprobs=None, model="openai:any", **message):
     reply = {"choices": [{"message": {"content": content, **message}, "finish_reason": finish, "logprobs": logprobs}]}
-    return resolve(model, Config()).read(reply, [TASK])[0]
+    return resolve(model, Config()).read(reply, PROMPT)
 
 
 def token(text, **rivals):
@@ -164,14 +164,12 @@ def test_unusable_replies_keep_their_kind():
     assert chat("Hmm").status == "unreadable"
     claude = resolve("anthropic:any", Config())
     for stop, status in {"refusal": "refused", "max_tokens": "truncated", "end_turn": "answered"}.items():
-        assert (
-            claude.read({"stop_reason": stop, "content": [{"type": "text", "text": "A"}]}, [TASK])[0].status == status
-        )
+        assert claude.read({"stop_reason": stop, "content": [{"type": "text", "text": "A"}]}, PROMPT).status == status
 
 
 def jev(choice, **probabilities):
     answer = {"type": "choice", "choice": choice, "confidence": 0.6, "probabilities": probabilities}
-    return resolve("jev", Config()).read({"answers": {"q0": answer}}, [TASK])[0]
+    return resolve("jev", Config()).read({"answers": {"q0": answer}}, PROMPT)
 
 
 def test_jevs_rounded_probabilities():
@@ -200,7 +198,7 @@ def test_cached_and_reasoning_tokens_are_priced_once():
 def test_costs_agree_with_genai_prices(tokens, output, read, written):
     import genai_prices
 
-    from pairspec.runners.adapter import Usage
+    from pairspec.runners.providers.base import Usage
 
     ours = Usage(tokens, output, int(tokens * read), int(tokens * written))
     theirs = genai_prices.Usage(**{f"{kind}_tokens": number for kind, number in ours._asdict().items()})

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from pairspec.cli.progress import TerminalWatcher
-from pairspec.items.errors import PairsError
+from pairspec.core.errors import PairsError
 from tests.runners.conftest import make_rows, reads_the_day, write_rows
 from tests.standin.server import error
 from tests.standin.wire import Said
@@ -58,7 +58,7 @@ def test_a_costly_run_asks_in_a_terminal(monkeypatch):
 
 @pytest.fixture(autouse=True)
 def quick_polls(monkeypatch):
-    monkeypatch.setattr("pairspec.runners.batches.FIRST_POLL", 0.01)
+    monkeypatch.setattr("pairspec.runners.calls.batches.FIRST_POLL", 0.01)
 
 
 def test_a_batch_costs_half_and_has_no_latency(server, scored):

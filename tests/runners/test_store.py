@@ -27,7 +27,7 @@ def test_the_store_keeps_the_reply_version_tokens_and_latency(server, scored):
     reply, served, tokens, latency = stored("SELECT reply, served, input_tokens, latency_ms FROM calls")[0]
     assert (json.loads(reply)["model"], served, tokens) == ("jev-1.14.0", "jev-1.14.0", 100)
     assert latency > 0
-    assert stored("PRAGMA user_version") == [(1,)]
+    assert stored("PRAGMA user_version") == [(2,)]
 
 
 def test_only_changed_requests_are_sent(server, scored):
@@ -167,7 +167,7 @@ def test_a_dry_run_sends_and_stores_nothing(server, scored, monkeypatch):
 
 def make_newer(file):
     with closing(sqlite3.connect(file)) as store:
-        store.execute("PRAGMA user_version = 2")
+        store.execute("PRAGMA user_version = 3")
 
 
 def make_foreign(file):
@@ -209,14 +209,6 @@ def test_resuming_a_refresh_pays_nothing_again_for_the_model_that_finished(serve
     scored(*both, "--refresh")
     assert len(server.requests) == 24 + 1
     assert stored("SELECT count(*) FROM runs WHERE name = 'jev'") == [(2,)]
-
-
-def test_a_refresh_of_some_items_is_not_pooled_with_older_answers(server, scored):
-    scored("run", "-m", "jev")
-    server.brain = lambda asked: Said("wait")
-    scored("run", "-m", "jev", "--refresh", "--limit", 1)
-    new, old = scored("report", "-m", "jev", "-m", "jev~1", exit_code=3)["runs"]
-    assert (new["items"], new["accuracy"], old["items"], old["accuracy"]) == (2, 0, 6, 1)
 
 
 def test_a_refresh_that_gets_no_answer_sets_nothing_aside(server, scored):

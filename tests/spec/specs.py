@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
+from pairspec.core.yamlfile import parse_yaml
 from pairspec.items.item import pair_up
-from pairspec.items.yamlfile import parse_yaml
 from pairspec.spec.generator import items_from_spec
 
 HEADING = """\

@@ -7,8 +7,8 @@ from jsonschema import Draft202012Validator
 
 from pairspec.api.generating import generate, init
 from pairspec.api.inputs import load
-from pairspec.config import load_config
-from pairspec.items.yamlfile import parse_yaml, read_yaml
+from pairspec.core.config import load_config
+from pairspec.core.yamlfile import parse_yaml, read_yaml
 from pairspec.spec.schemas import KINDS, LINK_PREFIX, SHIPPED, export_schema
 from pairspec.spec.starter import BUNDLED
 from tests.spec.specs import SPEC, write_spec

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from pairspec.api.inputs import load
+from pairspec.authoring.editing.specfile import SpecFile
 from pairspec.items.edit import edit_between
 from pairspec.items.item import pair_up
-from pairspec.spec.editing.specfile import SpecFile
 from pairspec.spec.starter import BUNDLED
 
 ROOT = Path(__file__).resolve().parents[2]

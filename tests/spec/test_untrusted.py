@@ -40,7 +40,7 @@ import json, resource, sys
 resource.setrlimit(resource.RLIMIT_AS, (2**29, 2**29))
 resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 from pairspec.api.generating import generate
-from pairspec.items.errors import PairsError
+from pairspec.core.errors import PairsError
 for spec in sys.argv[1:]:
     try:
         generate(spec)

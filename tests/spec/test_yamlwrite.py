@@ -7,12 +7,13 @@ import yaml
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from pairspec.items.errors import InputError, PairsError
+from pairspec.core.errors import InputError, PairsError
+from pairspec.core.yamlfile import parse_yaml
+from pairspec.core.yamlwrite import to_yaml
+from pairspec.items.formats.read import items_from_rows, load_items
+from pairspec.items.formats.rows import document_rows
+from pairspec.items.formats.yaml_items import items_to_yaml
 from pairspec.items.item import Item, Option
-from pairspec.items.read import items_from_rows, load_items
-from pairspec.items.rows import document_rows
-from pairspec.items.yamlfile import parse_yaml
-from pairspec.items.yamlwrite import items_to_yaml, to_yaml
 
 TRICKY = ["no", "Yes", "null", "0123", "1.10", "7", "2026-03-01", "<<", "- a", "a: b", "# c", "---", "\n", " ", "\x85"]
 texts = st.text() | st.lists(st.sampled_from(TRICKY), max_size=5).map("".join)

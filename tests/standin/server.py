@@ -20,6 +20,8 @@ class Request:
     headers: dict
     body: dict
     at: float
+    port: int
+    """The client's, which tells one connection from another."""
 
 
 def error(status, body=None, **headers):
@@ -72,8 +74,9 @@ class StandIn:
         return f"{'https' if ssl_context else 'http'}://127.0.0.1:{self._runner.addresses[0][1]}"
 
     async def _record(self, http):
+        port = http.transport.get_extra_info("peername")[1]
         body = await http.json()
-        request = Request(len(self.requests) + 1, http.path, dict(http.headers), body, time.monotonic())
+        request = Request(len(self.requests) + 1, http.path, dict(http.headers), body, time.monotonic(), port)
         self.requests.append(request)
         return request
 

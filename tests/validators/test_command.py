@@ -6,8 +6,8 @@ import yaml
 
 from pairspec.api.inputs import load
 from pairspec.api.linting import lint as lint_files
-from pairspec.items.write import write_items
-from pairspec.validators.sources import read_source
+from pairspec.items.formats.write import write_items
+from pairspec.validators.sources import read_files
 from tests.spec.specs import HEADING, PAIR, template, write_spec
 from tests.validators.sets import OPTIONS, answer_first, both, in_pairs, reworded, save, sound
 
@@ -126,7 +126,7 @@ def places(result):
 
 
 def test_a_spec_and_its_items_give_each_finding_once(spec):
-    items = read_source(spec).items
+    items = read_files([spec])[0].items
     write_items(items, Path("items/desk.yaml"))
     result = lint_files()
     assert (places(result), result.items) == ([("personal-data", "specs", "desk-001")], 80)
@@ -148,10 +148,11 @@ def test_items_that_have_fallen_behind_their_spec_are_noted(pairs):
     text = path.read_text()
     for arguments in (["--seed", 3], ["--pairs", 2]):
         pairs("generate", *arguments)
-        assert "not what its spec now gives" not in pairs("lint").stderr
+        assert "not what its spec now gives" not in pairs("lint").stdout
     for changed in (text.replace("gold: refund", "gold: wait"), text.replace("> 30", "> 40"), text + PAIR):
         path.write_text(changed)
-        assert f"{Path('items/shop.yaml')} is not what its spec now gives" in pairs("lint").stderr
+        assert f"{Path('items/shop.yaml')} is not what its spec now gives" in pairs("lint").stdout
+        assert pairs("lint", "--select", "outdated-items", "--strict").exit_code == 1
 
 
 def test_a_spec_without_pairs_is_known_for_one(pairs):

@@ -94,6 +94,7 @@ def judge(request):
 
 def test_the_judge(pairs, found, judge):
     before = Path(save(ROWS)).read_bytes()
+    Path("pairs.yaml").write_text(f"models: {{'{judge}:label': {{version: 1}}}}")
     assert found(ROWS, "--judge", f"{judge}:label") == [("judge-disagrees", "desk2"), ("judge-unsure", "desk3")]
     assert ", 0 to ask" in pairs("lint", "items.jsonl", "--judge", f"{judge}:label").stderr
     assert Path("items.jsonl").read_bytes() == before

@@ -123,7 +123,7 @@ def test_a_near_miss_passes(found, name):
 
 
 def test_every_rule_is_tested_and_explained():
-    tests = "".join(path.read_text() for path in Path(__file__).parent.glob("test_*.py"))
+    tests = "".join(path.read_text() for path in Path(__file__).parents[1].rglob("test_*.py"))
     assert [name for name, rule in all_rules().items() if f'"{name}"' not in tests or "\n\n" not in rule.doc] == []
 
 

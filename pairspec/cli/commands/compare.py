@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from pairspec.cli import options
-from pairspec.cli.reporting import conclude, output_options
+from pairspec.cli.reporting import check_out, conclude, output_options
 
 
 @click.command("compare")
@@ -31,5 +31,6 @@ def command(fail_if_worse: bool, output_format: str | None, out: Path | None, fu
     """
     from pairspec.api.deciding import compare
 
+    check_out(given, out, output_format)
     result = compare(**given)
     conclude(result, result.check() if fail_if_worse else [], output_format=output_format, out=out, full=full)

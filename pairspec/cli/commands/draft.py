@@ -49,9 +49,9 @@ def command(spec: Path, output_format: str, **settings: Any) -> None:
           --type noul --question "Is this message spam?"
     """
     from pairspec.api.drafting import draft
+    from pairspec.authoring.drafting.rounds import spent
     from pairspec.cli.progress import TerminalWatcher
-    from pairspec.items.text import count, printable
-    from pairspec.spec.drafting.rounds import spent
+    from pairspec.core.text import count, printable
 
     class RoundWatcher(TerminalWatcher):
         def planned(self, forecasts: object) -> None:

@@ -26,7 +26,7 @@ def command(output_format: str, **given: Any) -> None:
       pairs export -m tev@keys_only --out answers.csv
     """
     from pairspec.api.exporting import export
-    from pairspec.items.text import count, printable
+    from pairspec.core.text import count, printable
 
     result = export(**given)
     for note in result.notes:

@@ -30,7 +30,7 @@ def command(specs: tuple[Path, ...], out: Path, pairs: int | None, seed: int, fo
       pairs generate specs/returns_policy.yaml --pairs 500 --seed 7 --out x.jsonl
     """
     from pairspec.api.generating import generate
-    from pairspec.items.text import count, printable
+    from pairspec.core.text import count, printable
 
     result = generate(specs or "specs", out=out, pairs=pairs, seed=seed, force=force)
     for warning in result.warnings:

@@ -65,6 +65,7 @@ def _column(name: str, help: str, multiple: bool = False) -> Callable[[options.C
 @click.option("--skip-invalid", is_flag=True, help="List bad rows and go on without them.")
 @click.option("--out", type=options.PATH, default="items", show_default=True, help="A file or a folder.")
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
+@options.encoding
 @options.output_format("text", "json")
 def command(source: str, output_format: str, out: Path, **given: Any) -> None:
     """Turn a labelled table or data set into items.
@@ -78,10 +79,10 @@ def command(source: str, output_format: str, out: Path, **given: Any) -> None:
       pairs import dev.parquet --task boolq --limit 500
     """
     from pairspec.api.importing import import_items
-    from pairspec.items.convert import labels_found
-    from pairspec.items.errors import InputError
+    from pairspec.core.errors import InputError
+    from pairspec.core.text import count, printable
+    from pairspec.items.importing.convert import labels_found
     from pairspec.items.item import pair_up
-    from pairspec.items.text import count, printable
 
     settings = {name: value for name, value in given.items() if value not in (None, (), {})}
     result = import_items(source, out=out, **settings)
@@ -90,6 +91,8 @@ def command(source: str, output_format: str, out: Path, **given: Any) -> None:
         if notes:
             rows = count(len({(note.file, note.line) for note in notes}), "row")
             warn(f"{InputError(notes)}\n{rows} {outcome}.")
+    if result.warnings:
+        warn(str(InputError(result.warnings)))
     if not (pairs or result.unpaired):
         warn(
             "No pairs were made. If the data has them, say how: --pair-by, --alternating, --edited-state or --original."
@@ -99,5 +102,7 @@ def command(source: str, output_format: str, out: Path, **given: Any) -> None:
         print_json(counts | {"labels": result.labels, "unpaired": result.unpaired, "skipped": result.skipped})
     else:
         made = f"{count(items, 'item')} ({count(pairs, 'pair')}, {items - 2 * pairs:,} unpaired)"
+        if agreeing := sum(pair.a.expect == "same" for pair in pair_up(result.items)):
+            warn(f"{count(agreeing, 'edit')} kept the label, so such pairs are marked `expect: same`.")
         click.echo(printable(f"Wrote {made} from {count(result.rows, 'row')} to {result.out}."))
         click.echo(printable(labels_found(result.labels)))

@@ -23,7 +23,7 @@ def command(folder: Path, output_format: str) -> None:
     import shlex
 
     from pairspec.api.generating import init
-    from pairspec.items.text import count, listing, printable
+    from pairspec.core.text import count, listing, printable
 
     project = init(folder)
     for warning in project.warnings:

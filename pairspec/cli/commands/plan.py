@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from pairspec.cli import options
-from pairspec.cli.reporting import conclude, output_options, share
+from pairspec.cli.reporting import check_out, conclude, output_options, share
 
 
 @click.command("plan")
@@ -35,4 +35,5 @@ def command(output_format: str | None, out: Path | None, full: bool, **given: An
     """
     from pairspec.api.deciding import plan
 
+    check_out(given, out, output_format)
     conclude(plan(**given), output_format=output_format, out=out, full=full)

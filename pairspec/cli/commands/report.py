@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from pairspec.cli import options
-from pairspec.cli.reporting import SHOWING, finish, report_options
+from pairspec.cli.reporting import SHOWING, check_out, finish, report_options
 
 
 @click.command("report")
@@ -30,4 +30,5 @@ def command(**given: Any) -> None:
     from pairspec.api.reporting import make_report
 
     showing = {name: given.pop(name) for name in SHOWING}
+    check_out(given, showing["out"], showing["output_format"])
     finish(make_report(**given), **showing)

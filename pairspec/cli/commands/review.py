@@ -10,8 +10,8 @@ from pairspec.cli import options
 from pairspec.cli.output import print_json, warn
 
 if TYPE_CHECKING:
-    from pairspec.validators.review.decisions import ReviewResult
-    from pairspec.validators.review.task import Task
+    from pairspec.authoring.review.decisions import ReviewResult
+    from pairspec.authoring.review.item import ReviewItem
 
 
 @click.command("review")
@@ -35,11 +35,11 @@ def command(paths: tuple[Path, ...], only_list: bool, output_format: str, **sett
       pairs review specs/returns.yaml --all
     """
     from pairspec.api.reviewing import review
-    from pairspec.items.text import printable
+    from pairspec.core.text import printable
 
     sitting = review(paths, **settings)
     is_json = output_format == "json"
-    if sitting.tasks and not only_list:
+    if sitting.queue and not only_list:
         from pairspec.cli.review_screen import ReviewScreen
 
         with suppress(KeyboardInterrupt):
@@ -48,24 +48,24 @@ def command(paths: tuple[Path, ...], only_list: bool, output_format: str, **sett
     for note in [*sitting.notes, *result.notes]:
         warn(note)
     if is_json:
-        print_json({"waiting": list(map(_described, sitting.tasks))} if only_list else result)
-    elif not sitting.tasks:
+        print_json({"waiting": list(map(_described, sitting.queue))} if only_list else result)
+    elif not sitting.queue:
         hint = "" if settings["everything"] else " To go through every pair that is not signed off, add --all."
         click.echo(f"Nothing to review.{hint}")
     else:
-        click.echo(printable("\n".join(map(_listed, sitting.tasks)) if only_list else _summary(result)))
+        click.echo(printable("\n".join(map(_listed, sitting.queue)) if only_list else _summary(result)))
 
 
-def _described(task: "Task") -> dict[str, Any]:
-    place = {"file": task.halves[0].file, "line": min(half.line or 0 for half in task.halves) or None}
-    return {"id": task.id, **place, "doubt": task.doubt, "reasons": task.reasons, "locked": task.locked}
+def _described(entry: "ReviewItem") -> dict[str, Any]:
+    place = {"file": entry.halves[0].file, "line": min(half.line or 0 for half in entry.halves) or None}
+    return {"id": entry.id, **place, "doubt": entry.doubt, "reasons": entry.reasons, "locked": entry.locked}
 
 
-def _listed(task: "Task") -> str:
+def _listed(entry: "ReviewItem") -> str:
     """Without the reasons, which would give the answers away."""
-    row = _described(task)
-    doubt = "" if task.doubt is None else f"  doubt {task.doubt:.2f}"
-    return f"{row['file']}:{row['line'] or 1}: {task.id}{doubt}{'  read only' if task.locked else ''}"
+    row = _described(entry)
+    doubt = "" if entry.doubt is None else f"  doubt {entry.doubt:.2f}"
+    return f"{row['file']}:{row['line'] or 1}: {entry.id}{doubt}{'  read only' if entry.locked else ''}"
 
 
 def _summary(result: "ReviewResult") -> str:

@@ -1,21 +1,27 @@
 """`pairs run`."""
 
+from dataclasses import replace
 from typing import Any
 
 import click
 
 from pairspec.cli import options
 from pairspec.cli.output import print_json
-from pairspec.cli.reporting import SHOWING, finish, report_options
+from pairspec.cli.reporting import SHOWING, check_out, finish, report_options
 
-_FORECAST = ("items", "models", "variants", "repeat", "refresh", "pack", "batch", "split", "limit", "store", "config")
+_FORECAST = (
+    *("items", "models", "variants", "repeat", "refresh", "gated", "pack", "batch"),
+    *("split", "limit", "store", "config", "encoding"),
+)
 
 
 @click.command("run")
 @options.items
 @options.models
 @options.variants
-@click.option("--dry-run", is_flag=True, help="Count the calls and estimate their cost; send nothing.")
+@click.option(
+    "--dry-run", is_flag=True, help="Count the calls and estimate their cost; send nothing. --full shows a request."
+)
 @options.spending
 @click.option("--repeat", type=click.IntRange(1, 1000), default=1, metavar="N", help="Ask everything N times.")
 @click.option("--refresh", is_flag=True, help="Ask again. The older answers stay, as RUN~1.")
@@ -42,24 +48,32 @@ def command(dry_run: bool, yes: bool, **given: Any) -> None:
 
     given["models"] = given["models"] or running.DEFAULT_MODELS
     showing = {name: given.pop(name) for name in SHOWING}
+    given["gated"] = bool(showing["require"] or showing["no_worse_than"])
+    check_out(given, showing["out"], showing["output_format"])
     if dry_run:
-        _show_forecasts(running.dry_run(**{name: given[name] for name in _FORECAST}), showing["output_format"])
+        _show_forecasts(
+            running.dry_run(**{name: given[name] for name in _FORECAST}), showing["output_format"], showing["full"]
+        )
     else:
         beside = showing["no_worse_than"] or ()
         finish(running.run(**given, beside=beside, watcher=TerminalWatcher(yes)), **showing)
 
 
-def _show_forecasts(forecasts: list[Any], output_format: str | None) -> None:
+def _show_forecasts(forecasts: list[Any], output_format: str | None, full: bool) -> None:
     from pairspec.cli.progress import describe
-    from pairspec.items.text import count, dollars, printable
+    from pairspec.core.text import count, dollars, printable
+    from pairspec.report.shown import request_text
 
     calls, costs = sum(each.calls for each in forecasts), [each.cost_usd for each in forecasts]
     known = sum(filter(None, costs))
     if output_format == "json":
+        forecasts = forecasts if full else [replace(each, request=None) for each in forecasts]
         print_json({"calls": calls, "cost_usd": None if None in costs else known, "models": forecasts})
         return
     for forecast in forecasts:
         click.echo(printable(describe(forecast)))
+        if full:
+            click.echo(printable(f"{request_text(forecast.request)}\n"))
     cost = f"about {dollars(known)}" if known else "free"
     if None in costs:
         cost = f"{cost} plus calls of unknown price" if known else "at an unknown cost"

@@ -18,7 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
-from pairspec.items.text import printable
+from pairspec.core.text import printable
 
 WIDTH = 400
 FONT_SIZE, SMALL_FONT_SIZE = 13, 11.5

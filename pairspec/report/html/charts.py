@@ -6,8 +6,7 @@ from pairspec.report.html.canvas import Chart, page_style
 from pairspec.report.html.confidence import confidence_charts, yes_no_charts
 from pairspec.report.html.leaderboard import leaderboard_charts
 from pairspec.report.html.tradeoffs import tradeoff_charts
-from pairspec.report.model import Report
-from pairspec.report.versus import HeadToHead
+from pairspec.report.summary import Summary
 
 
 @dataclass(slots=True)
@@ -17,10 +16,10 @@ class Gallery:
     """How to read them."""
 
 
-def charts_by_section(report: Report | HeadToHead) -> dict[str, Gallery]:
+def charts_by_section(report: Summary, full: bool) -> dict[str, Gallery]:
     with page_style():
-        if isinstance(report, HeadToHead):
-            return {"scores": _leaderboard(report.report)}
+        if not full:
+            return {"scores": _leaderboard(report)}
         galleries = {
             "leaderboard": _leaderboard(report),
             "cost": Gallery(
@@ -41,7 +40,7 @@ def charts_by_section(report: Report | HeadToHead) -> dict[str, Gallery]:
     return {key: gallery for key, gallery in galleries.items() if gallery.charts}
 
 
-def _leaderboard(report: Report) -> Gallery:
+def _leaderboard(report: Summary) -> Gallery:
     sentences = ["Bars are 95% intervals."]
     if any(len(group) > 1 for group in report.tie_groups):
         sentences.append("A bracket joins runs that the paired test cannot tell apart.")

@@ -7,17 +7,17 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from pairspec.analysis.calibration import Bin
+from pairspec.analysis.metrics import RunMetrics
 from pairspec.report import numbers as write
-from pairspec.report.figures import RunFigures
 from pairspec.report.html.canvas import ACCENT, FAINT, WIDTH, Canvas, Chart, percent_tick
-from pairspec.report.model import Report
+from pairspec.report.summary import Summary
 
 _HEIGHT, _HALF = 186, WIDTH / 2
 _MARGINS = {"top": 8, "bottom": 42}
 _LEFT, _RIGHT = 50, 17
 
 
-def confidence_charts(report: Report) -> list[Chart]:
+def confidence_charts(report: Summary) -> list[Chart]:
     runs = [run for run in report.ranked if run.reliability]
     if not runs:
         return []
@@ -43,21 +43,21 @@ def confidence_charts(report: Report) -> list[Chart]:
     return charts
 
 
-def yes_no_charts(report: Report) -> list[Chart]:
+def yes_no_charts(report: Summary) -> list[Chart]:
     rated = [(run.name, run.yes_no) for run in report.ranked if run.yes_no and run.yes_no.reliability]
     if not rated:
         return []
     canvas = Canvas("yes", _HALF, _HEIGHT)
     axes = _unit_square(canvas, _LEFT, _RIGHT, "Stated P(yes)", "Yes is right")
     charts = []
-    for name, figures in rated:
-        _draw_bins(axes, figures.reliability)
-        detail = f"ECE {write.decimal(figures.ece)}"
+    for name, metrics in rated:
+        _draw_bins(axes, metrics.reliability)
+        detail = f"ECE {write.decimal(metrics.ece)}"
         charts.append(Chart(name, canvas.svg(f"Reliability diagram of P(yes) for {name}. {detail}."), detail))
     return charts
 
 
-def _highest_risk(run: RunFigures) -> float:
+def _highest_risk(run: RunMetrics) -> float:
     return max(risk for _, risk in run.risk_coverage)
 
 

@@ -8,13 +8,13 @@ from typing import Any
 import orjson
 from markupsafe import Markup
 
+from pairspec.core.text import printable
 from pairspec.items.answers import Answer
 from pairspec.items.edit import Span
 from pairspec.items.item import Item
-from pairspec.items.text import printable
 from pairspec.report.failures import probability
-from pairspec.report.model import Report
 from pairspec.report.numbers import percent
+from pairspec.report.summary import Summary
 
 
 def _numbering() -> defaultdict[Any, int]:
@@ -22,7 +22,7 @@ def _numbering() -> defaultdict[Any, int]:
     return defaultdict(count().__next__)
 
 
-def explorer_data(report: Report) -> Markup | None:
+def explorer_data(report: Summary) -> Markup | None:
     """The JSON that `readPairs` in page.js unpacks; safe inside a script element."""
     if not report.failed_pairs:
         return None

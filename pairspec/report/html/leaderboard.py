@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from pairspec.analysis.intervals import Interval
+from pairspec.analysis.metrics import RunMetrics
 from pairspec.report import numbers as write
-from pairspec.report.figures import RunFigures
 from pairspec.report.html.canvas import (
     ACCENT,
     CARD,
@@ -22,8 +22,8 @@ from pairspec.report.html.canvas import (
     fitted,
     percent_tick,
 )
-from pairspec.report.model import Report
 from pairspec.report.sections import tie_marks
+from pairspec.report.summary import Summary
 
 _ROW, _AXIS, _MARGIN = 42, 24, 16
 _LANE, _ALL_LANES = 14, 110
@@ -32,7 +32,7 @@ _FIGURES = 128
 
 
 class _Row(NamedTuple):
-    run: RunFigures
+    run: RunMetrics
     share: float | None
     bounds: Interval | None
 
@@ -43,7 +43,7 @@ class _Bracket(NamedTuple):
     lane: int
 
 
-def leaderboard_charts(report: Report) -> list[Chart]:
+def leaderboard_charts(report: Summary) -> list[Chart]:
     runs = [run for run in report.ranked if run.items]
     if not runs:
         return []
@@ -58,7 +58,7 @@ def leaderboard_charts(report: Report) -> list[Chart]:
     return charts
 
 
-def _brackets(report: Report, runs: list[RunFigures]) -> list[_Bracket]:
+def _brackets(report: Summary, runs: list[RunMetrics]) -> list[_Bracket]:
     """Each takes the first lane that is free at its rows."""
     row = {run.name: at for at, run in enumerate(runs)}
     brackets = []

@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from pairspec.analysis.intervals import Floats
+from pairspec.analysis.metrics import RunMetrics
 from pairspec.report import numbers as write
-from pairspec.report.figures import RunFigures
 from pairspec.report.html.canvas import (
     ACCENT,
     CARD,
@@ -25,7 +25,7 @@ from pairspec.report.html.canvas import (
     percent_tick,
     text_width,
 )
-from pairspec.report.model import Report
+from pairspec.report.summary import Summary
 
 _MOST_NAMED = 8
 """With more runs than this, or a name wider than `_LABEL_WIDTH`, dots get numbers and a legend."""
@@ -35,10 +35,10 @@ _DIRECTIONS = [(cos(tau * turn / 12), sin(tau * turn / 12)) for turn in (0, 6, 1
 _DISTANCES = (8, 17, 28, 42, 58)
 _Point = tuple[float, float]
 _Tick = Callable[[str], str]
-_Written = Callable[[RunFigures], str]
+_Written = Callable[[RunMetrics], str]
 
 
-def tradeoff_charts(report: Report) -> list[Chart]:
+def tradeoff_charts(report: Summary) -> list[Chart]:
     runs = report.contenders
     costs = {run.name: run.cost_per_task_usd * 1e6 for run in runs if run.cost_per_task_usd is not None}
     latencies = {run.name: run.latency_p50_ms for run in runs if run.latency_p50_ms is not None}
@@ -53,7 +53,7 @@ def _dollars(amount: str) -> str:
     return f"${amount}0" if amount[-2:-1] == "." else f"${amount}"
 
 
-def _chart(report: Report, axis: str, prices: dict[str, float], label: str, tick: _Tick, written: _Written) -> Chart:
+def _chart(report: Summary, axis: str, prices: dict[str, float], label: str, tick: _Tick, written: _Written) -> Chart:
     runs, front = [report[name] for name in prices], report.pareto[axis]
     numbered = len(runs) > _MOST_NAMED or any(text_width(one_line(name)) > _LABEL_WIDTH for name in prices)
     canvas = Canvas(axis, WIDTH, 340 if len(runs) > _MOST_NAMED else 260)

@@ -1,6 +1,6 @@
 """The limits on the work that one spec's templates may cause."""
 
-from pairspec.spec.model import MAX_PAIRS, Fault
+from pairspec.spec.model import MAX_PAIRS, SpecError
 from pairspec.spec.templates.compiled import CompiledTemplate
 
 MAX_STATE_CHARACTERS = 1_000_000
@@ -23,7 +23,9 @@ class Budget:
     def admit(self, template: CompiledTemplate, pairs: int, options: int) -> None:
         for part, compiled in (("state", template.state), ("rules", template.rules)):
             if compiled.characters > MAX_STATE_CHARACTERS:
-                raise Fault(f"its {part} can pass the limit of {MAX_STATE_CHARACTERS:,} characters. Shorten it.", part)
+                raise SpecError(
+                    f"its {part} can pass the limit of {MAX_STATE_CHARACTERS:,} characters. Shorten it.", part
+                )
         self._steps_a_pair = 2 * (template.state.steps + template.rules.steps + options)
         totals = (
             (self._pairs + pairs, MAX_PAIRS, "pairs"),
@@ -32,14 +34,14 @@ class Budget:
         )
         for total, limit, unit in totals:
             if total > limit:
-                raise Fault(f"the templates would pass the limit of {limit:,} {unit} a spec. Ask for fewer pairs.")
+                raise SpecError(f"the templates would pass the limit of {limit:,} {unit} a spec. Ask for fewer pairs.")
         self._pairs, self._characters, self._steps = (total for total, _, _ in totals)
         self._allowed += SEARCH_STEPS_A_TEMPLATE
 
     def spend(self, steps: int) -> None:
         self.spent += steps
         if self.spent > self._allowed:
-            raise Fault("the search for pairs passed the limit on template work. Simplify it, or ask for fewer.")
+            raise SpecError("the search for pairs passed the limit on template work. Simplify it, or ask for fewer.")
 
     def earn(self) -> None:
         self._allowed += SEARCH_STEPS_A_PAIR + self._steps_a_pair

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
+from pairspec.core.text import listing, shorten
 from pairspec.items.item import State
-from pairspec.items.text import listing, shorten
-from pairspec.spec.model import Fault, Template
+from pairspec.spec.model import SpecError, Template
 from pairspec.spec.question import Question
 from pairspec.spec.templates.expressions import EVALUATION_ERRORS, Compiler, Condition, Evaluate, Scope
 from pairspec.spec.templates.values import Domain, domain_of, to_text
@@ -17,7 +17,7 @@ class CompiledTemplate:
     """Usable only if `faults` is empty."""
 
     def __init__(self, template: Template, question: Question) -> None:
-        self.faults: list[Fault] = []
+        self.faults: list[SpecError] = []
         self.golds = [self._attempt(question.key, rule.gold, "rules", at) for at, rule in enumerate(template.rules)]
         domains = {
             name: self._attempt(domain_of, values, section, name) or Domain(1, str, False, "")
@@ -26,7 +26,7 @@ class CompiledTemplate:
         }
         for name in template.fill:
             if name in template.facts:
-                self.faults.append(Fault(f"'{name}' is both a fact and a fill value. Keep one.", "fill", name))
+                self.faults.append(SpecError(f"'{name}' is both a fact and a fill value. Keep one.", "fill", name))
 
         self.rules, self.state = Compiler(domains), Compiler(domains)
         self._conditions = [
@@ -40,7 +40,7 @@ class CompiledTemplate:
         if len(self.faults) == faults_so_far:
             for name in [name for name in deciding if name not in shown and name in template.facts]:
                 message = f"the answer depends on '{name}', which the state never shows. Add {{{{ {name} }}}} to it."
-                self.faults.append(Fault(message, "facts", name))
+                self.faults.append(SpecError(message, "facts", name))
         # A fact that no rule reads is as good as a fill value.
         self.facts = {name: domain for name, domain in domains.items() if name in ruled}
         self.fill = {name: domain for name, domain in domains.items() if name in shown and name not in ruled}
@@ -48,7 +48,7 @@ class CompiledTemplate:
     def _attempt(self, step: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
         try:
             return step(*arguments, **options)
-        except Fault as fault:
+        except SpecError as fault:
             self.faults.append(fault)
             return None
 
@@ -57,7 +57,9 @@ class CompiledTemplate:
         condition: Condition = self._attempt(self.rules.condition, source or "true", *path)
         for name in dict.fromkeys(self.rules.names[known:]):
             if name not in template.facts:
-                self.faults.append(Fault(f"a condition cannot use the fill value '{name}'. Move it to `facts`.", *path))
+                self.faults.append(
+                    SpecError(f"a condition cannot use the fill value '{name}'. Move it to `facts`.", *path)
+                )
         return condition
 
     def _renderer(self, part: Any, *path: str | int) -> Evaluate:
@@ -85,7 +87,7 @@ class CompiledTemplate:
                     return at
         except EVALUATION_ERRORS as error:
             raise _failure(error, scope, *(("where",) if at == EXCLUDED else ("rules", at, "when"))) from None
-        raise Fault(f"no rule matches {spelt_out(scope)}. End with a rule that has no `when`.", "rules")
+        raise SpecError(f"no rule matches {spelt_out(scope)}. End with a rule that has no `when`.", "rules")
 
     def distance(self, scope: Scope, rule: int) -> int:
         """How many conditions stand between a scope and this rule; 0 where the rule decides."""
@@ -98,7 +100,7 @@ class CompiledTemplate:
         except EVALUATION_ERRORS as error:
             raise _failure(error, scope, "state") from None
         if isinstance(state, str) and not state.strip():
-            raise Fault(f"the state is empty with {spelt_out(scope)}. Add some fixed text.", "state")
+            raise SpecError(f"the state is empty with {spelt_out(scope)}. Add some fixed text.", "state")
         return state
 
 
@@ -106,8 +108,8 @@ def spelt_out(scope: Scope) -> str:
     return listing(f"{name} = {shorten(to_text(value), 30)}" for name, value in scope.items()) or "any facts"
 
 
-def _failure(error: Exception, scope: Scope, *path: str | int) -> Fault:
+def _failure(error: Exception, scope: Scope, *path: str | int) -> SpecError:
     reason = "a value is out of range" if isinstance(error, ArithmeticError) else shorten(str(error), 120)
-    return Fault(
+    return SpecError(
         f"cannot be worked out with {spelt_out(scope)}: {reason}. Correct the expression or the values.", *path
     )

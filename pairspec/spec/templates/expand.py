@@ -3,8 +3,8 @@
 from itertools import islice
 from random import Random
 
-from pairspec.items.text import count
-from pairspec.spec.model import DEFAULT_PAIRS, Fault
+from pairspec.core.text import count
+from pairspec.spec.model import DEFAULT_PAIRS, SpecError
 from pairspec.spec.templates.budget import Budget
 from pairspec.spec.templates.compiled import CompiledTemplate
 from pairspec.spec.templates.sampler import Drawn, Sampler
@@ -12,26 +12,26 @@ from pairspec.spec.templates.sampler import Drawn, Sampler
 
 def expand(
     template: CompiledTemplate, asked: int | None, seed: str, budget: Budget, taken: dict[str, str]
-) -> tuple[list[Drawn], list[Fault]]:
+) -> tuple[list[Drawn], list[SpecError]]:
     """The pairs and any warnings. Falling short is a fault only where a number was `asked` for."""
     sampler = Sampler(template, Random(seed), budget, taken)
     if not sampler.can_flip:
         message = "it cannot flip: no change to one fact was found to change the answer."
-        raise Fault(f"{message} Check that the facts' values fall on both sides of a rule.", "rules")
+        raise SpecError(f"{message} Check that the facts' values fall on both sides of a rule.", "rules")
     wanted = DEFAULT_PAIRS if asked is None else asked
     drawn = list(islice(sampler, wanted))
 
     message = "no values were found that reach this rule. Check its condition and the rules above it."
-    warnings = [Fault(message, "rules", rule) for rule in sampler.idle_rules]
+    warnings = [SpecError(message, "rules", rule) for rule in sampler.idle_rules]
     warnings += [*template.rules.doubts, *template.state.doubts]
     if len(drawn) < wanted:
         message = f"it gives only {count(len(drawn), 'pair')} without repeating an input, not {wanted:,}."
-        short = Fault(f"{message} Add fill values, or ask for fewer.")
+        short = SpecError(f"{message} Add fill values, or ask for fewer.")
         if asked is not None or not drawn:
             raise short
         warnings.append(short)
     edges = [pair.on_edge for pair in drawn if pair.on_edge is not None]
     if len(edges) > 3 and 2 * sum(edges) < len(edges):
         message = f"only {sum(edges):,} of {len(edges):,} number and date edits sit on a rule's edge."
-        warnings.append(Fault(f"{message} Add fill values, so that each edge can be used more often."))
+        warnings.append(SpecError(f"{message} Add fill values, so that each edge can be used more often."))
     return drawn, warnings

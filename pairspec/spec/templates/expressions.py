@@ -13,8 +13,8 @@ from jinja2 import TemplateSyntaxError, nodes
 from jinja2.parser import Parser
 from jinja2.sandbox import SandboxedEnvironment
 
-from pairspec.items.text import suggest
-from pairspec.spec.model import Fault
+from pairspec.core.text import suggest
+from pairspec.spec.model import SpecError
 from pairspec.spec.templates.literals import ConditionCheck
 from pairspec.spec.templates.operations import ARITHMETIC, COMPARISONS, FILTERS, bounded, field
 from pairspec.spec.templates.values import Domain, as_date, to_json, to_text
@@ -35,8 +35,8 @@ _REFUSALS = {
 }
 
 
-class Gauge(NamedTuple):
-    """Which side of one comparison a scope is on. A rule's edges lie where its gauges change."""
+class Threshold(NamedTuple):
+    """Which side of one comparison a scope is on. A rule's edges lie where its thresholds change."""
 
     names: frozenset[str]
     read: Evaluate
@@ -54,8 +54,8 @@ class Compiler:
 
     def __init__(self, domains: Mapping[str, Domain]) -> None:
         self.names: list[str] = []
-        self.gauges: list[Gauge] = []
-        self.doubts: list[Fault] = []
+        self.thresholds: list[Threshold] = []
+        self.doubts: list[SpecError] = []
         """What compiles, but may not mean what it seems to."""
         self.steps = 0
         self.characters = 0
@@ -91,17 +91,17 @@ class Compiler:
 
     def _guarded(self, build: Callable[[], T], source: str, path: tuple[str | int, ...]) -> T:
         if len(source) > MAX_SOURCE:
-            raise Fault(f"the text is past the limit of {MAX_SOURCE:,} characters. Shorten it.", *path)
+            raise SpecError(f"the text is past the limit of {MAX_SOURCE:,} characters. Shorten it.", *path)
         self._depth, self._path = 0, path
         try:
             return build()
         except TemplateSyntaxError as error:
             remedy = "Correct it, or put literal braces inside {% raw %}...{% endraw %}."
-            raise Fault(f"not a valid template: {str(error.message).rstrip('.')}. {remedy}", *path) from None
+            raise SpecError(f"not a valid template: {str(error.message).rstrip('.')}. {remedy}", *path) from None
         except RecursionError:
-            raise Fault(f"nested deeper than the limit of {MAX_DEPTH} levels. Simplify it.", *path) from None
+            raise SpecError(f"nested deeper than the limit of {MAX_DEPTH} levels. Simplify it.", *path) from None
         except ValueError as error:
-            raise Fault(str(error) if str(error).endswith((".", "?")) else f"{error}. Correct it.", *path) from None
+            raise SpecError(str(error) if str(error).endswith((".", "?")) else f"{error}. Correct it.", *path) from None
 
     def _compile(self, node: nodes.Node) -> Evaluate:
         self.steps += 1
@@ -223,7 +223,7 @@ class Compiler:
         operands = [self._compile(node.expr), *(self._compile(link.expr) for link in node.ops)]
         for name, literal in _equated(node):
             if doubt := self._check(name).equals(literal):
-                self.doubts.append(Fault(doubt, *self._path))
+                self.doubts.append(SpecError(doubt, *self._path))
         links = [(COMPARISONS[link.op], operands[at], operands[at + 1]) for at, link in enumerate(node.ops)]
         if len(links) > 1:  # The middle of a chain is evaluated twice.
             self.steps += self.steps - steps
@@ -234,7 +234,9 @@ class Compiler:
             found = [_side(left(scope), right(scope)) for _, left, right in links]
             return found + [value(scope) < 0 for value in signed]
 
-        self.gauges.append(Gauge(frozenset(self.names[names:]), sides, (self.steps - steps) * (1 + len(signed))))
+        self.thresholds.append(
+            Threshold(frozenset(self.names[names:]), sides, (self.steps - steps) * (1 + len(signed)))
+        )
         if len(links) > 1:
             return lambda scope: all(holds(left(scope), right(scope)) for holds, left, right in links)
         holds, left, right = links[0]
@@ -244,9 +246,11 @@ class Compiler:
         names, steps = len(self.names), self.steps
         value = self._parts[id(node)] = self._compile(node)
         if isinstance(node, nodes.Name) and (doubt := self._check(node.name).alone()):
-            self.doubts.append(Fault(doubt, *self._path))
+            self.doubts.append(SpecError(doubt, *self._path))
         if not isinstance(node, nodes.And | nodes.Or | nodes.Not | nodes.Compare):
-            self.gauges.append(Gauge(frozenset(self.names[names:]), lambda at: bool(value(at)), self.steps - steps))
+            self.thresholds.append(
+                Threshold(frozenset(self.names[names:]), lambda at: bool(value(at)), self.steps - steps)
+            )
         return value
 
     def _distance(self, node: nodes.Node, scope: Scope, wanted: bool) -> int:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from pairspec.spec.templates.budget import Budget
 from pairspec.spec.templates.compiled import EXCLUDED, CompiledTemplate
-from pairspec.spec.templates.expressions import EVALUATION_ERRORS, Gauge, Scope
+from pairspec.spec.templates.expressions import EVALUATION_ERRORS, Scope, Threshold
 
 Point = tuple[int, ...]
 
@@ -41,7 +41,7 @@ class Explorer:
         self._template, self._random, self._budget = template, random, budget
         self._visited: set[tuple[int, Point]] = set()
         self._cuts: dict[tuple[Any, ...], list[int]] = {}
-        self._gauges: dict[int, list[tuple[Gauge, list[int]]]] = {}
+        self._thresholds: dict[int, list[tuple[Threshold, list[int]]]] = {}
 
     def scope(self, point: Point) -> Scope:
         return {name: domain.at(index) for name, domain, index in zip(self.names, self.domains, point, strict=True)}
@@ -141,30 +141,33 @@ class Explorer:
 
     def _stretches(self, point: Point, axis: int) -> list[range]:
         """The line, cut wherever a comparison changes sides."""
-        if axis not in self._gauges:
-            self._budget.spend(len(self._template.rules.gauges) * len(point))
-            self._gauges[axis] = [
-                (gauge, [other for other, name in enumerate(self.names) if name in gauge.names and other != axis])
-                for gauge in self._template.rules.gauges
-                if self.names[axis] in gauge.names
+        if axis not in self._thresholds:
+            self._budget.spend(len(self._template.rules.thresholds) * len(point))
+            self._thresholds[axis] = [
+                (
+                    threshold,
+                    [other for other, name in enumerate(self.names) if name in threshold.names and other != axis],
+                )
+                for threshold in self._template.rules.thresholds
+                if self.names[axis] in threshold.names
             ]
         cuts = {0, self.domains[axis].size}
-        for number, (gauge, others) in enumerate(self._gauges[axis]):
+        for number, (threshold, others) in enumerate(self._thresholds[axis]):
             key = (axis, number, *[point[other] for other in others])
             if key not in self._cuts:
-                self._cuts[key] = self._bisect(gauge, point, axis, probes=2 if others else 64)
+                self._cuts[key] = self._bisect(threshold, point, axis, probes=2 if others else 64)
             cuts.update(self._cuts[key])
             self._budget.spend(5 + len(key) + len(self._cuts[key]))
         return [range(start, stop) for start, stop in pairwise(sorted(cuts))]
 
-    def _bisect(self, gauge: Gauge, point: Point, axis: int, probes: int) -> list[int]:
+    def _bisect(self, threshold: Threshold, point: Point, axis: int, probes: int) -> list[int]:
         scope, name, domain = self.scope(point), self.names[axis], self.domains[axis]
 
         def read(index: int) -> tuple[int, Any]:
-            self._budget.spend(10 + gauge.steps)
+            self._budget.spend(10 + threshold.steps)
             scope[name] = domain.at(index)
             try:
-                return index, gauge.read(scope)
+                return index, threshold.read(scope)
             except EVALUATION_ERRORS:  # An earlier condition may guard this one; if not, labelling will say so.
                 return index, None
 

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Any
 
-from pairspec.items.text import listing, shorten
+from pairspec.core.text import listing, shorten
 from pairspec.spec.templates.values import NUMBERS, Domain, to_text
 
 _SAME_MEANING = {"yes": "true", "y": "true", "on": "true", "no": "false", "n": "false", "off": "false"}

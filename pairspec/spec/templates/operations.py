@@ -8,7 +8,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
 from typing import Any
 
-from pairspec.items.text import shorten
+from pairspec.core.text import shorten
 from pairspec.spec.templates.values import MAX_NUMBER, NUMBERS, to_text
 
 # Spelt out, since `strftime` follows the locale and the same seed must give the same bytes everywhere.

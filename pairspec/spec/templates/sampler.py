@@ -7,9 +7,9 @@ from math import gcd, prod
 from random import Random
 from typing import NamedTuple
 
+from pairspec.core.text import shorten
 from pairspec.items.item import state_text
-from pairspec.items.text import shorten
-from pairspec.spec.model import Fault, Half
+from pairspec.spec.model import Half, SpecError
 from pairspec.spec.templates.budget import Budget
 from pairspec.spec.templates.compiled import EXCLUDED, CompiledTemplate
 from pairspec.spec.templates.flips import Explorer, Flip, Point, moved
@@ -256,6 +256,6 @@ def _rarest(answers: Sequence[str], counts: Counter[str]) -> list[str]:
     return [answer for answer in answers if counts[answer] == fewest]
 
 
-def _two_answers(text: str, one: str, other: str) -> Fault:
+def _two_answers(text: str, one: str, other: str) -> SpecError:
     message = f"the input '{shorten(text, 60)}' would be both '{one}' and '{other}'. Show what decides the answer."
-    return Fault(message, "state")
+    return SpecError(message, "state")

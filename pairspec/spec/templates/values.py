@@ -11,7 +11,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from pairspec.spec.model import Fault, Values
+from pairspec.spec.model import SpecError, Values
 
 MAX_NUMBER = 10**18
 NUMBERS = (int, Decimal)
@@ -89,16 +89,16 @@ class Domain(NamedTuple):
 
 def domain_of(given: Values, *path: str) -> Domain:
     if sum(form is not None for form in (given.values, given.range, given.dates)) != 1:
-        raise Fault(f"'{path[-1]}' needs exactly one of `values`, `range` and `dates`. Correct it.", *path)
+        raise SpecError(f"'{path[-1]}' needs exactly one of `values`, `range` and `dates`. Correct it.", *path)
     if given.values is not None and given.step is not None:
-        raise Fault("`step` goes with `range` or `dates`. Remove it.", *path)
+        raise SpecError("`step` goes with `range` or `dates`. Remove it.", *path)
     try:
         if given.range is not None:
             domain = _numbers(given.range, given.step)
         else:
             domain = _days(given.dates, given.step) if given.dates else _listed(given.values or [])
     except ValueError as error:
-        raise Fault(f"'{path[-1]}' {error}", *path) from None
+        raise SpecError(f"'{path[-1]}' {error}", *path) from None
     return domain._replace(kind=given.kind or domain.kind)
 
 

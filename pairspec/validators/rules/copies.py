@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pairspec.items.text import count
+from pairspec.core.text import count
 from pairspec.validators.copies import near_copies
 from pairspec.validators.registry import Hit, rule
 from pairspec.validators.suite import Suite

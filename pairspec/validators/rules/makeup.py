@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from pairspec.core.text import count, listing
 from pairspec.items.item import Item
-from pairspec.items.text import count, listing
 from pairspec.validators.chance import ALPHA, Tally, beyond_chance
 from pairspec.validators.registry import Hit, rule
 from pairspec.validators.suite import Suite

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import cache
 
+from pairspec.core.text import listing, shorten
 from pairspec.items.item import Item, Option
-from pairspec.items.text import listing, shorten
 from pairspec.validators.registry import Hit, rule
 from pairspec.validators.suite import Suite, refers_by_place
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 
 from pairspec.items.item import Option
-from pairspec.runners.baselines import keyword_choice
+from pairspec.runners.providers.local.baselines import keyword_choice
 from pairspec.validators.chance import ALPHA, Tally, beyond_chance
 from pairspec.validators.registry import Hit, rule
 from pairspec.validators.suite import Case, Family, Suite, has_free_order

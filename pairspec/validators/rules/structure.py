@@ -1,14 +1,16 @@
-"""Errors: the set cannot be scored rightly."""
+"""The set cannot be scored rightly."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import wraps
 from itertools import zip_longest
 from typing import Any
 
-from pairspec.items.checks import CHECKS, Fault
+from pairspec.items.checks import CHECKS, IndexedItems, Violation
 from pairspec.items.item import Item, State
+from pairspec.items.splits import split_violations
+from pairspec.spec.origin import OUTDATED
 from pairspec.validators.registry import Check, Hit, rule
 from pairspec.validators.suite import Suite, case_name
 from pairspec.validators.words import exact
@@ -20,10 +22,10 @@ _INVISIBLE = re.compile(
 )
 
 
-def _as_rule(check: Callable[[Sequence[Item]], Iterator[Fault]]) -> Check:
+def _as_rule(check: Callable[[IndexedItems], Iterator[Violation]]) -> Check:
     @wraps(check)
     def on_suite(suite: Suite) -> Iterator[Hit]:
-        return (Hit(*fault) for fault in check(suite.items))
+        return (Hit(*fault) for fault in check(suite.indexed))
 
     return on_suite
 
@@ -54,13 +56,22 @@ def different_option_order(suite: Suite) -> Iterator[Hit]:
 
 
 @rule("errors")
+def bad_split(suite: Suite) -> Iterator[Hit]:
+    """The halves of a pair are in different splits, or `split` is none of dev, test and train.
+
+    A half that was tuned on gives its partner away. `validation` is read as dev.
+    """
+    return (Hit(*violation) for violation in split_violations(suite.items))
+
+
+@rule("errors")
 def identical_halves(suite: Suite) -> Iterator[Hit]:
     """The halves have the same input.
 
     No model can give two answers to one input. JSON objects that differ only in the order of their keys are the same.
     """
     for a, b in suite.pairs:
-        if a.state == b.state and exact(a.state) == exact(b.state):
+        if a.state == b.state and (a.text == b.text if a.expect == "same" else exact(a.state) == exact(b.state)):
             yield Hit(b, f"the halves of '{a.pair_id}' have the same input. Edit one so that its answer changes.")
 
 
@@ -72,7 +83,7 @@ def invisible_edit(suite: Suite) -> Iterator[Hit]:
     """
     for a, b in suite.pairs:
         left, right = exact(a.state), exact(b.state)
-        if left != right and _visible(a.state) == _visible(b.state):
+        if left != right and a.expect == "flip" and _visible(a.state) == _visible(b.state):
             at = next(at for at, (x, y) in enumerate(zip_longest(left, right)) if x != y)
             seen = " and ".join(ascii(text[max(at - 10, 0) : at + 10]) for text in (left, right))
             yield Hit(b, f"the halves differ only invisibly: {seen}. Make an edit that a reader can see.")
@@ -115,3 +126,13 @@ def _visible_leaves(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(_visible_leaves, value))
     return _visible(value) if isinstance(value, str) else value
+
+
+@rule("files")
+def outdated_items(suite: Suite) -> Iterator[Hit]:
+    """A generated file is not what its spec now gives.
+
+    Runs and reports read the items, so they would miss the change. It is judged by content: comments, layout and
+    dates do not count.
+    """
+    return (Hit(item, f"{item.file} {OUTDATED}") for item in suite.outdated())

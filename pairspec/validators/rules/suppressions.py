@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pairspec.items.text import suggest
+from pairspec.core.text import suggest
 from pairspec.validators.registry import Hit, all_rules, rule
 from pairspec.validators.suite import Suite, ignored_by
 

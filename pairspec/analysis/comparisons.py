@@ -1,0 +1,165 @@
+"""Runs set against each other."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from pairspec.analysis.intervals import Floats, Interval, difference_interval
+from pairspec.analysis.metrics import RunMetrics
+from pairspec.analysis.results import Results
+from pairspec.analysis.significance import ALPHA, holm, mcnemar_p, sign_flip_p
+
+
+@dataclass(slots=True, kw_only=True)
+class Comparison:
+    """Two runs on the items that both were asked. Differences are b less a."""
+
+    a: str
+    b: str
+    items: int
+    both_right: int
+    a_only: int
+    b_only: int
+    both_wrong: int
+    changed: int
+    """Items given different answers."""
+    pairs: int
+    pairs_fixed: int
+    """Right in b and not in a."""
+    pairs_broken: int
+    accuracy_difference: float | None
+    accuracy_difference_ci: Interval | None
+    pair_accuracy_difference: float | None
+    pair_accuracy_difference_ci: Interval | None
+    mcnemar_p: float | None
+    pair_p: float | None
+    holm_p: float | None
+    """`pair_p` after Holm's correction."""
+    significant: bool
+
+    @property
+    def winner(self) -> str | None:
+        if not self.significant:
+            return None
+        return self.a if self.a_only > self.b_only else self.b
+
+
+def cluster_gains(a: Results, b: Results) -> tuple[Floats, Floats]:
+    """For each cluster: the items that b has right less those that a has, and the items that both were asked."""
+    return a.table.by_cluster(b.right.astype(np.int64) - a.right, a.scored & b.scored)
+
+
+def compare_results(a_name: str, a: Results, b_name: str, b: Results) -> Comparison:
+    """The comparison as if it were the only one made."""
+    shared, shared_pairs = a.scored & b.scored, a.pair_asked & b.pair_asked
+    items, pairs = int(shared.sum()), int(shared_pairs.sum())
+    both_wrong, b_only, a_only, both_right = np.bincount((2 * a.right + b.right)[shared], minlength=4).tolist()
+    pair_gain = b.pair_right.astype(np.int64) - a.pair_right
+    broken, _, fixed = np.bincount(pair_gain[shared_pairs] + 1, minlength=3).tolist()
+    gains, sizes = cluster_gains(a, b)
+    pair_p = sign_flip_p(gains) if items else None
+    return Comparison(
+        a=a_name,
+        b=b_name,
+        items=items,
+        both_right=both_right,
+        a_only=a_only,
+        b_only=b_only,
+        both_wrong=both_wrong,
+        changed=int((shared & (a.key != b.key)).sum()),
+        pairs=pairs,
+        pairs_fixed=fixed,
+        pairs_broken=broken,
+        accuracy_difference=(b_only - a_only) / items if items else None,
+        accuracy_difference_ci=difference_interval(gains, sizes) if items else None,
+        pair_accuracy_difference=(fixed - broken) / pairs if pairs else None,
+        pair_accuracy_difference_ci=(
+            difference_interval(*a.table.by_cluster(pair_gain, shared_pairs, pairs=True)) if pairs else None
+        ),
+        mcnemar_p=mcnemar_p(a_only, b_only) if items else None,
+        pair_p=pair_p,
+        holm_p=pair_p,
+        significant=pair_p is not None and pair_p < ALPHA,
+    )
+
+
+def correct(family: Sequence[Comparison]) -> None:
+    """Apply Holm's correction to comparisons that answer one question."""
+    tested = [(comparison, comparison.pair_p) for comparison in family if comparison.pair_p is not None]
+    for (comparison, _), adjusted in zip(tested, holm([p for _, p in tested]), strict=True):
+        comparison.holm_p, comparison.significant = adjusted, adjusted < ALPHA
+
+
+def versions_differ(a: RunMetrics, b: RunMetrics) -> bool:
+    """Whether two runs of one model may have been answered by different versions of it."""
+    return a.model == b.model and (
+        a.run.version != b.run.version or bool(a.served and b.served and a.served != b.served)
+    )
+
+
+def default_runs(runs: Sequence[RunMetrics]) -> dict[str, str]:
+    """For each run under a prompt variant, the run in which the same version of its model had the default prompt."""
+    defaults = sorted((run for run in runs if run.variant == "default"), key=lambda run: run.name != run.model)
+    found = {
+        run.name: next(
+            (each.name for each in defaults if each.model == run.model and not versions_differ(run, each)), ""
+        )
+        for run in runs
+        if run.variant != "default"
+    }
+    return {name: default for name, default in found.items() if default}
+
+
+def partial_runs(runs: Sequence[RunMetrics]) -> set[str]:
+    """Those asked under nine tenths as many items as the fullest."""
+    most = max((run.items for run in runs), default=0)
+    return {run.name for run in runs if run.items < 0.9 * most}
+
+
+def compare_all(runs: Sequence[RunMetrics]) -> list[Comparison]:
+    """Each two runs, in the order given.
+
+    Every comparison is corrected within one family: those with a baseline, one model's variants against its
+    default, those with a partial run, or the rest. So a baseline never changes what is said of two models.
+    """
+    default_of, partial = default_runs(runs), partial_runs(runs)
+    comparisons = []
+    families: dict[tuple[str, ...], list[Comparison]] = {}
+    for a, b in combinations(runs, 2):
+        if a.baseline or b.baseline:
+            family: tuple[str, ...] = ("baselines",)
+        elif default_of.get(a.name) == b.name or default_of.get(b.name) == a.name:
+            family = ("variants", a.model)
+        else:
+            family = ("partial",) if partial & {a.name, b.name} else ("models",)
+        comparisons.append(compare_results(a.name, a.results, b.name, b.results))
+        families.setdefault(family, []).append(comparisons[-1])
+    for members in families.values():
+        correct(members)
+    return comparisons
+
+
+def oriented(comparison: Comparison, a: str) -> Comparison:
+    """The comparison with the named run as `a`, so that differences are the other's gain over it."""
+    if comparison.a == a:
+        return comparison
+    was = comparison
+
+    def negated(interval: tuple[float, float] | None) -> tuple[float, float] | None:
+        return None if interval is None else (-interval[1], -interval[0])
+
+    return replace(
+        was,
+        a=was.b,
+        b=was.a,
+        a_only=was.b_only,
+        b_only=was.a_only,
+        pairs_fixed=was.pairs_broken,
+        pairs_broken=was.pairs_fixed,
+        accuracy_difference=was.accuracy_difference and -was.accuracy_difference,
+        accuracy_difference_ci=negated(was.accuracy_difference_ci),
+        pair_accuracy_difference=was.pair_accuracy_difference and -was.pair_accuracy_difference,
+        pair_accuracy_difference_ci=negated(was.pair_accuracy_difference_ci),
+    )

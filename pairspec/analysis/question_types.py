@@ -1,0 +1,171 @@
+"""The metrics that only yes-or-no and score questions have."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from math import nan
+from statistics import fmean
+
+import numpy as np
+
+from pairspec.analysis.calibration import calibration_error, reliability
+from pairspec.analysis.intervals import Flags, Floats, Ints
+from pairspec.analysis.ranking import auroc, average_precision, best_threshold, f1, spearman
+from pairspec.analysis.results import NO_KEY, ItemTable, Results, encode, mean
+from pairspec.analysis.scores import ScoreMetrics, Tuning, YesNoMetrics, YesNoQuestion
+from pairspec.core.errors import InputError, Problem
+from pairspec.items.answers import Answer
+from pairspec.items.item import Item
+from pairspec.items.splits import splits_of
+
+
+def _mean_of_defined(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return fmean(known) if known else None
+
+
+def _members(part: Ints) -> list[Ints]:
+    """The positions that hold 0, those that hold 1, and so on."""
+    return np.split(np.argsort(part, kind="stable"), np.cumsum(np.bincount(part))[:-1])
+
+
+def _questions_of(items: Sequence[Item]) -> tuple[Ints, list[str]]:
+    """An item's label, or else its question. Questions put to a single pair or item are pooled by family."""
+    unlabelled = {(item.question, item.pair_id or item.id) for item in items if "label" not in item.extra}
+    shared = {question: question for question, uses in Counter(each for each, _ in unlabelled).items() if uses > 1}
+    code, distinct = encode(
+        [(item.family, str(item.extra.get("label", shared.get(item.question, "")))) for item in items]
+    )
+    several = len({family for family, _ in distinct}) > 1
+    merged, names = encode(f"{family}: {name}" if name and several else name or family for family, name in distinct)
+    return merged[code], names
+
+
+class YesNoScorer:
+    """Scores the reported `noul` items. Thresholds are tuned on the dev part of the whole set."""
+
+    def __init__(self, table: ItemTable, whole_set: Sequence[Item]) -> None:
+        repeats = {table.ids[at] for at in np.flatnonzero(~table.distinct).tolist()}
+        items = [item for item in whole_set if item.type == "noul" and item.gold and item.id not in repeats]
+        self._ids = [item.id for item in items]
+        self._reported = np.ones(len(items), bool)
+        if len(whole_set) > len(table.ids):
+            self._reported[:] = list(map(set(table.ids).__contains__, self._ids))
+        self._truth = np.array([item.gold == "yes" for item in items])
+        splits = np.array(splits_of(items))
+        self._dev, self._test = splits == "dev", splits == "test"
+        question, names = _questions_of(items)
+        self._questions = dict(zip(names, _members(question), strict=True))
+        state = encode(item.text for item in items)[0]
+        questions_of_state = np.bincount(np.unique(state * len(names) + question) // len(names))
+        self._tagging = questions_of_state[state] > 1
+
+    def score(self, answers: Mapping[str, Answer], bins: int) -> YesNoMetrics | None:
+        given = [answers.get(item_id) for item_id in self._ids]
+        asked = np.array([answer is not None for answer in given]) & self._reported
+        if not asked.any():
+            return None
+        truth = self._truth
+        # An unusable reply is wrong, so it stands as the opposite of the truth.
+        usable = np.array([answer is not None and answer.key is not None for answer in given])
+        yes = np.where(usable, [answer is not None and answer.key == "yes" for answer in given], ~truth)
+        p_yes = np.array([answer.probs.get("yes", 0) if answer and answer.probs else nan for answer in given], float)
+        p_yes = p_yes.round(12)
+        stated = usable & ~np.isnan(p_yes)
+        rated, test, dev = asked & stated, asked & self._test, stated & self._dev
+        tuned = yes.copy()
+        questions, label_f1s = {}, []
+        for name, members in self._questions.items():
+            own, own_rated, own_test, own_dev = (members[flags[members]] for flags in (asked, rated, test, dev))
+            if not len(own):
+                continue
+            threshold = best_threshold(truth[own_dev], p_yes[own_dev]) if len(own_dev) else None
+            if threshold is not None:
+                tuned[own_rated] = p_yes[own_rated] >= threshold
+            questions[name] = YesNoQuestion(
+                items=len(own),
+                positives=int(truth[own].sum()),
+                f1=f1(truth[own], yes[own]),
+                auroc=auroc(truth[own_rated], p_yes[own_rated]),
+                auprc=average_precision(truth[own_rated], p_yes[own_rated]),
+                threshold=threshold,
+                test_f1=f1(truth[own_test], yes[own_test]),
+                test_f1_tuned=None if threshold is None else f1(truth[own_test], tuned[own_test]),
+            )
+            tags = own[self._tagging[own]]
+            label_f1s.append(f1(truth[tags], yes[tags]))
+        curve = reliability(p_yes[rated], truth[rated], bins)
+        return YesNoMetrics(
+            items=int(asked.sum()),
+            accuracy=float((yes == truth)[asked].mean()),
+            f1=f1(truth[asked], yes[asked]),
+            auroc=auroc(truth[rated], p_yes[rated]),
+            auprc=average_precision(truth[rated], p_yes[rated]),
+            ece=calibration_error(curve) if curve else None,
+            brier=mean((p_yes[rated] - truth[rated]) ** 2),
+            reliability=curve,
+            micro_f1=f1(truth[asked & self._tagging], yes[asked & self._tagging]),
+            macro_f1=_mean_of_defined(label_f1s),
+            questions=questions,
+            tuning=self._tuning(yes, tuned, dev, test) if dev.any() and test.any() else None,
+        )
+
+    def _tuning(self, yes: Flags, tuned: Flags, dev: Flags, test: Flags) -> Tuning:
+        truth = self._truth
+        # Both columns average over the same questions: those with a positive or a yes under either threshold.
+        parts = [members[test[members]] for members in self._questions.values()]
+        parts = [part for part in parts if (truth[part] | yes[part] | tuned[part]).any()]
+        return Tuning(
+            dev_items=int(dev.sum()),
+            test_items=int(test.sum()),
+            accuracy=float((yes == truth)[test].mean()),
+            accuracy_tuned=float((tuned == truth)[test].mean()),
+            f1=f1(truth[test], yes[test]),
+            f1_tuned=f1(truth[test], tuned[test]),
+            macro_f1=_mean_of_defined(f1(truth[part], yes[part]) or 0 for part in parts),
+            macro_f1_tuned=_mean_of_defined(f1(truth[part], tuned[part]) or 0 for part in parts),
+        )
+
+
+def weighted_level(item: Item, answer: Answer) -> float:
+    """Levels count from 0. Without probabilities it is the level answered, and NaN if the reply is unusable."""
+    if answer.key is None:
+        return nan
+    probs = answer.probs or {answer.key: 1.0}
+    return round(sum(level * probs.get(option.key, 0) for level, option in enumerate(item.options)), 12)
+
+
+def _gold_level(item: Item) -> float:
+    given = item.extra.get("gold_score")
+    try:
+        return item.keys.index(item.gold) if given in (None, "") else float(given)
+    except (TypeError, ValueError):
+        message = f"'gold_score' should be a number, not {given!r}. Correct it."
+        raise InputError(Problem(message, item.file, item.line)) from None
+
+
+class LevelScorer:
+    """Scores the reported `score` items."""
+
+    def __init__(self, table: ItemTable) -> None:
+        self._scored = table.of_type("score") & (table.gold != NO_KEY)
+        self._at = np.flatnonzero(self._scored).tolist()
+        self._gold: Floats = np.full(len(table.items), nan)
+        self._gold[self._scored] = [_gold_level(table.items[at]) for at in self._at]
+
+    def score(self, results: Results) -> ScoreMetrics | None:
+        table, gold = results.table, self._gold
+        asked = results.asked & self._scored
+        if not asked.any():
+            return None
+        level = np.full(len(gold), nan)
+        level[self._scored] = [weighted_level(table.items[at], results.answers[at]) for at in self._at]
+        known = np.flatnonzero(~np.isnan(level) & table.counted)
+        families = [known[members] for members in _members(table.family[known])]
+        ordered = ((level[table.a] - level[table.b]) * (gold[table.a] - gold[table.b]) > 0)[table.both(asked)]
+        return ScoreMetrics(
+            items=int((asked & table.counted).sum()),
+            pairs=len(ordered),
+            spearman=_mean_of_defined(spearman(gold[family], level[family]) for family in families),
+            mae=mean(np.abs(level - gold)[table.counted]),
+            pairs_ordered=mean(ordered),
+        )

@@ -1,0 +1,173 @@
+"""The table of results: a row for each item and a set of columns for each run. Every metric is read from it."""
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from math import hypot, isnan, nan
+from operator import attrgetter
+from typing import TypeVar
+
+import numpy as np
+
+from pairspec.analysis.intervals import Flags, Floats, Ints, totals
+from pairspec.items.answers import Answer
+from pairspec.items.item import Item, QuestionType
+
+Name = TypeVar("Name", bound=Hashable)
+NO_KEY = -1
+_NEVER_ASKED = Answer(status="failed")
+
+
+def encode(values: Iterable[Name]) -> tuple[Ints, list[Name]]:
+    """A number for each value, and the distinct values in order of appearance."""
+    values = list(values)
+    codes = {value: code for code, value in enumerate(dict.fromkeys(values))}
+    return np.fromiter(map(codes.__getitem__, values), np.int64, len(values)), list(codes)
+
+
+def defined(value: float) -> float | None:
+    return None if isnan(value) else float(value)
+
+
+def mean(values: Floats | Flags) -> float | None:
+    """Of the values that are not NaN."""
+    known = values[~np.isnan(values)]
+    return float(known.mean()) if len(known) else None
+
+
+def _repeated_originals(items: Sequence[Item], pairs: list[list[int]]) -> Iterator[int]:
+    """Halves that stand in several pairs of one group with different partners, but for the one with the first id."""
+    holders: dict[tuple[str, str], list[tuple[int, int]]] = {}
+    for a, b in pairs:
+        if (group := items[a].group) is not None:
+            holders.setdefault((group, items[a].text), []).append((a, b))
+            holders.setdefault((group, items[b].text), []).append((b, a))
+    for alike in (alike for alike in holders.values() if len(alike) > 1):
+        copies: dict[tuple[str, str], list[tuple[int, int]]] = {}
+        for half, partner in alike:
+            copies.setdefault((items[half].digest, items[half].gold), []).append((half, partner))
+        for same in copies.values():
+            if len({items[partner].text for _, partner in same}) > 1:
+                yield from sorted((half for half, _ in same), key=lambda at: items[at].id)[1:]
+
+
+class ItemTable:
+    """The reported items. Pair i is items `a[i]` and `b[i]`; the pairs that must agree are `same_a` and `same_b`."""
+
+    def __init__(self, items: Sequence[Item]) -> None:
+        self.items = items
+        self.ids = [item.id for item in items]
+        self.family, self.families = encode([item.family for item in items])
+        self._type, self._types = encode([item.type for item in items])
+        self._labels: list[dict[str, int]] = [{} for _ in self.families]
+        self.labels: list[tuple[int, str]] = []
+        """(family, key) for each answer that is gold or predicted."""
+        self.gold = self.label([item.gold or None for item in items])
+        self.cluster, self.cluster_names = encode([item.cluster for item in items])
+        self.clusters, self.largest_cluster = len(self.cluster_names), int(np.bincount(self.cluster).max())
+        waiting: dict[str, int] = {}
+        halves: list[int] = []
+        for at, item in enumerate(items):
+            if item.pair_id is not None and (first := waiting.setdefault(item.pair_id, at)) != at:
+                halves += first, at
+        pairs = np.array(halves, np.int64).reshape(-1, 2)
+        agree = np.array([items[at].expect == "same" for at in halves[::2]], bool)
+        self.a, self.b = pairs[~agree].T
+        self.same_a, self.same_b = pairs[agree].T
+        self.unpaired = len(items) - len(halves)
+        self.distinct = np.ones(len(items), bool)
+        """An original with several edits stands in each of their pairs, and is distinct in one."""
+        self.distinct[list(_repeated_originals(items, pairs.tolist() if self.largest_cluster > 2 else []))] = False
+        self.counted: Flags = self.distinct & (self.gold != NO_KEY)
+        """The items that accuracy is over."""
+
+    def label(self, keys: Sequence[str | None]) -> Ints:
+        """A number for each item's key. The same key in two families is two answers."""
+        code, distinct = encode(keys)
+        used, index = np.unique(self.family * len(distinct) + code, return_inverse=True)
+        numbers = []
+        for both in used.tolist():
+            family, key = both // len(distinct), distinct[both % len(distinct)]
+            if key is not None and key not in self._labels[family]:
+                self._labels[family][key] = len(self.labels)
+                self.labels.append((family, key))
+            numbers.append(NO_KEY if key is None else self._labels[family][key])
+        return np.array(numbers, np.int64)[index]
+
+    def of_type(self, type: QuestionType) -> Flags:
+        return np.array([name == type for name in self._types])[self._type]
+
+    @cached_property
+    def chance(self) -> Floats:
+        return np.array([1 / len(item.options) for item in self.items])
+
+    def by_cluster(self, values: Flags | Ints, among: Flags, *, pairs: bool = False) -> tuple[Floats, Floats]:
+        """Each cluster's sum of the values and its size, over the items (or pairs) chosen by `among`."""
+        cluster = (self.cluster[self.a] if pairs else self.cluster)[among]
+        sizes = np.bincount(cluster).astype(float)
+        return totals(cluster, values[among])[sizes > 0], sizes[sizes > 0]
+
+    def both(self, flags: Flags) -> Flags:
+        """For each pair, whether both halves are flagged."""
+        both: Flags = flags[self.a] & flags[self.b]
+        return both
+
+
+class Results:
+    """One run's answers, in the order of the table. A number that is unknown is NaN."""
+
+    def __init__(self, table: ItemTable, answers: Mapping[str, Answer]) -> None:
+        self.table = table
+        self.answers = [answers.get(item_id, _NEVER_ASKED) for item_id in table.ids]
+        self.asked = np.array([answer is not _NEVER_ASKED for answer in self.answers])
+        self.key = table.label([answer.key for answer in self.answers])
+        self.usable: Flags = self.key != NO_KEY
+        self.right: Flags = self.usable & (self.key == table.gold)
+        self.scored: Flags = self.asked & table.counted
+        self.pair_asked, self.pair_right = table.both(self.asked), table.both(self.right)
+
+    @cached_property
+    def replied(self) -> Flags:
+        """The call came back, whatever it said."""
+        replied = self.usable.copy()
+        replied[~self.usable] = [self.answers[at].status != "failed" for at in np.flatnonzero(~self.usable).tolist()]
+        return replied
+
+    @cached_property
+    def confidence(self) -> Floats:
+        """The top probability, rounded so that rescaling does not break a tie."""
+        top = np.array([max(answer.probs.values()) if answer.probs else nan for answer in self.answers], float)
+        return np.where(self.usable, top.round(12), nan)
+
+    @cached_property
+    def rated(self) -> Flags:
+        """Scored, and with probabilities."""
+        rated: Flags = self.scored & ~np.isnan(self.confidence)
+        return rated
+
+    @cached_property
+    def brier(self) -> Floats:
+        squared_error = [
+            hypot(*answer.probs.values()) ** 2 - 2 * answer.probs.get(item.gold, 0) + 1 if answer.probs else nan
+            for item, answer in zip(self.table.items, self.answers, strict=True)
+        ]
+        # Yes and no are wrong by the same amount, and only one of them counts.
+        halved = np.where(self.table.of_type("noul"), 0.5, 1)
+        return np.where(self.usable & self.scored, np.maximum(squared_error, 0) * halved, nan)
+
+    @cached_property
+    def latency(self) -> Floats:
+        taken = _numbers([None if answer.packed else answer.latency_ms for answer in self.answers])
+        return np.where(self.replied & self.table.distinct, taken, nan)
+
+    @cached_property
+    def cost(self) -> Floats:
+        """A call that never came back billed no tokens, unless it says so."""
+        cost = self.amounts("cost_usd")
+        return np.where(self.replied, cost, np.nan_to_num(cost))
+
+    def amounts(self, name: str) -> Floats:
+        return _numbers(list(map(attrgetter(name), self.answers)))
+
+
+def _numbers(values: list[float | None]) -> Floats:
+    return np.fromiter([nan if value is None else value for value in values], float, len(values))

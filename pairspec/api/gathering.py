@@ -1,0 +1,124 @@
+"""Gathering the answers that a report is built from: stored runs and answers files. Nothing here calls a model."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from pairspec.api.inputs import listed, narrow
+from pairspec.api.project import ItemSet, Project
+from pairspec.core.config import Config
+from pairspec.core.errors import PairsError
+from pairspec.core.files import PathName
+from pairspec.core.text import count, shorten, suggest
+from pairspec.items.answers import Run, RunSet
+from pairspec.runners.history import prompts_tried, read_run, split_by_version
+from pairspec.runners.prices import own_rates, recorded_rates
+from pairspec.runners.prompts.variants import expand_variants, variant_names
+from pairspec.runners.providers.base import Usage
+from pairspec.runners.store.runs import StoredRun
+from pairspec.runners.store.store import Store
+
+
+def gather(
+    project: Project,
+    items: ItemSet,
+    models: str | Iterable[str] = (),
+    variants: str | Iterable[str] = (),
+    answers: PathName | Iterable[PathName] = (),
+) -> RunSet:
+    """The runs named, then the other answers files. With neither, every stored run that answered these items."""
+    variants = expand_variants(listed(variants))
+    from_files, notes = answers_files(project, items, answers)
+    notes = [*items.notes, *notes]
+    names = [
+        model if model in from_files else run_name(model, variant)
+        for model in listed(models)
+        for variant in variants or ["default"]
+    ]
+    names = list(dict.fromkeys([*names, *from_files]))
+    if names and set(names) <= set(from_files):
+        return run_set_of([from_files[name] for name in names], notes)
+    with project.open_store() as store:
+        wanted = {name: store.runs.find(name) for name in names if name not in from_files}
+        wanted = wanted if names else _latest(store, variants, project.settings)
+        runs = {name: read_run(store, name, run, items.whole, project.settings) for name, run in wanted.items()}
+        chosen = [(from_files | runs)[name] for name in names] or [run for run in runs.values() if run.answers]
+        run_set = run_set_of(chosen, notes)
+        add_store_facts(run_set, project, store, items)
+    return run_set
+
+
+def run_name(model: str, variant: str) -> str:
+    base, mark, steps = model.rpartition("~")
+    if not (mark and steps.isdigit()):
+        base, mark, steps = model, "", ""
+    return (base.removesuffix("@default") if variant == "default" else f"{base}@{variant}") + mark + steps
+
+
+def _latest(store: Store, variants: list[str], settings: Config) -> dict[str, StoredRun]:
+    latest = store.runs.latest()
+    known = [*variant_names(settings), *(run.settings["variant"] for run in latest.values())]
+    for variant in variants:
+        if variant not in known:
+            raise PairsError(f"There is no variant '{variant}'. {suggest(variant, dict.fromkeys(known))}")
+    return {name: run for name, run in latest.items() if not variants or run.settings["variant"] in variants}
+
+
+def answers_files(
+    project: Project, items: ItemSet, files: PathName | Iterable[PathName]
+) -> tuple[dict[str, Run], list[str]]:
+    runs: dict[str, Run] = {}
+    notes: list[str] = []
+    for file in dict.fromkeys(map(Path, listed(files))):
+        from pairspec.items.formats.answers import read_answers
+
+        run, file_notes = read_answers(file, items.whole, items.selected, project.encoding)
+        if run.name in runs:
+            raise PairsError(f"Two answers files would both be the run '{run.name}'. Rename {file}.")
+        _price(run, project.settings)
+        runs[run.name] = run
+        notes += file_notes
+    return runs, notes
+
+
+def _price(run: Run, settings: Config) -> None:
+    own = settings.models.get(run.name)
+    given = own_rates(own.price) if own and own.price else None
+    for answer in run.answers.values():
+        if answer.cost_usd is not None or answer.input_tokens is None:
+            continue
+        rates = given or (recorded_rates(answer.served) if answer.served else None)
+        # Without a count of output tokens, only a model whose output is free has a known cost.
+        if rates and (answer.output_tokens is not None or not rates.tiers[0][1].output):
+            answer.cost_usd = rates.cost(Usage(answer.input_tokens, answer.output_tokens or 0))
+            run.price = run.price or rates.per_million()
+
+
+def run_set_of(runs: Iterable[Run], notes: Iterable[str]) -> RunSet:
+    run_set = RunSet(runs=[], notes=list(notes))
+    for run in runs:
+        versions, version_notes = split_by_version(run)
+        run_set.runs += versions
+        run_set.notes += version_notes + _trouble_with(run)
+    return run_set
+
+
+def _trouble_with(run: Run) -> list[str]:
+    remedies = {
+        "failed": "Run again to retry.",
+        "truncated": "Give the model a larger `max_tokens` in pairs.yaml.",
+        "unreadable": "Such replies count as wrong.",
+    }
+    unusable = [(item, answer) for item, answer in run.answers.items() if answer.detail]
+    notes = []
+    for status, remedy in remedies.items():
+        if found := [(item, answer) for item, answer in unusable if answer.status == status]:
+            item, answer = found[0]
+            example = f"{item}: {shorten(answer.detail or '', 240).rstrip('.')}"
+            notes.append(f"{run.name} has {count(len(found), f'{status} answer')} ({example}). {remedy}")
+    return notes
+
+
+def add_store_facts(run_set: RunSet, project: Project, store: Store, items: ItemSet) -> None:
+    run_set.total_spend = store.calls.spend()
+    if project.split == "test":
+        run_set.prompts_tried_on_test = prompts_tried(store, narrow(items.whole, split="test"), project.settings)

@@ -1,0 +1,82 @@
+"""A project: its settings, its store, and the part of its items that a command works on."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, load, narrow
+from pairspec.core.config import CONFIG_FILE, Config, load_config
+from pairspec.core.files import PathName
+from pairspec.items.formats.overwriting import Content, check_output
+from pairspec.items.formats.read import find_files
+from pairspec.items.item import Item
+from pairspec.items.splits import Split, split_violations
+from pairspec.runners.store.database import store_file
+from pairspec.spec.origin import OUTDATED, outdated
+
+if TYPE_CHECKING:
+    from pairspec.runners.client import Client
+    from pairspec.runners.store.store import Store
+    from pairspec.runners.watcher import Watcher
+
+
+class ItemSet(NamedTuple):
+    whole: list[Item]
+    selected: list[Item]
+    """What the project's `split` and `limit` keep."""
+    notes: list[str]
+
+
+@dataclass
+class Project:
+    """The working folder's store and settings, or others. It takes the keywords that the other functions share."""
+
+    store: PathName = DEFAULT_STORE
+    config: PathName | None = None
+    split: Split | None = None
+    limit: int | None = None
+    encoding: str | None = None
+    """That of CSV and TSV files which are not Unicode."""
+
+    @cached_property
+    def settings(self) -> Config:
+        return load_config(self.config)
+
+    def load(self, items: ItemSource = DEFAULT_ITEMS) -> ItemSet:
+        whole = load(items, encoding=self.encoding)
+        selected = narrow(whole, split=self.split, limit=self.limit)
+        notes = [f"{item.file} {OUTDATED}" for item in outdated(whole)]
+        if violation := next(split_violations(whole), None):
+            notes.append(f"{violation[0].file}:{violation[0].line}: {violation[1]}")
+        return ItemSet(whole, selected, notes)
+
+    @contextmanager
+    def open_store(self, *, write: bool = False) -> Iterator["Store"]:
+        from pairspec.runners.store.store import Store
+
+        with closing(Store(Path(self.store), write=write)) as store:
+            yield store
+
+    @contextmanager
+    def client(self, watcher: "Watcher | None" = None, *, dry: bool = False, **limits: Any) -> Iterator["Client"]:
+        """A client for any number of asks. `limits` are `concurrency`, `rpm`, `max_cost`, `pack` and `batch`."""
+        from pairspec.runners.client import Client
+        from pairspec.runners.dispatch import Limits
+        from pairspec.runners.watcher import Watcher
+
+        checked, settings = Limits(**limits), self.settings
+        with (
+            self.open_store(write=not dry) as store,
+            closing(Client(store, settings, checked, watcher or Watcher())) as client,
+        ):
+            yield client
+
+    def check_output(self, path: Path, writes: Content | None, inputs: Iterable[object]) -> None:
+        """Refuse to replace what the command reads, or a file of another kind. `inputs` may hold more than paths."""
+        paths = [Path(each) for each in inputs if isinstance(each, str | PathLike)]
+        own = [Path(self.config or CONFIG_FILE), store_file(Path(self.store))]
+        check_output(path, writes, [*find_files(filter(Path.exists, paths)), *own])

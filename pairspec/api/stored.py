@@ -1,0 +1,174 @@
+"""What the store holds: its runs, their history, and changes to them. Nothing here calls a model."""
+
+from collections.abc import Callable, Iterable
+from contextlib import closing, suppress
+from dataclasses import replace
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+
+from pairspec.analysis.metrics import RunMetrics, Scoring
+from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, listed
+from pairspec.api.project import Project
+from pairspec.core.errors import PairsError
+from pairspec.core.files import PathName
+from pairspec.core.jsonfile import Json
+from pairspec.core.text import count, iso_time, suggest
+from pairspec.report.shown import Exchange, Shown
+from pairspec.report.stored import RunEntry, RunHistory, RunList
+from pairspec.runners.history import read_run
+from pairspec.runners.plan import RunPlan
+from pairspec.runners.providers.base import UNDECLARED, parse_reply
+from pairspec.runners.store.database import store_file
+from pairspec.runners.store.runs import StoredRun, split_name
+from pairspec.runners.store.store import Merged, Store
+
+_SETTING_NAMES = {"kind": "model", "id": "model", "base_url": "base URL", "examples": "worked examples"}
+
+
+def list_runs(*, store: PathName = DEFAULT_STORE, config: PathName | None = None) -> RunList:
+    """The latest run of each name, with its dates, versions, scores and spend."""
+    project = Project(store, config)
+    with project.open_store() as opened:
+        describe = _describer(project, opened)
+        entries = []
+        for name in opened.runs.names():
+            latest, *earlier = opened.runs.history(name)
+            spend = sum((opened.calls.spend(run.id) for run in earlier), opened.calls.spend(latest.id))
+            entries.append(replace(describe(name, latest), earlier=len(earlier), spend=spend))
+        return RunList(entries, opened.calls.spend())
+
+
+def run_history(name: str, *, store: PathName = DEFAULT_STORE, config: PathName | None = None) -> RunHistory:
+    """Every run of one name, oldest first, each with what changed since the one before."""
+    project = Project(store, config)
+    with project.open_store() as opened:
+        describe, name = _describer(project, opened), opened.runs.find(name).name
+        history = opened.runs.history(name)
+        entries = [describe(f"{name}~{steps}" if steps else name, run) for steps, run in enumerate(history)]
+        for (later, earlier), (entry, before) in zip(pairwise(history), pairwise(entries), strict=True):
+            entry.changed = _changed_settings(earlier, later)
+            if entry.served and before.served and entry.served != before.served:
+                entry.changed.append("served version")
+            entry.shared_items, entry.answers_changed = opened.runs.changes(earlier, later)
+        return RunHistory(name, entries[::-1])
+
+
+def _describer(project: Project, store: Store) -> Callable[[str, StoredRun], RunEntry]:
+    @cache
+    def scoring() -> Scoring | None:
+        with suppress(PairsError):
+            return Scoring(project.load().whole)
+        return None
+
+    def describe(name: str, run: StoredRun) -> RunEntry:
+        scores, model = run.scores or {}, run.settings["model"]
+        # A run that was cut short, or made by a version that recorded no scores, is scored on ./items.
+        if not scores and (on := scoring()):
+            metrics = RunMetrics(read_run(store, name, run, on.table.items, project.settings), on)
+            scores = {key: getattr(metrics, key) for key in RunEntry.SCORES} if metrics.items else {}
+        last_answer, served = store.runs.activity(run)
+        return RunEntry(
+            name=name,
+            model=model["name"],
+            variant=run.settings["variant"],
+            version=None if model["version"].startswith(UNDECLARED) else model["version"] or None,
+            served=served,
+            started_at=iso_time(run.started),
+            last_answer_at=iso_time(last_answer),
+            spend=store.calls.spend(run.id),
+            **scores,
+        )
+
+    return describe
+
+
+def _changed_settings(earlier: StoredRun, later: StoredRun) -> list[str]:
+    def flat(settings: Json) -> Json:
+        model = {name: value for name, value in settings["model"].items() if name not in ("name", "settings")}
+        model["version"] = "" if model["version"].startswith(UNDECLARED) else model["version"]
+        prompt = {f"prompt: {name}": value for name, value in settings["prompt"].items()}
+        return {**model, **settings["model"]["settings"], **prompt, "examples": settings["examples"]}
+
+    old, new = flat(earlier.settings), flat(later.settings)
+    return list(dict.fromkeys(_SETTING_NAMES.get(name, name) for name in old | new if old.get(name) != new.get(name)))
+
+
+def _named(store: Store, name: str) -> list[StoredRun]:
+    """`jev` is every run of that name; `jev~1` and `jev~0` are one each."""
+    found = store.runs.find(name)
+    return store.runs.history(name) or [found]
+
+
+def _existing(store: PathName) -> Project:
+    if not store_file(Path(store)).is_file():
+        raise PairsError(f"There is no store at {store}. Check the path.")
+    return Project(store)
+
+
+def remove_run(
+    name: str, *, store: PathName = DEFAULT_STORE, confirm: Callable[[str], object] = lambda what: None
+) -> int:
+    """Delete a run with its history, and the answers that no other run uses. Gives how many answers went.
+
+    `confirm` is told what is about to go, and may raise.
+    """
+    with _existing(store).open_store(write=True) as opened:
+        runs = _named(opened, name)
+        earlier = f" and its {count(len(runs) - 1, 'earlier run')}" if len(runs) > 1 else ""
+        confirm(f"This deletes {name}{earlier}. Answers that no other run uses would have to be paid for again.")
+        return opened.runs.remove(runs)
+
+
+def rename_run(old: str, new: str, *, store: PathName = DEFAULT_STORE) -> None:
+    """Rename a run with its history, or give one earlier run such as `jev~1` a name of its own."""
+    if not new.strip() or split_name(new)[0] != new or new.endswith("@default"):
+        raise PairsError(f"'{new}' cannot name a run. Choose a name that does not end in ~N or @default.")
+    with _existing(store).open_store(write=True) as opened, opened.transaction():
+        runs = _named(opened, old)
+        if opened.runs.history(new, 1):
+            raise PairsError(f"The store already has a run '{new}'. Choose another name, or remove that run first.")
+        for run in runs:
+            opened.runs.save(replace(run, name=new))
+
+
+def merge_store(other: PathName, *, store: PathName = DEFAULT_STORE) -> Merged:
+    """Add the runs and calls of another store, which is left as it is. Merging it again adds nothing."""
+    source = store_file(Path(_existing(other).store))
+    if (own := store_file(Path(store))).exists() and own.samefile(source):
+        raise PairsError(f"{other} is this project's own store. Name another.")
+    with closing(Store(source, write=False)) as theirs, Project(store).open_store(write=True) as opened:
+        return opened.merge(theirs)
+
+
+def show(
+    id: str,
+    items: ItemSource = DEFAULT_ITEMS,
+    *,
+    models: str | Iterable[str] = (),
+    store: PathName = DEFAULT_STORE,
+    config: PathName | None = None,
+    encoding: str | None = None,
+) -> Shown:
+    """An item or a pair, with the exact request and the raw reply of each run named, or else of every stored run."""
+    project = Project(store, config, encoding=encoding)
+    whole, _, notes = project.load(items)
+    chosen = [item for item in whole if item.id == id] or [item for item in whole if item.pair_id == id]
+    if not chosen:
+        raise PairsError(f"There is no item or pair '{id}'. {suggest(id, (item.id for item in whole[:20_000]))}")
+    halves = [item for item in whole if item.pair_id == chosen[0].pair_id] if chosen[0].pair_id else chosen
+    exchanges = []
+    with project.open_store() as opened:
+        names = listed(models)
+        for name, stored in ({name: opened.runs.find(name) for name in names} or opened.runs.latest()).items():
+            plan = RunPlan.from_settings(name, stored.settings, project.settings)
+            answers = read_run(opened, name, stored, chosen, project.settings).answers
+            for item in (item for item in chosen if names or item.id in answers):
+                answer, request = answers.get(item.id), plan.request(item)
+                raw = opened.calls.raw_reply(answer.call) if answer and answer.call else None
+                if raw and raw.packed_request:
+                    request["body"] = parse_reply(raw.packed_request)
+                elif answer and answer.packed:
+                    notes.append(f"{name} sent {item.id} with other questions, which the store did not record.")
+                exchanges.append(Exchange(name, item.id, answer, request, raw.text if raw else None))
+    return Shown(id, halves, exchanges, notes)

@@ -1,0 +1,1 @@
+"""Drafting, reviewing and fixing pairs, in users' own files."""

@@ -1,0 +1,69 @@
+"""A model's reply as spec entries. The reply is untrusted: only known fields are taken from it, and only as data."""
+
+import json
+import re
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+from pairspec.authoring.drafting.targets import Target
+from pairspec.core.validation import as_typed
+from pairspec.items.formats.record import plain_json
+from pairspec.items.keys import match_key
+from pairspec.spec.question import Question
+
+_OBJECT = re.compile(r'\{\s*"')
+_KIND = re.compile(r"[a-z][a-z0-9_]{0,39}")
+_EDIT_KEYS = ("path", "replace", "with", "remove")
+# Models put real line breaks inside strings.
+_decode = json.JSONDecoder(strict=False).raw_decode
+
+
+def drafts_in(reply: str, numbers: Collection[int]) -> dict[int, dict[str, Any]]:
+    """The drafts by the number of their target, whatever prose, fences or lists surround them. The last one counts."""
+    drafts: dict[int, dict[str, Any]] = {}
+    for position, draft in enumerate(_objects_with_an_edit(reply), 1):
+        given = str(draft.get("n", position))
+        drafts |= {number: draft for number in numbers if str(number) == given}
+    return drafts
+
+
+def _objects_with_an_edit(reply: str) -> Iterator[dict[str, Any]]:
+    at = 0
+    while opening := _OBJECT.search(reply, at):
+        at = opening.start() + 1
+        try:
+            found, end = _decode(reply, opening.start())
+        except ValueError:
+            continue
+        except RecursionError:
+            return
+        if "edit" in found:
+            yield found
+            at = end
+
+
+def entry_from(draft: Mapping[str, Any], target: Target, question: Question, own: Mapping[str, Any]) -> dict[str, Any]:
+    """`own` holds the question's fields that the spec's heading lacks. Raises ValueError with the reason."""
+    edit = draft["edit"]
+    if not isinstance(edit, dict):
+        raise ValueError("'edit' should be an object.")
+    kind, difficulty = edit.get("kind"), draft.get("difficulty")
+    entry = {
+        "state": draft.get("state") if target.state is None else target.state,
+        **own,
+        "gold": _key(draft, question),
+        "edit": {name: edit[name] for name in _EDIT_KEYS if name in edit}
+        | {
+            "gold": _key(edit, question),
+            "kind": kind if isinstance(kind, str) and _KIND.fullmatch(kind) else target.kind,
+        },
+        "difficulty": difficulty if difficulty in ("easy", "hard") else target.difficulty,
+        "author": "model",
+        "draft": True,
+    }
+    return {name: plain_json(value, name) for name, value in entry.items()}
+
+
+def _key(holder: Mapping[str, Any], question: Question) -> str:
+    typed = str(as_typed(holder.get("gold", "")))
+    return match_key(typed, question.options, question.type) or typed

@@ -1,0 +1,82 @@
+"""What a spec lacks most, one pair at a time: answers, contrasts between them, kinds of edit and hard pairs."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import permutations
+
+from pairspec.items.item import Difficulty, Pair, State
+from pairspec.spec.question import Question
+
+HARD_SHARE = 0.4
+KINDS = {
+    "negation": "add, remove or move a negation",
+    "number": "move an amount or a count across a limit",
+    "entity": "swap the thing or the party concerned",
+    "verb_swap": "change what is done or asked for",
+    "time_frame": "move something between past, present and future",
+    "modality": "turn a fact into a wish, a doubt or a plan, or back",
+    "speaker": "change who says or does it",
+    "target": "change whom or what it is aimed at",
+    "quantifier": "change how many it holds for: one, some, all",
+    "condition": "add or remove a condition",
+    "exception": "add or remove an exception",
+    "missing_detail": "remove or supply a detail that the answer needs",
+}
+
+
+@dataclass(frozen=True)
+class Target:
+    before: str
+    after: str
+    kind: str
+    difficulty: Difficulty
+    state: State | None = None
+    """One of the user's own inputs, which the model labels and edits but does not write."""
+    rejected: str | None = None
+    """The last attempt at it, and why that was turned down."""
+
+
+class Coverage:
+    """Counts what is there or on order, and hands out what is rarest."""
+
+    def __init__(
+        self, question: Question, pairs: Iterable[Pair], ordered: Iterable[Target], given_up: Iterable[Target]
+    ):
+        self._places = {option.key: place for place, option in enumerate(question.options)}
+        self._is_scale = question.ordered or question.type == "score"
+        self._answers: Counter[str] = Counter()
+        self._written_out: Counter[str] = Counter()
+        self._contrasts: Counter[frozenset[str]] = Counter()
+        self._kinds = Counter(dict.fromkeys(KINDS, 0))
+        self._difficulties: Counter[str | None] = Counter()
+        for a, b in pairs:
+            self._count(a.gold, b.gold, a.edit, a.difficulty)
+        for target in ordered:
+            self._count(target.before, target.after, target.kind, target.difficulty)
+        # What could not be written counts as covered, or it would be asked for again and again.
+        for target in given_up:
+            self._count(target.before, target.after, target.kind, None)
+
+    def next_target(self, state: State | None = None) -> Target:
+        rarest = min(self._places, key=self._answers.__getitem__)
+        partner = min((key for key in self._places if key != rarest), key=lambda key: self._cost(rarest, key))
+        before, after = min(permutations((rarest, partner)), key=lambda keys: self._written_out[keys[0]])
+        kind = min(self._kinds, key=self._kinds.__getitem__)
+        hard, easy = self._difficulties["hard"], self._difficulties["easy"]
+        difficulty: Difficulty = "hard" if hard + 0.5 <= HARD_SHARE * (hard + easy + 1) else "easy"
+        self._written_out[before] += 1
+        self._count(before, after, kind, difficulty)
+        return Target(before, after, kind, difficulty, state)
+
+    def _cost(self, key: str, partner: str) -> int:
+        # One small edit seldom crosses a whole scale, so near levels come first.
+        distance = abs(self._places[key] - self._places[partner]) if self._is_scale else 0
+        return 2 * (self._contrasts[frozenset((key, partner))] + distance) + self._answers[partner]
+
+    def _count(self, first: str, second: str, kind: str | None, difficulty: str | None) -> None:
+        self._answers.update((first, second))
+        self._contrasts[frozenset((first, second))] += 1
+        self._difficulties[difficulty] += 1
+        if kind is not None:
+            self._kinds[kind] += 1

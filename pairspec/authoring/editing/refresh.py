@@ -1,0 +1,47 @@
+"""Generated files, kept in step with a spec whose written pairs have changed."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pairspec.authoring.editing.specfile import SpecFile
+from pairspec.core.errors import PairsError
+from pairspec.core.yamlfile import read_yaml
+from pairspec.items.formats.previous import read_previous, remember_dev
+from pairspec.items.item import Item
+from pairspec.items.splits import assign_splits
+from pairspec.spec.origin import Origin, generated_from, origin_of, specs_digest, specs_of, still_gives
+from pairspec.spec.output import output_for
+
+
+def counterparts(file: Path) -> list[Path]:
+    """A spec's generated files, or a generated file's specs."""
+    return specs_of(file) or generated_from(file)
+
+
+def refresh(path: Path, spec: SpecFile) -> bool:
+    """Replace the spec's written pairs in a generated file, and say whether that changed it.
+
+    The templates' pairs stay as they are.
+    """
+    previous = read_previous([path])
+    items = _with_written_pairs(previous.items, spec)
+    items, _ = assign_splits(items, previous, {item.group for item in items if item.group})
+    origin, specs = origin_of(path) or Origin([spec.path.name]), specs_of(path)
+    # The digest says that the file is all that its specs give, which a changed template would belie.
+    is_whole = specs and origin.seed is not None and still_gives(specs, origin._replace(digest=None), items)
+    output = output_for(path, items, origin._replace(digest=specs_digest(map(read_yaml, specs)) if is_whole else None))
+    status = output.status
+    if status in ("edited", "foreign"):
+        how = "was edited by hand" if status == "edited" else "was not written by `pairs generate`"
+        raise PairsError(f"{path} {how}, so it was not updated. Make it again from {spec.path}.")
+    if status != "same":
+        remember_dev(previous, items, [path])
+        output.write()
+        output.write_companion()
+    return status != "same"
+
+
+def _with_written_pairs(items: Sequence[Item], spec: SpecFile) -> list[Item]:
+    start = next((at for at, item in enumerate(items) if item.family == spec.family), len(items))
+    kept = [item for item in items[start:] if item.family != spec.family or spec.is_templated(str(item.pair_id))]
+    return [*items[:start], *spec.items, *kept]

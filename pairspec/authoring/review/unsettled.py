@@ -1,0 +1,186 @@
+"""What is waiting for a person: doubtful labels, drafts and lapsed sign-offs. Nothing here calls a model."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from pairspec.authoring.editing.refresh import counterparts
+from pairspec.authoring.editing.settling import as_pair, is_draft
+from pairspec.authoring.editing.specfile import SpecFile
+from pairspec.authoring.review.item import ReviewItem
+from pairspec.core.config import LintSettings
+from pairspec.core.errors import PairsError
+from pairspec.core.text import count
+from pairspec.items.answers import Run
+from pairspec.items.checks import check_items
+from pairspec.items.formats.read import find_files
+from pairspec.items.item import Item
+from pairspec.spec.output import is_sealed
+from pairspec.validators.doubts import JUDGE_VARIANTS, Doubt, doubtful_labels, judged_labels, voters
+from pairspec.validators.registry import choose_rules
+from pairspec.validators.sources import Source, read_files, versions
+from pairspec.validators.suite import Case, Suite, case_name, ignored_by
+
+
+class Answered(NamedTuple):
+    """One version of the set, with its runs."""
+
+    items: Sequence[Item]
+    stored: Sequence[Run]
+    """Where a judge's runs are."""
+    against: Sequence[Run]
+    """The runs that labels are held against."""
+
+
+def reviewable(named: Sequence[Source]) -> list[Source]:
+    """The sources, with their specs and generated files. Raises InputError unless all are sound."""
+    files = [source.path for source in named]
+    others = find_files([*files, *(other for file in files for other in counterparts(file))])[len(files) :]
+    sources = read_files([*files, *others]) if others else list(named)
+    for source in sources:
+        source.generated = source.generated or is_sealed(source.path)
+    problems = [problem for source in sources for problem in source.problems]
+    for items in versions(sources):
+        check_items(items, problems)
+    return sources
+
+
+@dataclass
+class Unsettled:
+    sources: Sequence[Source]
+    settings: LintSettings
+    judge: str | None
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def made_from_specs(self) -> dict[Path, set[str]]:
+        """The items files that must follow a change to a spec, each with its families."""
+        return {
+            source.path: {item.family for item in source.items}
+            for source in self.sources
+            if source.generated or (not source.is_spec and any(item.pair_id in self._written for item in source.items))
+        }
+
+    @property
+    def spec_items(self) -> dict[Path, list[Item]]:
+        return {
+            source.path: list({item.id: item for item in (*source.previous, *source.items)}.values())
+            for source in self.sources
+            if source.is_spec
+        }
+
+    def queue(self, sets: Sequence[Answered], everything: bool) -> list[ReviewItem]:
+        """The most doubtful first, and the rest in file order."""
+        cases = {case_name(case[0]): case for case in Suite(items=sets[0].items).cases}
+        queue: dict[str, ReviewItem] = {}
+        outdated = set()
+        for answered in sets:
+            for case, doubt in self._doubts(*answered):
+                current = cases.get(name := case_name(case[0]), case)
+                if as_pair(current).fingerprint != as_pair(case).fingerprint:
+                    if case[0].pair_id in self._written:
+                        outdated.add(name)
+                        continue
+                    current = case  # Its template was generated with another seed.
+                if not as_pair(current).signed_off:
+                    entry = queue.setdefault(name, self._entry(current))
+                    entry.doubt = max(entry.doubt or 0, doubt.score)
+                    if as_pair(current).fingerprint == entry.fingerprint:
+                        entry.reasons = list(dict.fromkeys([*entry.reasons, _on_half(entry, doubt)]))
+        if outdated := outdated.difference(queue):
+            self.notes.append(f"Left out {count(len(outdated), 'doubt')} on items that their spec no longer gives.")
+        queue = dict(sorted(queue.items(), key=lambda entry: -(entry[1].doubt or 0)))
+        for name, case in cases.items():
+            reason = _open_reason(case)
+            if reason or (everything and not as_pair(case).signed_off):
+                entry = queue.get(name) or self._entry(case)
+                # A template's pairs are labelled by its rules, and can be very many.
+                if not (entry.in_spec and entry.locked):
+                    queue.setdefault(name, entry).reasons += [reason] if reason else []
+        self.notes = list(dict.fromkeys(self.notes))
+        return list(queue.values())
+
+    def _doubts(
+        self, items: Sequence[Item], stored: Sequence[Run], runs: Sequence[Run]
+    ) -> Iterator[tuple[Case, Doubt]]:
+        """What `lint` flags under the same settings."""
+        chosen = choose_rules((), self.settings.ignore, self.settings.rules)
+        found: list[tuple[str, Doubt]] = []
+        if "doubtful-label" in chosen:
+            found += [("doubtful-label", one) for one in doubtful_labels(items, runs, **chosen["doubtful-label"])]
+        for judged in self._judges(items, stored):
+            for one in judged_labels(items, judged, **chosen.get("judge-unsure", {"min_margin": 0})):
+                found.append(("judge-unsure" if one.suggested is None else "judge-disagrees", one))
+        cases = {case_name(case[0]): case for case in Suite(items=items).cases} if found else {}
+        for rule, doubt in found:
+            if rule in chosen and rule not in ignored_by(case := cases[case_name(doubt.item)]):
+                yield case, doubt
+
+    def _judges(self, items: Sequence[Item], runs: Sequence[Run]) -> Iterable[list[Run]]:
+        """The store does not mark a judge: it is a model that was run in the judge's two option orders and no other."""
+        by_model: dict[str, list[Run]] = {}
+        for run in runs:
+            by_model.setdefault(run.model, []).append(run)
+        if (named := self.judge) is not None:
+            if named not in by_model:
+                raise PairsError(f"The store has no answers from '{named}'. Get them: `pairs lint --judge {named}`.")
+            yield [run for run in by_model[named] if run.variant in JUDGE_VARIANTS]
+            return
+        for model, own in by_model.items():
+            variants = {run.variant for run in own}
+            if variants == set(JUDGE_VARIANTS) and voters(items, own):
+                yield own
+            elif variants >= set(JUDGE_VARIANTS) and not own[0].baseline:
+                self.notes.append(f"To go through what {model} flags as a judge, add --judge {model}.")
+
+    @cached_property
+    def _specs(self) -> set[str]:
+        return {str(source.path) for source in self.sources if source.is_spec}
+
+    @cached_property
+    def _generated(self) -> set[str]:
+        return {str(source.path) for source in self.sources if source.generated}
+
+    @cached_property
+    def _written(self) -> set[str]:
+        """The ids of the specs' written pairs."""
+        ids: set[str] = set()
+        for source in self.sources:
+            if source.is_spec and source.items:
+                ids.update(SpecFile(source.path, previous=source.items).pairs)
+        return ids
+
+    def _entry(self, case: Case) -> ReviewItem:
+        file = case[0].file
+        entry = ReviewItem(halves=list(case), in_spec=file in self._specs)
+        if file in self._generated or (entry.in_spec and entry.id not in self._written):
+            from_spec = any(item.family == case[0].family for s in self.sources if s.is_spec for item in s.items[:1])
+            entry.locked = (
+                "Its labels come from a template's rules. If they are wrong, correct the template."
+                if from_spec
+                else f"{file} is generated, and its spec was not found. Name the spec too."
+            )
+        elif case[-1].file != file:
+            entry.locked = "Its halves are in two files, which cannot be changed in one step. Move them into one."
+        elif entry.path.suffix.lower() == ".xlsx":
+            entry.locked = (
+                f"{file} is a workbook, whose formulas may depend on its rows and columns. "
+                "Review a copy from `pairs export --out FILE.csv`."
+            )
+        return entry
+
+
+def _open_reason(case: Case) -> str | None:
+    if as_pair(case).signed_off:
+        return None
+    if case[0].extra.get("signed_off"):
+        return "It has changed since it was signed off."
+    return "It is a draft, written and labelled by a model." if any(map(is_draft, case)) else None
+
+
+def _on_half(entry: ReviewItem, doubt: Doubt) -> str:
+    if len(entry.halves) == 1:
+        return f"{doubt.reason}."
+    return f"On {'A' if doubt.item.text == entry.halves[0].text else 'B'}, {doubt.reason}."

@@ -1,0 +1,1 @@
+"""What every layer shares: errors, text, files, YAML and JSON, and pairs.yaml."""

@@ -1,0 +1,137 @@
+"""`pairs.yaml`: the project's own models, prompt variants and lint settings."""
+
+import re
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, PrivateAttr, ValidationError, field_validator
+
+from pairspec.core.errors import InputError
+from pairspec.core.validation import Name, StrictModel, Text, problems_from
+from pairspec.core.yamlfile import read_yaml
+
+CONFIG_FILE = Path("pairs.yaml")
+
+
+def _as_list(given: Any) -> Any:
+    return [given] if isinstance(given, str) else given
+
+
+class Price(StrictModel):
+    """US dollars per million tokens."""
+
+    input: float = Field(ge=0)
+    output: float = Field(default=0, ge=0)
+    cache_read: float | None = Field(default=None, ge=0)
+    """The input price if left out."""
+    cache_write: float | None = Field(default=None, ge=0)
+    """The input price if left out."""
+
+
+class ModelSettings(StrictModel):
+    """A model under a name of your own, or settings for a built-in name."""
+
+    model: str | None = None
+    """What `-m` would take, such as `openai:gpt-6-luna`. The entry's own name if left out."""
+    base_url: str | None = None
+    """Another server. It gets no key unless `key_env` names one."""
+    key_env: str | None = None
+    """The name of the environment variable that holds the key; never the key itself."""
+    price: Price | None = None
+    """Overrides the list price."""
+    concurrency: int | None = Field(default=None, ge=1)
+    """Calls in flight."""
+    rpm: float | None = Field(default=None, gt=0)
+    """Requests a minute."""
+    timeout: float | None = Field(default=None, gt=0)
+    """Seconds to wait for a reply."""
+    max_tokens: int | None = Field(default=None, ge=1)
+    """Room for a chat model's thinking and answer."""
+    max_options: int | None = Field(default=None, ge=2)
+    max_input_tokens: int | None = Field(default=None, ge=1)
+    max_questions: int | None = Field(default=None, ge=1)
+    """Questions that the server takes in one request."""
+    system: Text | None = None
+    """Replaces the system prompt."""
+    body: dict[str, Any] = {}
+    """Fields added to every request; `null` removes one."""
+    version: Name | None = None
+    """Your own name for the model as it now stands. Stored answers are trusted for as long as this stays the same."""
+    depends_on: Annotated[list[Name], BeforeValidator(_as_list, json_schema_input_type=list[str] | str)] = []
+    """Files, folders or patterns, from the folder of this file. Stored answers are trusted until one changes."""
+
+    @field_validator("key_env")
+    @classmethod
+    def _names_a_variable(cls, name: str | None) -> str | None:
+        # The value is not repeated in the message: it may be the key.
+        if name is not None and not (name.isidentifier() and name.isupper()):
+            raise ValueError("'key_env' takes the name of a variable, such as MY_API_KEY. Put the key itself in .env.")
+        return name
+
+
+class VariantSettings(StrictModel):
+    """A change to the prompt, made for every item."""
+
+    system: Text | None = None
+    """Replaces the system prompt. Models without one get it before the question."""
+    advice: Text | None = None
+    """Follows the system prompt. Models without one get it before the question."""
+    question: Text | None = None
+    """Replaces the question; `{question}` stands for the item's own."""
+    descriptions: dict[str, Text] = {}
+    """Replaces the descriptions of these option keys."""
+    keys_only: bool = False
+    """Leaves the descriptions out."""
+    order: Literal["given", "reversed", "rotated"] = "given"
+    withhold_input: bool = False
+    """Shows the options alone."""
+    examples: str | None = None
+    """An items file or folder of worked examples, which must not be among the test items."""
+
+    @field_validator("system", "advice", "question")
+    @classmethod
+    def _has_no_slot_for_the_input(cls, text: str | None) -> str | None:
+        if slot := re.search(r"\{+ ?(?:state|input|text|options) ?\}+", text or ""):
+            raise ValueError(f"{slot[0]} would be sent as it stands. Remove it: the input and options are always sent.")
+        return text
+
+
+class LintSettings(StrictModel):
+    select: list[str] = []
+    """Only these rules; all of them if left out."""
+    ignore: list[str] = []
+    rules: dict[str, dict[str, float]] = {}
+    """Thresholds by rule, as `pairs lint --explain RULE` lists them."""
+
+
+class Config(StrictModel):
+    """Settings for `pairs`."""
+
+    models: dict[str, ModelSettings] = {}
+    variants: dict[str, VariantSettings] = {}
+    lint: LintSettings = Field(default_factory=LintSettings)
+    _folder: Path = PrivateAttr(default=Path())
+
+    @property
+    def folder(self) -> Path:
+        """Where the file lies."""
+        return self._folder
+
+
+def load_config(path: str | PathLike[str] | None = None) -> Config:
+    """The settings in `path`, or in ./pairs.yaml if there is one."""
+    if path is None and not CONFIG_FILE.exists():
+        return Config.model_construct(lint=LintSettings.model_construct())
+    path = CONFIG_FILE if path is None else Path(path)
+    document = read_yaml(path) or {}
+    if isinstance(document, dict):
+        # A heading whose entries are all commented out.
+        for heading in [name for name, value in document.items() if value in ("", None)]:
+            del document[heading]
+    try:
+        config = Config.model_validate(document)
+    except ValidationError as error:
+        raise InputError(problems_from(error, Config, document, str(path))) from None
+    config._folder = path.parent
+    return config

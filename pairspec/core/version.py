@@ -1,0 +1,3 @@
+"""The version, apart from the top of the package so that any layer can import it."""
+
+__version__ = "0.2.0"

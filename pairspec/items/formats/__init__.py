@@ -1,0 +1,1 @@
+"""Items and answers as files hold them."""

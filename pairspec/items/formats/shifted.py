@@ -1,0 +1,65 @@
+"""Whether answers that go by id alone were given to other items than those that now have their ids."""
+
+import math
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any
+
+from pairspec.items.item import Item
+
+# How often a decent model's answers are right. A weaker model's cannot be told from shifted ones.
+_RIGHT = 0.8
+# The chance of refusing a file that fits.
+_RISK = 1e-3
+_NEAR = 3
+_FEWEST = 4
+
+
+def shifted_ids(items: Sequence[Item], keys: Mapping[str, str | None], unknown: int) -> tuple[str, str] | None:
+    """An id whose answer, like those after it, is plainly that of a neighbour; and the neighbour's id.
+
+    The evidence is a likelihood ratio against chance over the best stretch of pairs. Chance allows for labels that
+    repeat in a pattern, so that a model which is wrong in a pattern is scored, not refused. `unknown` is how many of
+    the file's ids no item has.
+    """
+    units: dict[str, list[Item]] = {}
+    for item in items if keys else ():
+        units.setdefault(item.id if item.pair_id is None else f"pair:{item.pair_id}", []).append(item)
+    cases = [case for case in units.values() if case[0].gold]
+    # Halves may have changed places, so a pair is the set of its answers.
+    golds = [frozenset([item.gold for item in case]) for case in cases]
+    said = [frozenset([keys.get(item.id, "") for item in case]) for case in cases]
+    if sum(gold != given and "" not in given for gold, given in zip(golds, said, strict=True)) < _FEWEST:
+        return None
+    import numpy as np
+
+    def numbered(values: Iterable[Hashable], codes: dict[Hashable, int]) -> Any:
+        return np.array([codes.setdefault(value, len(codes)) for value in values])
+
+    def among(known: Any, wanted: Any) -> Any:
+        """How often each of `wanted` stands in `known`."""
+        known = np.sort(known)
+        return np.searchsorted(known, wanted, "right") - np.searchsorted(known, wanted)
+
+    codes: dict[Hashable, int] = {}
+    gold, given = numbered(golds, codes), numbered(said, codes)
+    family = numbered((case[0].family for case in cases), {})
+    asked = np.array(["" not in each for each in said])
+    size, fits = len(codes), gold == given
+    common = among(family * size + gold, family * size + given) / among(family, family)
+    # Ids that the file has and the items lack, or the reverse, say how far the others may have moved.
+    implied = {-unknown // len(cases[0]), int((~asked).sum())} - {0}
+    shifts = {shift for shift in {*range(-_NEAR, _NEAR + 1), *implied} if 0 < abs(shift) < len(cases)}
+    for shift in sorted(shifts, key=lambda shift: (shift not in implied, abs(shift))):
+        neighbour = np.roll(gold, -shift)
+        matches = neighbour == given
+        alike = among(gold, gold) - 1
+        patterned = (among(gold * size + neighbour, gold * size + given) - matches) / np.maximum(alike, 1)
+        chance = np.clip(np.maximum(common, patterned), 0.02, _RIGHT)
+        evidence = asked * np.log(np.where(matches, _RIGHT / chance, (1 - _RIGHT) / (1 - chance)))
+        total = np.concatenate([[0], np.cumsum(evidence)])
+        end = int(np.argmax(total - np.minimum.accumulate(total)))
+        start = end - int(np.argmin(total[end::-1]))
+        needed = math.log(len(cases) * (1 if shift in implied else len(shifts)) / _RISK)
+        if total[end] - total[start] > needed and fits[start:end].sum() < _RIGHT * matches[start:end].sum():
+            return cases[start][0].id, cases[(start + shift) % len(cases)][0].id
+    return None

@@ -1,0 +1,58 @@
+"""An items file in YAML: what the items share at the top, then each with the rest."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from pairspec.core.yamlwrite import to_yaml
+from pairspec.items.formats.rows import FILE_KEYS, FORMAT
+from pairspec.items.item import Item
+
+
+def items_to_yaml(items: Sequence[Item]) -> str:
+    return to_yaml({"format": FORMAT} | items_document(items))
+
+
+def items_document(items: Sequence[Item]) -> dict[str, Any]:
+    if not items:
+        return {"items": []}
+    family = _commonest(item.family for item in items)
+    kind = _commonest(item.type for item in items)
+    question = _commonest(item.question for item in items)
+    usual = _commonest(frozenset(item.options) for item in items)
+    shared: dict[str, Any] = {"category": family} | ({} if kind == "choice" else {"type": kind})
+    shared |= {
+        name: value
+        for name, value in items[0].extra.items()
+        if name not in (*FILE_KEYS, "split")
+        and all(name in item.extra and _same(item.extra[name], value) for item in items)
+    }
+    example = next(item for item in items if frozenset(item.options) == usual)
+    shared |= {"question": question, "options": dict(example.options if example.ordered else sorted(usual))}
+
+    def entry(item: Item) -> dict[str, Any]:
+        fields = {
+            "id": item.id,
+            "pair_id": item.pair_id,
+            "category": None if item.family == family else item.family,
+            "type": None if item.type == kind else item.type,
+            "difficulty": item.difficulty,
+            "edit": item.edit,
+            "group": item.group,
+            "state": item.state,
+            "question": None if item.question == question else item.question,
+            "options": item.keys if usual.issuperset(item.options) else dict(item.options),
+            "gold": item.gold or None,
+        }
+        own = {name: value for name, value in item.extra.items() if name not in shared}
+        return {name: value for name, value in fields.items() if value is not None} | own
+
+    return shared | {"items": list(map(entry, items))}
+
+
+def _commonest(values: Iterable[Any]) -> Any:
+    return Counter(values).most_common(1)[0][0]
+
+
+def _same(a: Any, b: Any) -> bool:
+    return a is b or repr(a) == repr(b)  # `==` would take 1 for true.

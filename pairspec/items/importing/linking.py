@@ -1,0 +1,129 @@
+"""Originals and their edits, joined into pairs."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from pairspec.core.errors import Problem
+from pairspec.items.checks import IndexedItems, different_options, different_question
+from pairspec.items.importing.convert import Example, cell_text
+from pairspec.items.item import Expect, Item
+from pairspec.items.splits import marked_split
+
+Versions = list[Example]
+"""An original, then its edits. A bad row holds its place, so that no edit is taken for another's."""
+
+
+def by_shared_column(examples: Sequence[Example], column: str, notes: list[Problem]) -> list[Versions]:
+    sets: dict[str | int, Versions] = {}
+    for at, example in enumerate(examples):
+        sets.setdefault(cell_text(example.row, column) or at, []).append(example)
+    for value, versions in sets.items():
+        if len(versions) == 1:
+            why = (
+                f"found no other row with the {column} '{value}'" if isinstance(value, str) else f"'{column}' is empty"
+            )
+            notes += _unpaired(versions, why)
+    return list(sets.values())
+
+
+def by_named_original(examples: Sequence[Example], column: str, notes: list[Problem]) -> list[Versions]:
+    """A row that names no original, or itself, is one."""
+    named = [(example, cell_text(example.row, column) or example.id) for example in examples]
+    sets: dict[str, Versions] = {}
+    for example, name in named:
+        if name == example.id and (example.items or name not in sets):  # A bad row may repeat a good one's id.
+            sets[name] = [example]
+    strays = []
+    for example, name in named:
+        if name not in sets:
+            notes += _unpaired([example], f"found no original with the id '{name}'")
+            strays.append([example])
+        elif name != example.id:
+            sets[name].append(example)
+    notes += _unpaired((versions[0] for versions in sets.values() if len(versions) == 1), "found no edit of this row")
+    return [*sets.values(), *strays]
+
+
+def by_position(originals: Sequence[Example], edits: Sequence[Example]) -> list[Versions]:
+    """Each original has the same number of edits, in order."""
+    each = len(edits) // len(originals)
+    return [[original, *edits[at * each : (at + 1) * each]] for at, original in enumerate(originals)]
+
+
+def without_bad_rows(versions: Versions, problems: list[Problem], notes: list[Problem]) -> list[Versions]:
+    """What is left of the set. An edit that makes no pair with its original is a bad row too."""
+    original, *edits = versions
+    good = [edit for edit in edits if edit.items]
+    if not original.items:
+        notes += _unpaired(good, "its original was left out")
+        return [[edit] for edit in good]
+    kept = [original]
+    for edit in good:
+        if fault := _why_no_pair(original, edit):
+            problems.append(Problem(fault, edit.items[0].file, edit.items[0].line))
+            if edit.row is original.row:
+                return []
+        else:
+            kept.append(edit)
+    if edits and len(kept) == 1:
+        notes += _unpaired(kept, "its edit was left out")
+    return [kept]
+
+
+def link(sets: Iterable[Versions]) -> Iterator[Item]:
+    """A pair for each edit. An original that stands in several rows is one original, and its pairs one group."""
+    groups: dict[str, str] = {}
+    for original, *edits in sets:
+        if edits:
+            first = original.items[0]
+            yield from _pairs(original, edits, first.group or groups.setdefault(first.digest, original.id))
+        else:
+            yield from original.items
+
+
+def _pairs(original: Example, edits: Sequence[Example], group: str) -> Iterator[Item]:
+    """Of a multi-label row, the labels that do not flip are kept unpaired in the same group."""
+    paired: set[str] = set()
+    alone: list[Item] = []
+    for edit in edits:
+        marks = {"expect": "same"} if _expect(original, edit) == "same" else {}
+        for before, after in zip(original.items, edit.items, strict=True):
+            if before.gold == after.gold and not marks:
+                alone.append(after)
+                continue
+            pair_id = before.id if edit.row is original.row else f"{before.id}+{edit.short_id}"
+            # An original stands in each of its pairs, and every item needs an id of its own.
+            own_id = f"{before.id}@{edit.short_id}" if before.id in paired else before.id
+            yield replace(before, id=own_id, pair_id=pair_id, group=group, extra={**before.extra, **marks})
+            yield replace(after, pair_id=pair_id, group=group, extra={**after.extra, **marks})
+            paired.add(before.id)
+    for item in (*(item for item in original.items if item.id not in paired), *alone):
+        yield replace(item, group=group)
+
+
+def _expect(original: Example, edit: Example) -> Expect:
+    """In a data set, an edit that keeps the label is meant to."""
+    return "same" if [item.gold for item in original.items] == [item.gold for item in edit.items] else "flip"
+
+
+def _why_no_pair(original: Example, edit: Example) -> str | None:
+    a, b = original.items[0], edit.items[0]
+    halves = IndexedItems([replace(half, pair_id="", group=None, extra={}) for half in (a, b)])
+    if any(different_question(halves)):
+        fault = "different questions or families. Use one for both."
+    elif any(different_options(halves)):
+        fault = "different options. Use the same for both."
+    elif len(splits := {marked_split(a), marked_split(b)} - {""}) > 1:
+        fault = f"different splits, {' and '.join(sorted(splits))}. Use one for both."
+    elif a.state == b.state:
+        fault = "the same input. Edit one."
+    else:
+        return None
+    if edit.row is original.row:
+        return f"the two halves have {fault}"
+    where = f"line {a.line}" if a.file == b.file else f"{a.file}:{a.line}"
+    return f"this row and its original ({where if a.line else a.id}) have {fault}"
+
+
+def _unpaired(examples: Iterable[Example], why: str) -> list[Problem]:
+    return [Problem(f"kept unpaired: {why}.", item.file, item.line) for each in examples for item in each.items[:1]]

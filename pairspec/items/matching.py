@@ -1,0 +1,55 @@
+"""Recognising an input that has been corrected."""
+
+import heapq
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+_NOT_WORDS = re.compile(r"\W+")
+_LEAST_SIMILAR = 0.75
+# Beyond this many comparisons, a text is compared only with those that share its rarest words.
+_ALL_AGAINST_ALL = 250_000
+_RARE_WORDS, _HOLDERS = 3, 30
+_COMPARED_CHARACTERS = 4000
+
+
+def wording(text: str) -> str:
+    """The text without its case, punctuation and layout."""
+    return _NOT_WORDS.sub(" ", text.casefold()).strip() or text
+
+
+def near_matches(new: Sequence[str], old: Sequence[str]) -> Iterator[tuple[float, int, int]]:
+    """Texts that differ by a few letters or one word: their similarity, and the place of each in its list."""
+    if not (new and old):
+        return
+    from rapidfuzz.distance import Indel, Levenshtein
+
+    old_words = [text.split() for text in old]
+    holders: defaultdict[str, list[int]] = defaultdict(list)
+    if narrow := len(new) * len(old) > _ALL_AGAINST_ALL:
+        for at, words in enumerate(old_words):
+            for word in dict.fromkeys(words):
+                holders[word].append(at)
+    for place, text in enumerate(new):
+        words = text.split()
+        candidates: Sequence[int] = range(len(old))
+        if narrow:
+            rarest = heapq.nsmallest(_RARE_WORDS, sorted(holders.keys() & words), key=lambda word: len(holders[word]))
+            votes = Counter(at for word in rarest for at in holders[word][:_HOLDERS])
+            candidates = [at for at, _ in votes.most_common(2 * _RARE_WORDS)]
+        for at in candidates:
+            similarity = Indel.normalized_similarity(text[:_COMPARED_CHARACTERS], old[at][:_COMPARED_CHARACTERS])
+            one_word = len(words) > 1 and Levenshtein.distance(words, old_words[at], score_cutoff=1) <= 1
+            if similarity >= _LEAST_SIMILAR or one_word:
+                yield similarity + one_word, place, at
+
+
+def best_matches(new: Sequence[str], old: Sequence[str]) -> dict[int, int]:
+    """For each new text that corrects an old one, the old one's place. No old text is matched twice."""
+    matched: dict[int, int] = {}
+    used = set()
+    for _, place, at in sorted(near_matches(new, old), key=lambda match: -match[0]):
+        if place not in matched and at not in used:
+            matched[place] = at
+            used.add(at)
+    return matched

@@ -1,0 +1,189 @@
+"""Dev and test, and samples. An input that was in dev must never turn up in test."""
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from hashlib import sha256
+from typing import Literal, NamedTuple
+
+from pairspec.core.errors import Problem
+from pairspec.core.text import shorten
+from pairspec.items.item import Item
+from pairspec.items.matching import near_matches, wording
+
+Split = Literal["dev", "test"]
+_SPELLINGS = {
+    **dict.fromkeys(["dev", "development", "validation", "valid", "val"], "dev"),
+    **dict.fromkeys(["test", "testing"], "test"),
+    **dict.fromkeys(["train", "training"], "train"),
+}
+_COMPARED_OF_A_GROUP = 20
+
+
+def _draw(purpose: str, name: str) -> bytes:
+    return sha256(f"{purpose}:{name}".encode()).digest()
+
+
+def marked_split(item: Item) -> str:
+    """What its `split` field says, in one spelling; empty if nothing."""
+    given = item.extra.get("split")
+    typed = "" if given is None else str(given).strip().lower()
+    return _SPELLINGS.get(typed, typed)
+
+
+def is_split_name(text: str) -> bool:
+    return text.strip().lower() in _SPELLINGS
+
+
+def splits_of(items: Sequence[Item]) -> list[str]:
+    """Each item's split. A half takes its partner's, and a pair or group with none gets a draw by its name."""
+    marks = list(map(marked_split, items))
+    by_pair: dict[str, set[str]] = defaultdict(set)
+    for item, mark in zip(items, marks, strict=True):
+        if mark and item.pair_id is not None:
+            by_pair[item.pair_id].add(mark)
+    agreed = {pair_id: _safest(found) for pair_id, found in by_pair.items()}
+    drawn = cache(lambda cluster: "dev" if _draw("split", cluster)[0] < 128 else "test")
+    return [
+        agreed.get(item.pair_id or "") or mark or drawn(item.cluster) for item, mark in zip(items, marks, strict=True)
+    ]
+
+
+def _safest(splits: Iterable[str]) -> str:
+    """Where they disagree, nothing that may have been tuned on counts as held out."""
+    return min(splits, key=lambda split: (split == "test", split))
+
+
+def split_violations(items: Sequence[Item]) -> Iterator[tuple[Item, str]]:
+    first: dict[str, str] = {}
+    for item in items:
+        if not (mark := marked_split(item)):
+            continue
+        if mark not in _SPELLINGS:
+            yield item, f"there is no split '{shorten(mark, 30)}'. Write dev, test or train, or rename the field."
+        elif item.pair_id is not None and (other := first.setdefault(item.pair_id, mark)) != mark:
+            yield item, f"the halves of '{item.pair_id}' are in different splits, {other} and {mark}. Use one for both."
+
+
+def input_digest(text: str) -> str:
+    """Of a `wording`. It also orders the draw, so that a split follows from content alone."""
+    return _draw("input", text)[:8].hex()
+
+
+class Previous(NamedTuple):
+    """What earlier versions of some items left behind."""
+
+    items: Sequence[Item] = ()
+    former_dev: Container[str] = ()
+    """The `input_digest` of each input that was in dev when it was removed."""
+
+
+def assign_splits(
+    items: Sequence[Item], previous: Previous, named_groups: Container[str] = ()
+) -> tuple[list[Item], list[Problem]]:
+    """The items with their split written down, and a warning on each that its own field moves from dev to test.
+
+    Items that are linked by a pair, a group or a shared input get one split: the one marked, else the one that they
+    had, else a draw that keeps their family even. A group among `named_groups` is also known by its name.
+    """
+    texts = [wording(item.text) for item in items]
+    units = _linked(items, texts)
+    had: dict[str, set[str]] = defaultdict(set)
+    by_group: dict[str | None, set[str]] = defaultdict(set)
+    for item, split in zip(previous.items, splits_of(previous.items), strict=True):
+        had[wording(item.text)].add("test" if split == "test" else "dev")
+        if item.group is not None and item.group in named_groups:
+            by_group[item.group].add("test" if split == "test" else "dev")
+    for text in texts if previous.former_dev else ():
+        if input_digest(text) in previous.former_dev:
+            had[text].add("dev")
+    known = [
+        {split for at in unit for split in (*had.get(texts[at], ()), *by_group.get(items[at].group, ()))}
+        for unit in units
+    ]
+    _add_corrected(units, known, texts, had, [items[unit[0]].group in by_group for unit in units])
+    marks = [marked_split(item) for item in items]
+    for unit, splits in zip(units, known, strict=True):
+        if marked := {marks[at] for at in unit} - {""}:
+            splits.discard("test")
+            splits |= marked
+    chosen = [_safest(splits) if splits else "" for splits in known]
+    _draw_evenly(items, texts, units, chosen)
+    own = dict(zip(range(len(items)), splits_of(items), strict=True)) if any(marks) else {}
+    marked_pairs = {item.pair_id for item, mark in zip(items, marks, strict=True) if mark} - {None}
+    assigned, warnings = list(items), []
+    for unit, split in zip(units, chosen, strict=True):
+        for at in unit:
+            item = items[at]
+            given = own[at] if marks[at] or item.pair_id in marked_pairs else split
+            assigned[at] = replace(item, extra={**item.extra, "split": given})
+            if given == "test" and "dev" in had.get(texts[at], ()):
+                warnings.append(Problem("this input was in dev, so it is not held out in test.", item.file, item.line))
+    return assigned, list(dict.fromkeys(warnings))
+
+
+def _linked(items: Sequence[Item], texts: Sequence[str]) -> list[list[int]]:
+    """The places of the items, in sets that must not be parted."""
+    parent: dict[str, str] = {}
+
+    def root(cluster: str) -> str:
+        while (above := parent.setdefault(cluster, cluster)) != cluster:
+            parent[cluster] = parent[above]
+            cluster = above
+        return cluster
+
+    clusters = [item.cluster for item in items]
+    holder: dict[str, str] = {}
+    for cluster, text in zip(clusters, texts, strict=True):
+        if (first := holder.setdefault(text, cluster)) != cluster:
+            parent[root(cluster)] = root(first)
+    units: dict[str, list[int]] = defaultdict(list)
+    for at, cluster in enumerate(clusters):
+        units[root(cluster)].append(at)
+    return list(units.values())
+
+
+def _add_corrected(
+    units: list[list[int]], known: list[set[str]], texts: Sequence[str], had: dict[str, set[str]], settled: list[bool]
+) -> None:
+    """An input that is gone passes its split on to the new input that is most like it, and takes one from it."""
+    gone = sorted(had.keys() - set(texts))
+    new = [
+        (number, texts[at])
+        for number, unit in enumerate(units)
+        if gone and not settled[number]
+        for at in [at for at in unit if texts[at] not in had][:_COMPARED_OF_A_GROUP]
+    ]
+    matches = list(near_matches([text for _, text in new], gone))
+    best_of_new: dict[int, float] = defaultdict(float)
+    best_of_gone: dict[int, float] = defaultdict(float)
+    for similarity, place, at in matches:
+        best_of_new[place], best_of_gone[at] = max(best_of_new[place], similarity), max(best_of_gone[at], similarity)
+    for similarity, place, at in matches:
+        if similarity in (best_of_new[place], best_of_gone[at]):
+            known[new[place][0]] |= had[gone[at]]
+
+
+def _draw_evenly(items: Sequence[Item], texts: Sequence[str], units: list[list[int]], chosen: list[str]) -> None:
+    """Fills in the empty entries of `chosen`. Groups are dealt out apart from single pairs, which weigh less."""
+    strata: dict[tuple[str, bool], list[int]] = defaultdict(list)
+    for number, unit in enumerate(units):
+        strata[items[unit[0]].family, len(unit) > 2].append(number)
+    lead: Counter[str] = Counter()
+    for (family, _), numbers in sorted(strata.items(), reverse=True):
+        counts = Counter(chosen[number] for number in numbers)
+        open_ = sorted((input_digest(min(texts[at] for at in units[n])), n) for n in numbers if not chosen[n])
+        surplus = len(open_) + counts["test"] - counts["dev"]
+        # An odd one goes to the side that the family's groups left short, or else by its own digest.
+        odd_to_dev = lead[family] < 0 or (not lead[family] and bool(open_) and open_[len(open_) // 2][0][-1] < "8")
+        for place, (_, number) in enumerate(open_):
+            chosen[number] = "dev" if place < (surplus + odd_to_dev) // 2 else "test"
+        lead[family] += sum({"dev": 1, "test": -1}.get(chosen[number], 0) for number in numbers)
+
+
+def sample(items: Sequence[Item], limit: int, seed: int = 0) -> list[Item]:
+    """`limit` whole pairs (an unpaired item counts as one). A smaller sample lies inside every larger one."""
+    units = [f"item:{item.id}" if item.pair_id is None else f"pair:{item.pair_id}" for item in items]
+    chosen = set(sorted(set(units), key=lambda unit: _draw(f"sample {seed}", unit))[:limit])
+    return [item for item, unit in zip(items, units, strict=True) if unit in chosen]

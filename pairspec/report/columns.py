@@ -1,0 +1,23 @@
+"""Tables of runs, with the columns that the metrics declare."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from pairspec.analysis.metrics import METRICS, RunMetrics
+from pairspec.report import numbers
+from pairspec.report.document import Table, table
+
+Columns = Mapping[str, Callable[[RunMetrics], str]]
+
+
+def written(run: RunMetrics, name: str) -> str:
+    write: Callable[[Any], str] = getattr(numbers, METRICS[name].unit)
+    return write(getattr(run, name))
+
+
+def metric_table(name: str, runs: Sequence[RunMetrics], full: bool, before: Columns | None = None) -> Table:
+    """`before` are columns that are not metrics."""
+    own = before or {}
+    shown = {key: metric for key, metric in METRICS.items() if metric.table == name and (full or metric.brief)}
+    rows = [[run.name, *(cell(run) for cell in own.values()), *(written(run, key) for key in shown)] for run in runs]
+    return table(["Run", *own, *(metric.heading for metric in shown.values())], rows)

@@ -1,0 +1,1 @@
+"""Making calls: the queue, retries, rate limits, the budget and HTTP."""

@@ -1,0 +1,87 @@
+"""What is left to ask, grouped into requests."""
+
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pairspec.items.item import Item, state_text
+from pairspec.runners.plan import RunPlan
+from pairspec.runners.prompts.variants import WITHHELD, Prompt
+from pairspec.runners.providers.base import InProcess, Provider, Service
+
+# Characters of questions in one request: well inside the 64,000 tokens that Jev takes.
+PACKED_SIZE = 60_000
+
+
+class Question(NamedTuple):
+    """One answer that is wanted."""
+
+    cache_key: bytes
+    plan: RunPlan
+    item: Item
+    repeat: int = 0
+
+    @property
+    def prompt(self) -> Prompt:
+        return self.plan.variant.prompt(self.item)
+
+
+@dataclass(slots=True)
+class Job:
+    """One request to a service, or one batch for a model in this process."""
+
+    questions: Sequence[Question]
+    tried: bool = False
+    failures: int = 0
+    timeouts: int = 0
+    successes_seen: int = 0
+    """How many jobs had succeeded when this one was last refused."""
+    refusals: int = 0
+    refused_since: float = 0
+    """Rate limits in a row with nothing else answered, and when they began."""
+
+
+def make_jobs(provider: Provider, questions: Sequence[Question], *, pack_variants: bool) -> list[Job]:
+    """In a shuffled order that keeps halves together.
+
+    A run cut short is then a fair sample, and a family that fails is not taken for a service that is down.
+    """
+    jobs = _grouped(provider, questions, pack_variants)
+    starts = list(range(0, len(jobs), 2))
+    random.Random(0).shuffle(starts)
+    return [job for start in starts for job in jobs[start : start + 2]]
+
+
+def _grouped(provider: Provider, questions: Sequence[Question], pack_variants: bool) -> list[Job]:
+    if isinstance(provider, InProcess):
+        size = provider.batch_size
+        return [Job(questions[start : start + size]) for start in range(0, len(questions), size)]
+    assert isinstance(provider, Service)
+    most = min(provider.model.settings.max_questions or provider.max_questions, provider.max_questions)
+    if most == 1:
+        return [Job((question,)) for question in questions]
+    by_state: dict[tuple[object, ...], list[Question]] = {}
+    for question in questions:
+        plan, state = question.plan, question.item.state
+        # The default run stays apart from the others, so that its latency and cost per prompt are true.
+        company = "" if pack_variants and plan.variant.name != "default" else plan.name
+        shown = WITHHELD if plan.variant.settings.withhold_input else state_text(state)
+        by_state.setdefault((company, question.repeat, isinstance(state, str), shown), []).append(question)
+    return [
+        Job(pack) for shared in by_state.values() for pack in ([shared] if len(shared) == 1 else _packs(shared, most))
+    ]
+
+
+def _packs(questions: Iterable[Question], most: int) -> Iterator[list[Question]]:
+    pack: list[Question] = []
+    size = 0
+    for question in questions:
+        prompt = question.prompt
+        length = len(prompt.instructions) + sum(len(key) + len(text) for key, text in prompt.options)
+        if pack and (len(pack) == most or size + length > PACKED_SIZE):
+            yield pack
+            pack, size = [], 0
+        pack.append(question)
+        size += length
+    yield pack

@@ -1,0 +1,77 @@
+"""A causal language model, scored by its next-token probabilities of the options' codes."""
+
+import inspect
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from operator import eq
+from typing import Any, NamedTuple
+
+import torch
+from transformers import DynamicCache, DynamicLayer
+
+from pairspec.runners.prompts.variants import Prompt
+from pairspec.runners.providers.local.open_weights.chat import Chat
+from pairspec.runners.providers.local.open_weights.scorer import Scorer
+
+
+class Prompted(NamedTuple):
+    tokens: list[int]
+    answers: list[list[int]]
+
+
+class Causal(Scorer[Prompted]):
+    def __init__(self, network: Any, tokenizer: Any) -> None:
+        super().__init__(network, tokenizer)
+        self._chat = Chat(tokenizer)
+        self._cache = DynamicCache(config=network.config)
+        self._cached: list[int] = []
+        # Sliding windows and recurrent layers forget, so they cannot be wound back to a shared prefix.
+        rewinds = all(type(layer) is DynamicLayer for layer in self._cache.layers)
+        self._shares_prefixes = self.on_cpu and rewinds and "cache" in inspect.signature(network.forward).parameters
+        if "longrope" in str(getattr(network.config.get_text_config(), "rope_parameters", None)):
+            # It scales positions by the longest sequence in a pass, so each prompt gets a pass of its own.
+            self._shares_prefixes, self.pass_tokens = False, 0
+
+    def encode(self, prompt: Prompt) -> Prompted:
+        tokens = self._chat.prompt(prompt)
+        self.check_length(len(tokens))
+        return Prompted(tokens, self._chat.answers(prompt))
+
+    def score(self, encoded: Sequence[Prompted]) -> list[tuple[Any, float | None]]:
+        run = self._one_after_another if self._shares_prefixes else self._side_by_side
+        scores = {}
+        for place, logits in run([each.tokens for each in encoded]):
+            logprobs = logits.cpu().double().log_softmax(0)
+            options = torch.stack([logprobs[spellings].logsumexp(0) for spellings in encoded[place].answers])
+            scores[place] = options, min(options.exp().sum().item(), 1.0)
+        return [scores[place] for place in range(len(encoded))]
+
+    def _one_after_another(self, prompts: Sequence[list[int]]) -> Iterator[tuple[int, Any]]:
+        """One prompt keeps a CPU busy, so what pays is to read only what follows its prefix with the last one.
+
+        That spares the system prompt, worked examples, and the second half of a pair up to its edit.
+        """
+        for place in sorted(range(len(prompts)), key=prompts.__getitem__):
+            tokens = prompts[place]
+            shared = sum(takewhile(bool, map(eq, self._cached, tokens[:-1])))
+            if not shared:
+                self._cache = DynamicCache(config=self.network.config)
+            elif surplus := len(self._cached) - shared:
+                self._cache.crop(-surplus)
+            self._cached = []  # A pass that fails leaves the cache half written.
+            rest = self.padded([tokens[shared:]])
+            output = self.network(input_ids=rest, cache=self._cache, use_cache=True, logits_to_keep=1)
+            self._cached = tokens
+            yield place, output.logits[0, -1]
+
+    def _side_by_side(self, prompts: Sequence[list[int]]) -> Iterator[tuple[int, Any]]:
+        for group in self.by_length([len(tokens) for tokens in prompts]):
+            rows = [prompts[place] for place in group]
+            ends = torch.tensor([len(row) - 1 for row in rows], device=self.network.device)
+            # No token sees the padding that follows it, so nothing is masked.
+            ids = self.padded(rows)
+            output = self.network(
+                input_ids=ids, attention_mask=torch.ones_like(ids), use_cache=False, logits_to_keep=ends
+            )
+            for row, place in enumerate(group):
+                yield place, output.logits[row, row]

@@ -1,0 +1,96 @@
+"""An NLI model as a zero-shot classifier: the input is the premise, and each option a hypothesis."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import torch
+
+from pairspec.items.item import Option, state_text
+from pairspec.runners.prompts.variants import Prompt, meaning
+from pairspec.runners.providers.local.open_weights.deberta import skip_unused_work
+from pairspec.runners.providers.local.open_weights.scorer import Scorer, control_tokens
+
+# The model's own task, as data sets write it: these fields of the input, and these options.
+_SENTENCE_FIELDS = (("premise", "hypothesis"), ("sentence1", "sentence2"))
+_RELATIONS = {"entailment", "neutral", "contradiction"}
+
+
+class Hypotheses(NamedTuple):
+    rows: list[dict[str, list[int]]]
+    """The premise with each hypothesis, tokenized."""
+    labels: list[list[int]] | None
+    """Where one hypothesis decides among all the options: the model's labels that stand for each."""
+
+
+def label_number(config: Any, stem: str) -> int | None:
+    return next((int(number) for number, label in config.id2label.items() if label.lower().startswith(stem)), None)
+
+
+class ZeroShot(Scorer[Hypotheses]):
+    def __init__(self, network: Any, tokenizer: Any) -> None:
+        super().__init__(network, tokenizer)
+        self._controls = control_tokens(tokenizer)
+        config = network.config
+        self._entails = label_number(config, "entail")
+        others = [number for number in range(config.num_labels) if number != self._entails]
+        self._labels = {
+            relation: others if (number := label_number(config, stem)) is None else [number]
+            for relation, stem in (("entailment", "entail"), ("neutral", "neutral"), ("contradiction", "contradict"))
+        }
+        if config.model_type == "deberta-v2":
+            skip_unused_work(network)
+
+    def encode(self, prompt: Prompt) -> Hypotheses:
+        premise, relations = state_text(prompt.state), None
+        if prompt.type == "noul":
+            hypotheses = [dict(prompt.options)["yes"] or prompt.question]
+            relations = ["entailment" if key == "yes" else "contradiction" for key in prompt.keys]
+        elif sentences := _own_task(prompt):
+            premise, *hypotheses = sentences
+            relations = prompt.keys
+        else:
+            hypotheses = list(map(_hypothesis, prompt.options))
+        premise = self._as_text(premise)
+        rows = []
+        for hypothesis in hypotheses:
+            row = self.tokenizer(premise, self._as_text(hypothesis), truncation=False, verbose=False)
+            self.check_length(len(row["input_ids"]))
+            rows.append(row)
+        return Hypotheses(rows, [self._labels[relation] for relation in relations] if relations else None)
+
+    def score(self, encoded: Sequence[Hypotheses]) -> list[tuple[Any, float | None]]:
+        rows = [row for each in encoded for row in each.rows]
+        logits = torch.empty(len(rows), self.network.config.num_labels)
+        fillers = {"input_ids": self.tokenizer.pad_token_id}
+        for group in self.by_length([len(row["input_ids"]) for row in rows]):
+            inputs = {
+                name: self.padded([rows[place][name] for place in group], fillers.get(name, 0)) for name in rows[0]
+            }
+            logits[group] = self.network(**inputs).logits.float().cpu()
+        by_task = logits.split([len(each.rows) for each in encoded]) if encoded else []
+        return [(self._of_options(own, each.labels), None) for each, own in zip(encoded, by_task, strict=True)]
+
+    def _as_text(self, text: str) -> str:
+        """A control token in an item would end the premise. A space inside it keeps it as text."""
+        return self._controls.sub(lambda token: f"{token[0][0]} {token[0][1:]}", text)
+
+    def _of_options(self, logits: Any, labels: list[list[int]] | None) -> Any:
+        if labels is None:
+            return logits[:, self._entails]
+        # Options that the model has one label for share its probability.
+        return torch.stack([logits[0, own].logsumexp(0) - math.log(labels.count(own)) for own in labels])
+
+
+def _own_task(prompt: Prompt) -> list[str] | None:
+    """The premise and the hypothesis, if the task is to say how they are related."""
+    if isinstance(prompt.state, dict) and set(prompt.keys) <= _RELATIONS:
+        for fields in _SENTENCE_FIELDS:
+            if prompt.state.keys() == set(fields):
+                return [state_text(prompt.state[field]) for field in fields]
+    return None
+
+
+def _hypothesis(option: Option) -> str:
+    # A bare key is not a statement, so it gets the wording of the zero-shot pipeline in transformers.
+    return option.description or f"This example is {meaning(option)}."

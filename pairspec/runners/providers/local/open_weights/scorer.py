@@ -1,0 +1,93 @@
+"""What the two kinds of model share: limits, batches of like length, and the form of a reply."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import Any, Generic, TypeVar
+
+import torch
+
+from pairspec.core.jsonfile import Json
+from pairspec.runners.prompts.variants import Prompt
+
+# Tokens in one forward pass, padding included. A CPU gains nothing from more, and a GPU needs them.
+CPU_TOKENS, GPU_TOKENS = 768, 8192
+# A pass costs about as much as this share of its tokens, so more padding than that is worth another pass.
+WORTHWHILE_PADDING = 0.06
+
+Encoded = TypeVar("Encoded")
+
+
+class Unanswerable(Exception):
+    """The model cannot take this prompt. The others are still asked."""
+
+
+class Scorer(ABC, Generic[Encoded]):
+    def __init__(self, network: Any, tokenizer: Any) -> None:
+        self.network, self.tokenizer = network, tokenizer
+        self.on_cpu = network.device.type == "cpu"
+        self.pass_tokens = CPU_TOKENS if self.on_cpu else GPU_TOKENS
+        positions = getattr(network.config.get_text_config(), "max_position_embeddings", None)
+        self.max_tokens: int = min(filter(None, (positions, tokenizer.model_max_length)))
+
+    @abstractmethod
+    def encode(self, prompt: Prompt) -> Encoded:
+        """What the network reads for the prompt."""
+
+    @abstractmethod
+    def score(self, encoded: Sequence[Encoded]) -> list[tuple[Any, float | None]]:
+        """For each prompt, its options' logits and the probability mass on them, where there is such a thing."""
+
+    def replies(self, prompts: Sequence[Prompt]) -> list[Json]:
+        replies: dict[int, Json] = {}
+        encoded = {}
+        for place, prompt in enumerate(prompts):
+            try:
+                encoded[place] = self.encode(prompt)
+            except Unanswerable as error:
+                replies[place] = {"error": str(error)}
+        with torch.inference_mode():
+            for place, (logits, mass) in zip(encoded, self.score(list(encoded.values())), strict=True):
+                replies[place] = _reply(prompts[place], logits, mass)
+        return [replies[place] for place in range(len(prompts))]
+
+    def check_length(self, tokens: int) -> None:
+        if tokens > self.max_tokens:
+            raise Unanswerable(
+                f"too long: {tokens:,} tokens, and the model takes {self.max_tokens:,}. "
+                "Shorten the item or use a model that takes more."
+            )
+
+    def by_length(self, lengths: Sequence[int]) -> Iterator[list[int]]:
+        """Places in `lengths`, in groups that fit one pass and need little padding."""
+        group: list[int] = []
+        padding = 0
+        for place in sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True):
+            if group:
+                width = lengths[group[0]]
+                padding += width - lengths[place]
+                if width * (len(group) + 1) > self.pass_tokens or padding > WORTHWHILE_PADDING * self.pass_tokens:
+                    yield group
+                    group, padding = [], 0
+            group.append(place)
+        if group:
+            yield group
+
+    def padded(self, rows: Sequence[Sequence[int]], filler: int = 0) -> Any:
+        """Padded on the right, which leaves every token at the position that it would have alone."""
+        width = max(map(len, rows))
+        return torch.tensor([[*row, *[filler] * (width - len(row))] for row in rows], device=self.network.device)
+
+
+def control_tokens(tokenizer: Any) -> re.Pattern[str]:
+    """Finds text such as "[SEP]" or "<|im_end|>", which the tokenizer would take for structure."""
+    controls = [token.content for token in tokenizer.added_tokens_decoder.values() if token.special]
+    return re.compile("|".join(map(re.escape, controls)) or "(?!)")
+
+
+def _reply(prompt: Prompt, logits: Any, mass: float | None) -> Json:
+    weights = logits.double().softmax(0)
+    if weights.isnan().any():
+        return {"error": "the model's output is not a number. Check its weights."}
+    probs = dict(zip(prompt.keys, weights.tolist(), strict=True))
+    return {"key": max(probs, key=probs.__getitem__), "probs": probs, "mass": mass}

@@ -1,0 +1,158 @@
+"""One run's answers to some items: those that the store holds, those left to ask, and the record of both."""
+
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from pairspec.core.secrets import REDACTED
+from pairspec.core.text import shorten
+from pairspec.items.answers import DETAIL_WIDTH, Answer, Run
+from pairspec.items.item import Item
+from pairspec.runners.plan import RunPlan
+from pairspec.runners.providers.base import WRONG_SHAPE, parse_reply
+from pairspec.runners.store.runs import StoredRun
+from pairspec.runners.store.store import Store
+
+# Within this many seconds, --refresh goes on with one that was cut short instead of paying for it again.
+REFRESH_RESUMES = 24 * 3600
+
+
+class Recording:
+    """`run` is None for answers that are to be stored but form no run, such as a draft's checks."""
+
+    def __init__(self, store: Store, plan: RunPlan, items: Sequence[Item], repeats: int, run: StoredRun | None) -> None:
+        self.store, self.plan, self.items, self.run = store, plan, items, run
+        self.cache_keys = plan.cache_keys(items, repeats)
+        self.inputs = {key: item for keys in self.cache_keys for key, item in zip(keys, items, strict=True)}
+        self.answers: dict[bytes, Answer] = {}
+        if run and run.id:
+            self.answers = store.calls.of_run(run.id, list(self.inputs), plan.own_rates, self._reread)
+        self.replaces: StoredRun | None = None
+        """The run that a refresh sets aside."""
+        self.supersedes = False
+        """Whether that run was cut short, and is to be dropped so that `RUN~1` stays the last whole one."""
+        self._unrecorded: dict[bytes, Answer] = {}
+
+    @classmethod
+    def start(
+        cls,
+        store: Store,
+        plan: RunPlan,
+        items: Sequence[Item],
+        repeats: int,
+        *,
+        refresh: bool = False,
+        not_before: float | None = None,
+    ) -> "Recording":
+        """Goes on with the run of this name, or begins another. With `not_before`, no older answer is taken."""
+        now, replaces, is_gated = time.time(), None, not_before is not None
+        latest = next(iter(store.runs.history(plan.name, 1)), None)
+        same = latest if latest and latest.asks_alike(plan.settings) else None
+        if not_before is None and refresh and not (same and same.refreshing and now - same.started < REFRESH_RESUMES):
+            not_before = now
+        if same and not_before is None:
+            run = replace(same, settings=plan.settings, repeats=max(same.repeats, repeats))
+        else:
+            # Never before the last one, whatever the clock of a merged store said.
+            started = max(now, latest.started + 1e-3) if latest else now
+            run = StoredRun(None, plan.name, plan.settings, started, not_before or 0, repeats, not_before is not None)
+            if latest and not_before is None:
+                run.not_before = latest.not_before
+            replaces = latest if not_before is not None else None
+        recording = cls(store, plan, items, repeats, run)
+        recording.replaces, recording.supersedes = replaces, bool(is_gated and same and same.refreshing)
+        if refresh:  # One that goes on may now cover items whose answers it had left as they were.
+            recording.answers = {key: got for key, got in recording.answers.items() if (got.at or 0) >= run.not_before}
+        return recording
+
+    def take_cached(self) -> None:
+        """Take the answers that another run, or no run, has paid for."""
+        missing = [key for key in self.inputs if self._lacks(key)]
+        if missing:
+            not_before = self.run.not_before if self.run else 0
+            self._unrecorded = self.store.calls.cached(missing, not_before, self.plan.own_rates, self._reread)
+            self.answers |= self._unrecorded
+
+    def _reread(self, cache_key: bytes, reply: str, position: int) -> Answer | None:
+        if REDACTED in reply:  # It is not what the model said.
+            return None
+        try:
+            answer = self.plan.provider.read(
+                parse_reply(reply), self.plan.variant.prompt(self.inputs[cache_key]), position
+            )
+        except WRONG_SHAPE:
+            return None
+        answer.detail = answer.detail and shorten(str(answer.detail), DETAIL_WIDTH).encode(errors="replace").decode()
+        return answer
+
+    def _lacks(self, cache_key: bytes) -> bool:
+        answer = self.answers.get(cache_key)
+        return answer is None or answer.status == "failed"
+
+    def unanswered(self) -> Iterator[tuple[bytes, Item, int]]:
+        """Each with its cache key and which repeat it is."""
+        for repeat, keys in enumerate(self.cache_keys):
+            yield from ((key, item, repeat) for key, item in zip(keys, self.items, strict=True) if self._lacks(key))
+
+    @property
+    def size(self) -> int:
+        return len(self.items) * len(self.cache_keys)
+
+    @property
+    def is_saved(self) -> bool:
+        return bool(self.run and self.run.id)
+
+    def finish(self) -> None:
+        """Every item was tried, so the next refresh starts anew even if some failed."""
+        if self.run and self.run.id and self.run.refreshing:
+            self.run.refreshing = False
+            self.store.runs.save(self.run)
+
+    def wants(self, cache_key: bytes) -> bool:
+        return cache_key in self.inputs and self._lacks(cache_key)
+
+    def save(self, *, has_answer: bool = False) -> None:
+        """Store the run. One that sets another aside waits until it has an answer of its own."""
+        run, earlier = self.run, self.replaces
+        if run is None or (earlier and not has_answer and not self._unrecorded):
+            return
+        inherits = earlier if earlier and earlier.asks_alike(run.settings) else None
+        with self.store.transaction():
+            run.repeats = max(run.repeats, inherits.repeats if inherits else 1)
+            self.store.runs.save(run)
+            if inherits:
+                # A refresh of some items leaves the answers to the others as they were.
+                more = run.repeats > len(self.cache_keys)
+                refreshed = self.plan.cache_keys(self.items, run.repeats) if more else self.cache_keys
+                self.store.runs.inherit(run, inherits, (key for keys in refreshed for key in keys))
+            if earlier and self.supersedes:
+                self.store.runs.forget(earlier)
+            self._record(self.answers if earlier else self._unrecorded)
+        self.replaces, self._unrecorded = None, {}
+
+    def add(self, answers: Mapping[bytes, Answer]) -> None:
+        """Take those of these stored answers that the run is waiting for."""
+        own = {key: answer for key, answer in answers.items() if self.wants(key)}
+        self.answers |= own
+        self._record(own)
+
+    def _record(self, answers: Mapping[bytes, Answer]) -> None:
+        if answers and self.run and self.run.id:
+            run, repeats = self.run.id, self._repeated
+            self.store.runs.record(
+                (run, key, None if key in repeats else self.inputs[key].digest, answer.call)
+                for key, answer in answers.items()
+            )
+
+    @cached_property
+    def _repeated(self) -> set[bytes]:
+        return {key for keys in self.cache_keys[1:] for key in keys}
+
+    def as_run(self) -> Run:
+        found = self.answers
+        first, *later = (
+            {item.id: found[key] for item, key in zip(self.items, keys, strict=True) if key in found}
+            for keys in self.cache_keys
+        )
+        return self.plan.as_run(first, [answers for answers in later if answers])

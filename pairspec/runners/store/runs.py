@@ -1,0 +1,168 @@
+"""Stored runs: each has its settings, what it asked, and the call that answered each request."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import orjson
+
+from pairspec.core.errors import PairsError
+from pairspec.core.jsonfile import Json
+from pairspec.core.text import count, listing, suggest
+from pairspec.runners.store.database import Database
+
+_EARLIER = re.compile(r"(.+)~([0-9]{1,6})")
+_NEWEST_FIRST = "ORDER BY started DESC, id DESC"
+
+
+@dataclass
+class StoredRun:
+    """A name has one of these for each refresh and each change of its settings."""
+
+    id: int | None
+    """None until it is saved."""
+    name: str
+    settings: Json
+    started: float
+    not_before: float = 0
+    """It takes no further stored answer that is older."""
+    repeats: int = 1
+    refreshing: bool = False
+    scores: Json | None = None
+
+    def asks_alike(self, settings: Json) -> bool:
+        """Whether the settings give the same requests, whatever the model is called."""
+        own, other = (each | {"model": each["model"] | {"name": ""}} for each in (self.settings, settings))
+        return orjson.dumps(own) == orjson.dumps(other)
+
+
+class Activity(NamedTuple):
+    last_answer: float | None
+    served: list[str]
+
+
+def split_name(name: str) -> tuple[str, int]:
+    """`jev~1` is the run named `jev` as it stood before its last change or refresh."""
+    earlier = _EARLIER.fullmatch(name)
+    return (earlier[1], int(earlier[2])) if earlier else (name, 0)
+
+
+class Runs:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def _select(self, clause: str, *parameters: Any) -> list[StoredRun]:
+        with self._database.reading() as db:
+            return [
+                StoredRun(
+                    run,
+                    name,
+                    orjson.loads(settings),
+                    started,
+                    not_before,
+                    repeats,
+                    refreshing,
+                    scores and orjson.loads(scores),
+                )
+                for run, name, settings, started, not_before, repeats, refreshing, scores in db.execute(
+                    f"SELECT * FROM runs {clause}", parameters
+                )
+            ]
+
+    def all(self) -> list[StoredRun]:
+        """Newest first."""
+        return self._select(_NEWEST_FIRST)
+
+    def history(self, name: str, most: int = -1) -> list[StoredRun]:
+        """Newest first."""
+        return self._select(f"WHERE name = ? {_NEWEST_FIRST} LIMIT ?", name, most)
+
+    def names(self) -> list[str]:
+        """In the order that they were first used."""
+        with self._database.reading() as db:
+            return [name for (name,) in db.execute("SELECT name FROM runs GROUP BY name ORDER BY min(id)")]
+
+    def latest(self) -> dict[str, StoredRun]:
+        return {name: self.history(name, 1)[0] for name in self.names()}
+
+    def find(self, name: str) -> StoredRun:
+        base, steps = (name, 0) if self.history(name, 1) else split_name(name)
+        history = self.history(base, steps + 1)
+        if not history:
+            names = self.names()
+            if variants := [known for known in names if known.endswith(f"@{base}")]:
+                raise PairsError(f"'{base}' is a variant. Name its run: {listing(variants)}.")
+            hint = f"{suggest(base, names)} Or make" if names else "Make"
+            raise PairsError(f"The store has no run '{base}'. {hint} it with `pairs run -m {base}`.")
+        if steps >= len(history):
+            earlier = count(len(history) - 1, "earlier run")
+            raise PairsError(f"There is no '{name}': {base} has {earlier}. `pairs run --refresh` makes a new one.")
+        return history[steps]
+
+    def save(self, run: StoredRun) -> int:
+        settings, scores = (
+            None if each is None else orjson.dumps(each).decode() for each in (run.settings, run.scores)
+        )
+        row = (run.id, run.name, settings, run.started, run.not_before, run.repeats, run.refreshing, scores)
+        with self._database.transaction() as db:
+            run.id = db.execute("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid or 0
+        return run.id
+
+    def record(self, asked: Iterable[tuple[int | None, bytes, str | None, int | None]]) -> None:
+        """Each is a run, a cache key, the input's digest and the call that answered."""
+        with self._database.transaction() as db:
+            db.executemany("INSERT OR REPLACE INTO asked VALUES (?, ?, ?, ?)", asked)
+
+    def inherit(self, run: StoredRun, earlier: StoredRun, but_for: Iterable[bytes] = (), not_before: float = 0) -> None:
+        """Give the run the earlier one's answers to whatever it has not answered itself."""
+        with self._database.transaction() as db:
+            db.execute(
+                """INSERT INTO asked SELECT :run, asked.cache_key, input, call FROM asked JOIN calls ON id = call
+                WHERE asked.run = :earlier AND at >= :not_before
+                ON CONFLICT DO UPDATE SET call = excluded.call
+                WHERE (SELECT status FROM calls WHERE id = asked.call) = 'failed'""",
+                {"run": run.id, "earlier": earlier.id, "not_before": not_before},
+            )
+            db.executemany("DELETE FROM asked WHERE run = ? AND cache_key = ?", ((run.id, key) for key in but_for))
+
+    def activity(self, run: StoredRun) -> Activity:
+        query = """SELECT max(at), served FROM asked JOIN calls ON id = call
+            WHERE asked.run = ? AND status != 'failed' GROUP BY served ORDER BY 1"""
+        with self._database.reading() as db:
+            rows = db.execute(query, [run.id]).fetchall()
+        return Activity(rows[-1][0] if rows else None, [served for _, served in rows if served])
+
+    def changes(self, earlier: StoredRun, later: StoredRun) -> tuple[int, int]:
+        """How many inputs both runs answered, and on how many of those the answers differ."""
+        query = """SELECT asked.cache_key, input, key FROM asked JOIN calls ON id = call
+            WHERE asked.run = ? AND status != 'failed'"""
+        with self._database.reading() as db:
+            before, after = (db.execute(query, [run.id]).fetchall() for run in (earlier, later))
+        # Where neither run knows its inputs, the same request stands for the same input.
+        by = 1 if all(any(row[1] for row in rows) for rows in (before, after)) else 0
+        old, new = ({row[by]: row[2] for row in rows if row[by]} for rows in (before, after))
+        shared = old.keys() & new.keys()
+        return len(shared), sum(old[each] != new[each] for each in shared)
+
+    def forget(self, run: StoredRun) -> None:
+        """Its calls stay."""
+        with self._database.transaction() as db:
+            db.execute("DELETE FROM asked WHERE run = ?", [run.id])
+            db.execute("DELETE FROM runs WHERE id = ?", [run.id])
+
+    def remove(self, runs: Iterable[StoredRun]) -> int:
+        """Delete the runs and the answers that no other run uses, and say how many. Their cost stays in the spend."""
+        with self._database.transaction() as db:
+            db.execute("CREATE TEMP TABLE unused (call INTEGER PRIMARY KEY)")
+            for run in runs:
+                db.execute("INSERT OR IGNORE INTO unused SELECT call FROM asked WHERE run = ?", [run.id])
+                self.forget(run)
+            db.execute("DELETE FROM unused WHERE call IN (SELECT call FROM asked)")
+            # A packed reply may hold another run's answer.
+            forgotten = db.execute(
+                """UPDATE calls SET status = 'discarded', key = NULL, probs = NULL, detail = NULL,
+                reply = CASE sent WHEN 'packed' THEN reply END WHERE status != 'failed' AND id IN unused"""
+            ).rowcount
+            db.execute("DROP TABLE unused")
+        return forgotten

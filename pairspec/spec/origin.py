@@ -1,0 +1,151 @@
+"""What a generated file says of where it came from, and whether its specs still give its items."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import orjson
+
+from pairspec.core.errors import InputError, Problem
+from pairspec.core.files import open_text
+from pairspec.core.yamlfile import parse_yaml, read_yaml
+from pairspec.items.formats.record import to_row
+from pairspec.items.formats.rows import JSON_LINES_SUFFIXES, YAML_SUFFIXES
+from pairspec.items.item import Item
+
+OUTDATED = "is not what its spec now gives. Run `pairs generate`."
+_HEADER = re.compile(r"^generated_(?:from|with):.*\n(?: .*\n)*", re.MULTILINE)
+_HEADER_WITHIN = 2**20
+
+
+class Origin(NamedTuple):
+    specs: Sequence[str]
+    """Names without folders, so that the bytes do not depend on where the project lies."""
+    digest: str | None = None
+    """Of what the specs held."""
+    seed: int | None = None
+    """None where the file does not record it, nor `pairs`."""
+    pairs: int | None = None
+    seeded_by: Sequence[str] = ()
+    """For each spec, the family that its templates were first drawn under. Renaming it then draws no others."""
+
+    def header(self) -> dict[str, Any]:
+        options = {name: value for name, value in self._asdict().items() if name != "specs" and value not in (None, ())}
+        return {"generated_from": list(self.specs)} | ({"generated_with": options} if options else {})
+
+    def first_family(self, spec: Path, items: Iterable[Item]) -> str | None:
+        """`items` are the file's."""
+        families = self.seeded_by or list(dict.fromkeys(item.family for item in items))
+        return dict(zip(self.specs, families, strict=False)).get(spec.name)
+
+
+def is_flat(path: Path) -> bool:
+    return path.suffix.lower() in JSON_LINES_SUFFIXES
+
+
+def seal_of(path: Path) -> Path:
+    """Flat lines have no room for a header, so theirs lies beside them."""
+    return path.with_name(f".{path.name}.checksum")
+
+
+def origin_of(path: Path) -> Origin | None:
+    source = seal_of(path) if is_flat(path) else path
+    if not (is_flat(path) or path.suffix.lower() in YAML_SUFFIXES) or not source.is_file():
+        return None
+    try:
+        with open_text(source, newline=None) as file:
+            header = parse_yaml("".join(_HEADER.findall(file.read(_HEADER_WITHIN))), str(source))
+        return Origin(list(map(str, header["generated_from"])), **header.get("generated_with", {}))
+    except (InputError, KeyError, TypeError):
+        return None
+
+
+def specs_digest(documents: Iterable[Any]) -> str:
+    return "sha256-" + sha256(orjson.dumps(list(documents))).hexdigest()[:16]
+
+
+def specs_of(file: Path) -> list[Path]:
+    """The specs that a generated file came from, if all are where specs usually lie."""
+    names = [Path(name).name for name in origin.specs] if (origin := origin_of(file)) else []
+    above = file.parent.parent if file.parent.name not in ("", "..") else file.parent / ".."
+    for folder in (above / "specs", file.parent / "specs", Path("specs")):
+        if all((folder / name).is_file() for name in names):
+            return [folder / name for name in names]
+    return []
+
+
+def items_folder(spec: Path) -> Path | None:
+    """In a project laid out as `specs/` beside `items/`."""
+    if spec.parent.name == "specs":
+        return spec.parent.with_name("items")
+    return spec.parent / ".." / "items" if spec.resolve().parent.name == "specs" else None
+
+
+def generated_from(spec: Path) -> list[Path]:
+    folder = items_folder(spec)
+    files = sorted(folder.iterdir()) if folder and folder.is_dir() else []
+    return [file for file in files if (origin := origin_of(file)) and spec.name in origin.specs]
+
+
+def outdated(items: Sequence[Item], specs: Sequence[Path] = ()) -> Iterator[Item]:
+    """The first item of each generated file that its specs, which may be among `specs`, have moved on from."""
+    by_file: dict[str, list[Item]] = {}
+    for item in items:
+        by_file.setdefault(item.file, []).append(item)
+    named = {spec.name: spec for spec in specs}
+    for file, own in by_file.items():
+        if origin := origin_of(Path(file)):
+            given = [named[name] for name in origin.specs if name in named]
+            paths = specs_of(Path(file)) or (given if len(given) == len(origin.specs) else [])
+            if paths and not still_gives(paths, origin, own):
+                yield own[0]
+
+
+def still_gives(specs: Sequence[Path], origin: Origin, items: Sequence[Item]) -> bool:
+    """A spec that cannot be read gives nothing."""
+    try:
+        documents = [read_yaml(spec) for spec in specs]
+    except InputError:
+        return False
+    if specs_digest(documents) == origin.digest:
+        return True
+    from pairspec.spec.generator import items_from_spec  # Slow to import, and seldom needed.
+
+    seeds = (re.search(r"-s([0-9]+)-[0-9]+$", item.pair_id or "") for item in items if item.group)
+    seed = next((int(found[1]) for found in seeds if found), 0) if origin.seed is None else origin.seed
+    problems: list[Problem] = []
+    wanted = [
+        item
+        for spec, document in zip(specs, documents, strict=True)
+        for item in items_from_spec(
+            document,
+            str(spec),
+            problems,
+            pairs=origin.pairs,
+            seed=seed,
+            seeded_by=origin.first_family(spec, items),
+            previous=items,
+        )
+    ]
+    if origin.seed is None:  # How many pairs each template was asked for is unknown.
+        groups, ids = (
+            {getattr(i, name) for i in items} & {getattr(i, name) for i in wanted} for name in ("group", "id")
+        )
+        items, wanted = (
+            [i for i in each if i.id in ids or not i.group or i.group not in groups] for each in (items, wanted)
+        )
+    return not problems and same_items(wanted, items)
+
+
+def same_items(from_spec: Sequence[Item], from_file: Sequence[Item]) -> bool:
+    """In any order, and but for the split that `generate` adds."""
+    marked = {item.id for item in from_spec if "split" in item.extra}
+
+    def content(item: Item) -> bytes:
+        row = to_row(item) | {"state": item.text}
+        return orjson.dumps(row if item.id in marked else row | {"split": None}, option=orjson.OPT_SORT_KEYS)
+
+    return len(from_spec) == len(from_file) and Counter(map(content, from_spec)) == Counter(map(content, from_file))
