@@ -14,6 +14,9 @@ from pairspec.core.yamlfile import read_yaml
 CONFIG_FILE = Path("pairs.yaml")
 
 
+Cost = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
 def _as_list(given: Any) -> Any:
     return [given] if isinstance(given, str) else given
 
@@ -111,6 +114,8 @@ class Config(StrictModel):
     models: dict[str, ModelSettings] = {}
     variants: dict[str, VariantSettings] = {}
     lint: LintSettings = Field(default_factory=LintSettings)
+    mistake_costs: dict[str, Cost | dict[str, Cost]] = {}
+    """By the right answer, then by the answer given: what that mistake costs, in dollars. "*" stands for any other."""
     _folder: Path = PrivateAttr(default=Path())
 
     @property
