@@ -6,10 +6,11 @@ from itertools import combinations
 
 import numpy as np
 
-from pairspec.analysis.intervals import Floats, Interval, difference_interval
+from pairspec.analysis.intervals import Flags, Floats, Interval, difference_interval
 from pairspec.analysis.metrics import RunMetrics
 from pairspec.analysis.results import Results
-from pairspec.analysis.significance import ALPHA, holm, mcnemar_p, sign_flip_p
+from pairspec.analysis.sequential import anytime_p, confidence_sequence, share_sequence
+from pairspec.analysis.significance import ALPHA, cluster_p, holm, mcnemar_p, sign_flip_p
 
 
 @dataclass(slots=True, kw_only=True)
@@ -35,9 +36,14 @@ class Comparison:
     pair_accuracy_difference_ci: Interval | None
     mcnemar_p: float | None
     pair_p: float | None
+    p: float | None
+    """What decides: `pair_p`, or where there are groups the interval's p-value if that is larger."""
     holm_p: float | None
-    """`pair_p` after Holm's correction."""
+    """`p` after Holm's correction."""
     significant: bool
+    pair_accuracy_p: float | None
+    """The same test on pairs right, after Holm's correction."""
+    pair_accuracy_significant: bool
 
     @property
     def winner(self) -> str | None:
@@ -59,7 +65,9 @@ def compare_results(a_name: str, a: Results, b_name: str, b: Results) -> Compari
     pair_gain = b.pair_right.astype(np.int64) - a.pair_right
     broken, _, fixed = np.bincount(pair_gain[shared_pairs] + 1, minlength=3).tolist()
     gains, sizes = cluster_gains(a, b)
-    pair_p = sign_flip_p(gains) if items else None
+    grouped, pair_gains = a.table.grouped, a.table.by_cluster(pair_gain, shared_pairs, pairs=True)
+    p = cluster_p(gains, sizes, grouped) if items else None
+    pairs_p = cluster_p(*pair_gains, grouped) if pairs else None
     return Comparison(
         a=a_name,
         b=b_name,
@@ -73,23 +81,79 @@ def compare_results(a_name: str, a: Results, b_name: str, b: Results) -> Compari
         pairs_fixed=fixed,
         pairs_broken=broken,
         accuracy_difference=(b_only - a_only) / items if items else None,
-        accuracy_difference_ci=difference_interval(gains, sizes) if items else None,
+        accuracy_difference_ci=difference_interval(gains, sizes, grouped) if items else None,
         pair_accuracy_difference=(fixed - broken) / pairs if pairs else None,
-        pair_accuracy_difference_ci=(
-            difference_interval(*a.table.by_cluster(pair_gain, shared_pairs, pairs=True)) if pairs else None
-        ),
+        pair_accuracy_difference_ci=(difference_interval(*pair_gains, grouped) if pairs else None),
         mcnemar_p=mcnemar_p(a_only, b_only) if items else None,
-        pair_p=pair_p,
-        holm_p=pair_p,
-        significant=pair_p is not None and pair_p < ALPHA,
+        pair_p=sign_flip_p(gains) if items and grouped else p,
+        p=p,
+        holm_p=p,
+        significant=p is not None and p < ALPHA,
+        pair_accuracy_p=pairs_p,
+        pair_accuracy_significant=pairs_p is not None and pairs_p < ALPHA,
     )
 
 
 def correct(family: Sequence[Comparison]) -> None:
     """Apply Holm's correction to comparisons that answer one question."""
-    tested = [(comparison, comparison.pair_p) for comparison in family if comparison.pair_p is not None]
+    tested = [(comparison, comparison.p) for comparison in family if comparison.p is not None]
     for (comparison, _), adjusted in zip(tested, holm([p for _, p in tested]), strict=True):
         comparison.holm_p, comparison.significant = adjusted, adjusted < ALPHA
+    tested = [(each, each.pair_accuracy_p) for each in family if each.pair_accuracy_p is not None]
+    for (comparison, _), adjusted in zip(tested, holm([p for _, p in tested]), strict=True):
+        comparison.pair_accuracy_p, comparison.pair_accuracy_significant = adjusted, adjusted < ALPHA
+
+
+def cluster_shares(results: Results, among: Flags, *, pairs: bool = False) -> Floats:
+    hits, sizes = results.table.by_cluster(results.pair_right if pairs else results.right, among, pairs=pairs)
+    return hits / sizes
+
+
+def revise_for_stopping(runs: Sequence[RunMetrics], comparisons: Sequence[Comparison]) -> None:
+    """Replace the tests and intervals that assume a size fixed beforehand with those that hold at any stop."""
+    results = {run.name: run.results for run in runs}
+    for run in runs:
+        own = run.results
+        run.accuracy_ci = _around(share_sequence(cluster_shares(own, own.scored)), run.accuracy) if run.items else None
+        if run.pairs:
+            run.pair_accuracy_ci = _around(
+                share_sequence(cluster_shares(own, own.pair_asked, pairs=True)), run.pair_accuracy
+            )
+        run.accuracy_bootstrap_ci = None
+    for found in comparisons:
+        a, b = results[found.a], results[found.b]
+        replied = a.replied & b.replied
+        found.mcnemar_p = found.pair_p = None
+        if (shared := a.scored & b.scored & replied).any():
+            gaps = cluster_shares(b, shared) - cluster_shares(a, shared)
+            found.accuracy_difference_ci = _around(
+                confidence_sequence(gaps, len(comparisons)), found.accuracy_difference
+            )
+            found.p, found.holm_p = anytime_p(gaps), anytime_p(gaps, len(comparisons))
+            found.significant = found.holm_p <= ALPHA
+        if (shared := a.table.both(replied)).any():
+            gaps = cluster_shares(b, shared, pairs=True) - cluster_shares(a, shared, pairs=True)
+            bounds = confidence_sequence(gaps, len(comparisons))
+            found.pair_accuracy_difference_ci = _around(bounds, found.pair_accuracy_difference)
+            found.pair_accuracy_p = anytime_p(gaps, len(comparisons))
+            found.pair_accuracy_significant = found.pair_accuracy_p <= ALPHA
+
+
+def _around(bounds: Interval, value: float | None) -> Interval:
+    """Clusters count equally in these intervals, and by their size in the score, which must still lie within."""
+    return bounds if value is None else (min(bounds[0], value), max(bounds[1], value))
+
+
+def luck_of_the_best(runs: Sequence[RunMetrics]) -> float:
+    """If the runs are equally accurate, how much better than that the best of them is expected to look."""
+    shared = np.all([run.results.scored for run in runs], axis=0)
+    if not shared.any():
+        return 0.0
+    by_cluster = [run.results.table.by_cluster(run.results.right, shared) for run in runs]
+    residuals = np.array([hits - hits.sum() / sizes.sum() * sizes for hits, sizes in by_cluster])
+    residuals = (residuals - residuals.mean(axis=0)) / shared.sum()
+    draws = np.random.default_rng(0).multivariate_normal(np.zeros(len(runs)), residuals @ residuals.T, 2000, "ignore")
+    return float(draws.max(axis=1).mean())
 
 
 def versions_differ(a: RunMetrics, b: RunMetrics) -> bool:

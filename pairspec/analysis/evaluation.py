@@ -11,8 +11,9 @@ import orjson
 from pairspec.analysis import slices
 from pairspec.analysis.comparisons import Comparison, compare_all, default_runs, oriented, partial_runs
 from pairspec.analysis.leaderboard import pareto_front, tie_groups
-from pairspec.analysis.metrics import RunMetrics, Scoring
+from pairspec.analysis.metrics import RunMetrics
 from pairspec.analysis.scores import Accuracy, Probe
+from pairspec.analysis.scoring import Scoring
 from pairspec.core.errors import PairsError
 from pairspec.core.text import suggest
 from pairspec.items.answers import Run
@@ -27,16 +28,27 @@ class Evaluation:
         for name, times in Counter(run.name for run in runs).items():
             if times > 1:
                 raise PairsError(f"{times} runs are named '{name}'. Rename an answers file, or name the model once.")
-        self.table, self.bins = scoring.table, scoring.bins
+        models = {name for run in runs for name in (run.model, run.name)}
+        found = [item for item in scoring.items if item.extra and str(item.extra.get("found_against")) in models]
+        self.found_against = sorted({str(item.extra["found_against"]) for item in found})
+        """The models in the report that some items were chosen for failing. Those items are scored apart."""
+        self.found = scoring.on(found) if found else None
+        self.only_found = len(found) == len(scoring.items)
+        if found and not self.only_found:
+            chosen = {item.id for item in found}
+            scoring = scoring.on([item for item in scoring.items if item.id not in chosen])
+        self.scoring, self.table, self.bins = scoring, scoring.table, scoring.bins
         self.items, self.pairs = int(self.table.distinct.sum()), len(self.table.a)
         self.clusters = self.table.clusters
         """The independent units: groups, and the pairs and items outside any."""
-        self.runs = [RunMetrics(run, scoring) for run in runs]
+        self.runs = [RunMetrics(run, scoring, self.found) for run in runs]
         """In the order given."""
         self.results = {run.name: run.results for run in self.runs}
         self.partial = partial_runs(self.runs)
         """The names of runs that were asked too few of the items to be ranked among the others."""
         self.comparisons = compare_all(self.runs)
+        for comparison in self.comparisons if self.only_found else ():
+            comparison.significant = comparison.pair_accuracy_significant = False
 
     def __getitem__(self, name: str) -> RunMetrics:
         for run in self.runs:

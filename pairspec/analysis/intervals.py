@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import betaincinv, stdtrit
+from scipy.special import betaincinv, stdtr, stdtrit
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -85,16 +85,35 @@ def bootstrap_interval(hits: Floats, sizes: Floats, seed: int = 0) -> Interval:
     return float(low), float(high)
 
 
-def difference_interval(gains: Floats, sizes: Floats) -> Interval:
-    """The interval of a paired difference in shares, from each cluster's net gain in hits.
+def added_clusters(grouped: bool) -> float:
+    """How many clusters wholly gained, and as many wholly lost, are added to a paired difference.
 
-    One cluster gained and one lost are added, after Bonett and Price, so that agreement never gives a width of 0.
+    One each, after Bonett and Price, keeps agreement from giving a width of 0. A model may fail whole groups, though
+    none happens to be in the sample. Allowing for that takes half as many again.
     """
-    observed = gains.sum() / sizes.sum()
+    return 1.5 if grouped else 1
+
+
+def _difference(gains: Floats, sizes: Floats, grouped: bool) -> tuple[float, float, float]:
+    """Its centre, standard error and degrees of freedom."""
     typical = sizes @ sizes / sizes.sum()
+    weights = np.append(np.ones(len(sizes)), [added_clusters(grouped)] * 2)
     gains, sizes = np.append(gains, [typical, -typical]), np.append(sizes, [typical, typical])
-    size = sizes.sum()
-    centre = gains.sum() / size
-    error = np.sqrt(((gains - centre * sizes) ** 2 / (1 - sizes / size)).sum()) / size
-    margin = stdtrit(size / typical - 1, 1 - TAIL) * error
+    size = weights @ sizes
+    centre = weights @ gains / size
+    error = np.sqrt(weights @ ((gains - centre * sizes) ** 2 / (1 - sizes / size))) / size
+    return float(centre), float(error), float(size / typical - 1)
+
+
+def difference_interval(gains: Floats, sizes: Floats, grouped: bool = False) -> Interval:
+    """The interval of a paired difference in shares, from each cluster's net gain in hits."""
+    observed = gains.sum() / sizes.sum()
+    centre, error, freedom = _difference(gains, sizes, grouped)
+    margin = stdtrit(freedom, 1 - TAIL) * error
     return float(max(-1, min(centre - margin, observed))), float(min(1, max(centre + margin, observed)))
+
+
+def grouped_difference_p(gains: Floats, sizes: Floats) -> float:
+    """Under 0.05 exactly when `difference_interval` leaves 0 out."""
+    centre, error, freedom = _difference(gains, sizes, True)
+    return float(2 * stdtr(freedom, -abs(centre) / error))

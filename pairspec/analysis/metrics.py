@@ -1,7 +1,7 @@
 """A run's metrics. Each is declared once, here; the JSON, the gates and the report's tables all follow from that."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property
 from math import inf
 from statistics import fmean
@@ -11,28 +11,25 @@ import numpy as np
 
 from pairspec.analysis import slices
 from pairspec.analysis.calibration import Bin, calibration_error, error_if_calibrated, reliability
-from pairspec.analysis.intervals import Floats, Interval, bootstrap_interval
-from pairspec.analysis.question_types import LevelScorer, YesNoScorer
+from pairspec.analysis.confusion import answer_metrics
+from pairspec.analysis.intervals import Floats, Interval, bootstrap_interval, totals
 from pairspec.analysis.ranking import risk_at, risk_curve
-from pairspec.analysis.results import ItemTable, Results, defined, mean
+from pairspec.analysis.results import Results, defined, mean
 from pairspec.analysis.scores import (
     Accuracy,
-    AnswerMetrics,
     FamilyMetrics,
     Invariance,
     RerunNoise,
     ScoreMetrics,
     YesNoMetrics,
 )
-from pairspec.core.errors import PairsError
+from pairspec.analysis.scoring import Scoring
 from pairspec.core.text import iso_time
 from pairspec.items.answers import Run
-from pairspec.items.item import Item
 
 T = TypeVar("T")
-Unit = Literal["percent", "interval", "decimal", "whole", "milliseconds", "per_million"]
+Unit = Literal["percent", "amount", "interval", "decimal", "whole", "milliseconds", "per_million"]
 CURVE_POINTS = 40
-MAX_BINS = 1000
 
 
 class Metric(NamedTuple):
@@ -45,6 +42,8 @@ class Metric(NamedTuple):
     better: Literal["higher", "lower"] | None = None
     """Set where a gate may put a floor or a ceiling on it."""
     most: float = 1
+    needs: Literal["probabilities", "yes-or-no probabilities", "latencies"] | None = None
+    """What it is worked out from, where only some answers may have that."""
 
 
 METRICS: dict[str, Metric] = {}
@@ -60,29 +59,11 @@ def metric(*column: Any, **settings: Any) -> Callable[[Callable[["RunMetrics"], 
     return declare
 
 
-class Scoring:
-    """What every run's metrics share. `whole_set` lets yes-or-no thresholds be tuned on dev items that are left out."""
-
-    def __init__(
-        self, items: Sequence[Item], *, bins: int = 15, by: Sequence[str] = (), whole_set: Sequence[Item] = ()
-    ) -> None:
-        if not 1 <= bins <= MAX_BINS:
-            raise PairsError(f"Calibration cannot use {bins} bins. Give a number from 1 to {MAX_BINS:,}.")
-        self.table = table = ItemTable(items)
-        self.bins = bins
-        self.overall = slices.Slicing(table, np.zeros(len(items), np.int64), ["all"])
-        self.families = slices.Slicing(table, table.family, table.families)
-        self.difficulty = slices.by_difficulty(table)
-        self.edits = slices.by_edit_kind(table)
-        self.by = {field: slices.by_field(table, field) for field in by}
-        self.yes_no = YesNoScorer(table, whole_set or items) if (table.of_type("noul") & table.counted).any() else None
-        self.levels = LevelScorer(table) if table.of_type("score").any() else None
-
-
 class RunMetrics:
     """One run's scores, as attributes. Shares are fractions, and what is undefined is None."""
 
-    def __init__(self, run: Run, scoring: Scoring) -> None:
+    def __init__(self, run: Run, scoring: Scoring, found: Scoring | None = None) -> None:
+        self.on_found: RunMetrics | None = RunMetrics(run, found) if found else None
         self.run, self.results, self._scoring = run, Results(scoring.table, run.answers), scoring
         self.name, self.model, self.variant = run.name, run.model, run.variant
         self._overall = Accuracy(**scoring.overall.score(self.results).get("all", slices.accuracy_fields()))
@@ -134,6 +115,15 @@ class RunMetrics:
     def macro_f1(self) -> float | None:
         return fmean(family.macro_f1 for family in self.families.values()) if self.families else None
 
+    @metric("leaderboard", "Mistakes, per task", "amount", better="lower", most=inf)
+    def expected_cost(self) -> float | None:
+        """What mistakes cost per task, by the `mistake_costs` in the settings."""
+        return mean(self.mistake_costs[self.results.scored]) if self._scoring.costs else None
+
+    @cached_property
+    def mistake_costs(self) -> Floats:
+        return self._scoring.costs.by_item(self.results) if self._scoring.costs else np.zeros(len(self.results.right))
+
     @metric("counts", "Bootstrap 95% CI", "interval")
     def accuracy_bootstrap_ci(self) -> Interval | None:
         results = self.results
@@ -157,7 +147,7 @@ class RunMetrics:
 
     @metric()
     def complete(self) -> bool:
-        return bool(self.results.replied.all())
+        return bool(self.results.replied.all()) and (self.on_found is None or self.on_found.complete)
 
     @metric()
     def missing(self) -> int:
@@ -186,7 +176,7 @@ class RunMetrics:
     def reliability(self) -> list[Bin]:
         return reliability(self._stated, self.results.right[self.results.rated], self._scoring.bins)
 
-    @metric("confidence", "ECE", "decimal", better="lower")
+    @metric("confidence", "ECE", "decimal", better="lower", needs="probabilities")
     def ece(self) -> float | None:
         return calibration_error(self.reliability) if self.reliability else None
 
@@ -194,9 +184,10 @@ class RunMetrics:
     def ece_if_calibrated(self) -> float | None:
         return error_if_calibrated(self._stated, self._scoring.bins) if self.reliability else None
 
-    @metric("confidence", "Brier", "decimal", better="lower", most=2)
+    @metric("confidence", "Brier", "decimal", better="lower", most=2, needs="probabilities")
     def brier(self) -> float | None:
-        return mean(self.results.brier) if self.reliability else None
+        error = mean(self.results.brier) if self.reliability else None
+        return None if error == inf else error
 
     @cached_property
     def _risk(self) -> Floats:
@@ -204,15 +195,15 @@ class RunMetrics:
         results = self.results
         return risk_curve(np.nan_to_num(results.confidence[results.scored], nan=-1), results.right[results.scored])
 
-    @metric("confidence", "Surest 80%", better="higher")
+    @metric("confidence", "Surest 80%", better="higher", needs="probabilities")
     def accuracy_at_80(self) -> float | None:
         return 1 - risk_at(self._risk, 0.8) if self.reliability else None
 
-    @metric("confidence", "Surest 50%", better="higher")
+    @metric("confidence", "Surest 50%", better="higher", needs="probabilities")
     def accuracy_at_50(self) -> float | None:
         return 1 - risk_at(self._risk, 0.5) if self.reliability else None
 
-    @metric("confidence", "AURC", "decimal", better="lower")
+    @metric("confidence", "AURC", "decimal", better="lower", needs="probabilities")
     def aurc(self) -> float | None:
         return float(self._risk.mean()) if self.reliability else None
 
@@ -242,11 +233,11 @@ class RunMetrics:
             return None
         return float(self.results.cost[self.results.scored].sum()) / self.items_right
 
-    @metric("cost", "Latency p50", "milliseconds", better="lower", most=inf)
+    @metric("cost", "Latency p50", "milliseconds", better="lower", most=inf, needs="latencies")
     def latency_p50_ms(self) -> float | None:
         return latency_percentiles(self.results.latency)[0]
 
-    @metric("cost", "p95", "milliseconds", better="lower", most=inf)
+    @metric("cost", "p95", "milliseconds", better="lower", most=inf, needs="latencies")
     def latency_p95_ms(self) -> float | None:
         return latency_percentiles(self.results.latency)[1]
 
@@ -278,11 +269,11 @@ class RunMetrics:
     def micro_f1(self) -> float | None:
         return self.yes_no.micro_f1 if self.yes_no else None
 
-    @metric(better="higher")
+    @metric(better="higher", needs="yes-or-no probabilities")
     def auroc(self) -> float | None:
         return self.yes_no.auroc if self.yes_no else None
 
-    @metric(better="higher")
+    @metric(better="higher", needs="yes-or-no probabilities")
     def auprc(self) -> float | None:
         return self.yes_no.auprc if self.yes_no else None
 
@@ -312,6 +303,23 @@ class RunMetrics:
         return self.invariance.held if self.invariance else None
 
     @metric()
+    def found(self) -> Accuracy | None:
+        """Its scores on the items that were chosen for failing a model in the report, which its others leave out."""
+        return None if self.on_found is None else self.on_found._overall
+
+    @metric(better="higher")
+    def found_accuracy(self) -> float | None:
+        return self.on_found.accuracy if self.on_found else None
+
+    @metric(better="higher")
+    def found_pair_accuracy(self) -> float | None:
+        return self.on_found.pair_accuracy if self.on_found else None
+
+    @metric(better="higher")
+    def found_held(self) -> float | None:
+        return self.on_found.held if self.on_found else None
+
+    @metric()
     def rerun_noise(self) -> RerunNoise | None:
         first, changes, changed, compared = self.results, [], 0, 0
         for answers in self.run.repeats:
@@ -327,11 +335,13 @@ class RunMetrics:
 
     @metric()
     def families(self) -> dict[str, FamilyMetrics]:
-        answers = _answer_metrics(self.results)
+        answers, table, scored = answer_metrics(self.results), self.results.table, self.results.scored
+        guessed = dict(zip(table.families, totals(table.family, table.chance * scored).tolist(), strict=True))
         return {
             name: FamilyMetrics(
                 **fields,
                 majority_baseline=max(answer.gold for answer in answers[name].values()) / fields["items"],
+                chance=guessed[name] / fields["items"],
                 macro_f1=fmean(answer.f1 for answer in answers[name].values()),
                 answers=dict(sorted(answers[name].items())),
             )
@@ -351,7 +361,7 @@ class RunMetrics:
     @metric()
     def by(self) -> dict[str, dict[str, Accuracy]]:
         """By field, then by value."""
-        return {field: slices.accuracies(slicing, self.results) for field, slicing in self._scoring.by.items()}
+        return {field: slices.accuracies(slicing, self.results) for field, slicing in self._scoring.fields.items()}
 
     @metric()
     def served(self) -> list[str]:
@@ -373,34 +383,6 @@ class RunMetrics:
     @metric()
     def price(self) -> dict[str, float] | None:
         return self.run.price
-
-
-def _answer_metrics(results: Results) -> dict[str, dict[str, AnswerMetrics]]:
-    """By family and key, for the answers that are gold or predicted."""
-    table, labels = results.table, len(results.table.labels)
-    scored = results.scored
-    counted = (table.gold[scored], results.key[scored & results.usable], results.key[scored & results.right])
-    counts = np.transpose([np.bincount(numbers, minlength=labels) for numbers in counted]).tolist()
-    families: dict[str, dict[str, AnswerMetrics]] = {name: {} for name in table.families}
-    for (family, key), (gold, predicted, right) in zip(table.labels, counts, strict=True):
-        if gold or predicted:
-            families[table.families[family]][key] = AnswerMetrics(
-                gold=gold,
-                predicted=predicted,
-                precision=right / predicted if predicted else None,
-                recall=right / gold if gold else None,
-                f1=2 * right / (gold + predicted),
-                confused_with={},
-            )
-    wrong = scored & results.usable & ~results.right
-    cells, times = np.unique(table.gold[wrong] * labels + results.key[wrong], return_counts=True)
-    confusions = [
-        (-count, table.labels[cell % labels][1], table.labels[cell // labels])
-        for cell, count in zip(cells.tolist(), times.tolist(), strict=True)
-    ]
-    for negated, given, (family, key) in sorted(confusions):
-        families[table.families[family]][key].confused_with[given] = -negated
-    return families
 
 
 def latency_percentiles(latency: Floats) -> list[float | None]:

@@ -5,13 +5,14 @@ from math import ceil, sqrt
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import ndtri, stdtrit
 
-from pairspec.analysis.intervals import TAIL, Floats, clopper_pearson
+from pairspec.analysis.intervals import TAIL, Floats, added_clusters, clopper_pearson
 
 FEWEST_TO_TELL = 6
 """With fewer clusters the sign-flip test cannot reach 5%."""
 POWER = 0.8
+USUAL_DISAGREEMENT, USUAL_CORRELATION = 0.1, 0.5
 
 
 class Spread(NamedTuple):
@@ -22,6 +23,8 @@ class Spread(NamedTuple):
     """The smallest gap that one cluster shows."""
     size: float
     """Items in a cluster, on average."""
+    added: float = 0
+    """Where there are groups: the squared gaps of the clusters that the interval adds."""
 
 
 def assumed_spread(gap: float, disagreement: float, correlation: float) -> Spread:
@@ -29,15 +32,25 @@ def assumed_spread(gap: float, disagreement: float, correlation: float) -> Sprea
     return Spread((disagreement - gap**2) * (1 + correlation) / 2, 1 if correlation == 1 else 0.5, 2)
 
 
-def observed_spread(gains: Floats, sizes: Floats) -> Spread:
+def observed_spread(gains: Floats, sizes: Floats, gap: float, grouped: bool = False) -> Spread:
+    """Runs that have hardly differed show nothing of how much they could, so the usual spread is then the least."""
     size = float(sizes.mean())
     residuals = (gains - gains.sum() / sizes.sum() * sizes) / size
     step = max(1, int(np.gcd.reduce(gains.astype(np.int64)))) / size
-    return Spread(float(residuals @ residuals) / max(1, len(gains) - 1), min(step, 1), size)
+    variance = float(residuals @ residuals) / max(1, len(gains) - 1)
+    if not shows_spread(gains):
+        usual = (max(USUAL_DISAGREEMENT, gap) - gap**2) * (1 + (size - 1) * USUAL_CORRELATION) / size
+        variance = max(variance, usual)
+    added = 2 * added_clusters(True) * float(sizes @ sizes / sizes.sum() / size) ** 2 if grouped else 0
+    return Spread(variance, min(step, 1), size, added)
+
+
+def shows_spread(gains: Floats) -> bool:
+    return bool(np.count_nonzero(gains) >= FEWEST_TO_TELL)
 
 
 def items_to_detect(gap: float, spread: Spread, power: float = POWER) -> int:
-    """The items at which the sign-flip test finds a true gap with this chance.
+    """The items at which the test finds a true gap with this chance.
 
     Connor's formula for paired shares, with a correction for the test's discreteness.
     """
@@ -45,6 +58,15 @@ def items_to_detect(gap: float, spread: Spread, power: float = POWER) -> int:
     square = max(spread.variance + gap**2, spread.step * gap)
     margin = ndtri(1 - TAIL) * sqrt(square) + ndtri(power) * sqrt(max(0, square - gap**2))
     clusters = max(FEWEST_TO_TELL, ceil((margin / gap) ** 2 + spread.step / gap))
+
+    def interval_leaves_0_out(number: int) -> bool:
+        noise = number * spread.variance
+        return bool(
+            gap * number >= stdtrit(number + 1, 1 - TAIL) * sqrt(noise + spread.added) + ndtri(power) * sqrt(noise)
+        )
+
+    if spread.added:
+        clusters = bisect_left(range(10**15), True, lo=clusters, key=interval_leaves_0_out)
     return ceil(clusters * spread.size)
 
 

@@ -8,6 +8,7 @@ from statistics import fmean
 import numpy as np
 
 from pairspec.analysis.calibration import calibration_error, reliability
+from pairspec.analysis.costs import MistakeCosts
 from pairspec.analysis.intervals import Flags, Floats, Ints
 from pairspec.analysis.ranking import auroc, average_precision, best_threshold, f1, spearman
 from pairspec.analysis.results import NO_KEY, ItemTable, Results, encode, mean
@@ -16,6 +17,12 @@ from pairspec.core.errors import InputError, Problem
 from pairspec.items.answers import Answer
 from pairspec.items.item import Item
 from pairspec.items.splits import splits_of
+
+FEWEST_TO_TUNE, FEWEST_OF_EACH = 30, 5
+
+
+def _can_tune(truth: Flags) -> bool:
+    return len(truth) >= FEWEST_TO_TUNE and min(truth.sum(), (~truth).sum()) >= FEWEST_OF_EACH
 
 
 def _mean_of_defined(values: Iterable[float | None]) -> float | None:
@@ -43,7 +50,8 @@ def _questions_of(items: Sequence[Item]) -> tuple[Ints, list[str]]:
 class YesNoScorer:
     """Scores the reported `noul` items. Thresholds are tuned on the dev part of the whole set."""
 
-    def __init__(self, table: ItemTable, whole_set: Sequence[Item]) -> None:
+    def __init__(self, table: ItemTable, whole_set: Sequence[Item], costs: MistakeCosts | None = None) -> None:
+        self._costs = (costs.of("yes", "no"), costs.of("no", "yes")) if costs else None
         repeats = {table.ids[at] for at in np.flatnonzero(~table.distinct).tolist()}
         items = [item for item in whole_set if item.type == "noul" and item.gold and item.id not in repeats]
         self._ids = [item.id for item in items]
@@ -73,12 +81,15 @@ class YesNoScorer:
         stated = usable & ~np.isnan(p_yes)
         rated, test, dev = asked & stated, asked & self._test, stated & self._dev
         tuned = yes.copy()
-        questions, label_f1s = {}, []
+        questions, label_f1s, tuned_on = {}, [], 0
         for name, members in self._questions.items():
             own, own_rated, own_test, own_dev = (members[flags[members]] for flags in (asked, rated, test, dev))
             if not len(own):
                 continue
-            threshold = best_threshold(truth[own_dev], p_yes[own_dev]) if len(own_dev) else None
+            threshold = (
+                best_threshold(truth[own_dev], p_yes[own_dev], self._costs) if _can_tune(truth[own_dev]) else None
+            )
+            tuned_on += len(own_dev) * (threshold is not None)
             if threshold is not None:
                 tuned[own_rated] = p_yes[own_rated] >= threshold
             questions[name] = YesNoQuestion(
@@ -106,16 +117,23 @@ class YesNoScorer:
             micro_f1=f1(truth[asked & self._tagging], yes[asked & self._tagging]),
             macro_f1=_mean_of_defined(label_f1s),
             questions=questions,
-            tuning=self._tuning(yes, tuned, dev, test) if dev.any() and test.any() else None,
+            tuning=self._tuning(yes, tuned, tuned_on, test) if tuned_on and test.any() else None,
         )
 
-    def _tuning(self, yes: Flags, tuned: Flags, dev: Flags, test: Flags) -> Tuning:
+    def _expected_cost(self, yes: Flags, among: Flags) -> float | None:
+        if self._costs is None:
+            return None
+        return float(np.where(self._truth, self._costs[0] * ~yes, self._costs[1] * yes)[among].mean())
+
+    def _tuning(self, yes: Flags, tuned: Flags, dev_items: int, test: Flags) -> Tuning:
         truth = self._truth
         # Both columns average over the same questions: those with a positive or a yes under either threshold.
         parts = [members[test[members]] for members in self._questions.values()]
         parts = [part for part in parts if (truth[part] | yes[part] | tuned[part]).any()]
         return Tuning(
-            dev_items=int(dev.sum()),
+            dev_items=dev_items,
+            expected_cost=self._expected_cost(yes, test),
+            expected_cost_tuned=self._expected_cost(tuned, test),
             test_items=int(test.sum()),
             accuracy=float((yes == truth)[test].mean()),
             accuracy_tuned=float((tuned == truth)[test].mean()),
@@ -131,7 +149,8 @@ def weighted_level(item: Item, answer: Answer) -> float:
     if answer.key is None:
         return nan
     probs = answer.probs or {answer.key: 1.0}
-    return round(sum(level * probs.get(option.key, 0) for level, option in enumerate(item.options)), 12)
+    weighted = sum(level * probs.get(option.key, 0) for level, option in enumerate(item.options))
+    return round(weighted / sum(probs.values()), 12)
 
 
 def _gold_level(item: Item) -> float:

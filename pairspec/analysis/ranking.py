@@ -54,12 +54,18 @@ def f1(truth: Flags, said_yes: Flags) -> float | None:
     return 2 * int((truth & said_yes).sum()) / involved if involved else None
 
 
-def best_threshold(truth: Flags, scores: Floats) -> float:
-    """The threshold with the best F1 when a score at or above it means yes. Ties go to the one nearest 0.5."""
+def best_threshold(truth: Flags, scores: Floats, costs: tuple[float, float] | None = None) -> float:
+    """The threshold with the best F1 when a score at or above it means yes. Ties go to the one nearest 0.5.
+
+    With the `costs` of a missed yes and of a false one, it is the threshold whose mistakes cost least.
+    """
     if not truth.any():
         return 0.5
     said_yes = len(scores) - np.searchsorted(np.sort(scores), THRESHOLDS)
     found = truth.sum() - np.searchsorted(np.sort(scores[truth]), THRESHOLDS)
-    merit = found / (said_yes + truth.sum())
+    if costs:
+        merit = -(costs[0] * (truth.sum() - found) + costs[1] * (said_yes - found))
+    else:
+        merit = found / (said_yes + truth.sum())
     best = THRESHOLDS[merit == merit.max()]
     return float(best[np.abs(best - 0.5).round(2).argmin()])

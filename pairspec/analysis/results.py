@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from math import hypot, isnan, nan
+from math import hypot, inf, isnan, nan
 from operator import attrgetter
 from typing import TypeVar
 
@@ -11,9 +11,12 @@ import numpy as np
 from pairspec.analysis.intervals import Flags, Floats, Ints, totals
 from pairspec.items.answers import Answer
 from pairspec.items.item import Item, QuestionType
+from pairspec.items.keys import right_keys
 
 Name = TypeVar("Name", bound=Hashable)
 NO_KEY = -1
+_NEGLIGIBLE = 0.02
+_NEARLY_PLAIN = 2.5
 _NEVER_ASKED = Answer(status="failed")
 
 
@@ -32,6 +35,11 @@ def mean(values: Floats | Flags) -> float | None:
     """Of the values that are not NaN."""
     known = values[~np.isnan(values)]
     return float(known.mean()) if len(known) else None
+
+
+def _probability(probs: Mapping[str, float], key: str) -> float:
+    """Of a key that is not listed, it is known only if the others leave nothing."""
+    return probs[key] if key in probs else 0 if sum(probs.values()) > 1 - _NEGLIGIBLE else nan
 
 
 def _repeated_originals(items: Sequence[Item], pairs: list[list[int]]) -> Iterator[int]:
@@ -63,7 +71,14 @@ class ItemTable:
         """(family, key) for each answer that is gold or predicted."""
         self.gold = self.label([item.gold or None for item in items])
         self.cluster, self.cluster_names = encode([item.cluster for item in items])
-        self.clusters, self.largest_cluster = len(self.cluster_names), int(np.bincount(self.cluster).max())
+        sizes = np.bincount(self.cluster)
+        self.clusters, self.largest_cluster = len(sizes), int(sizes.max())
+        self.grouped = bool(sizes @ sizes > _NEARLY_PLAIN * len(items))
+        """The average item's cluster is large enough to need the more cautious tests."""
+        self.also_right = {
+            at: right_keys(item) for at, item in enumerate(items) if item.gold and "also_right" in item.extra
+        }
+        """By place, for the few items that have several right answers."""
         waiting: dict[str, int] = {}
         halves: list[int] = []
         for at, item in enumerate(items):
@@ -98,7 +113,8 @@ class ItemTable:
 
     @cached_property
     def chance(self) -> Floats:
-        return np.array([1 / len(item.options) for item in self.items])
+        rights = [len(set(self.also_right.get(at, "."))) for at in range(len(self.items))] if self.also_right else 1
+        return np.asarray(rights / np.array([len(item.options) for item in self.items]), float)
 
     def by_cluster(self, values: Flags | Ints, among: Flags, *, pairs: bool = False) -> tuple[Floats, Floats]:
         """Each cluster's sum of the values and its size, over the items (or pairs) chosen by `among`."""
@@ -121,7 +137,12 @@ class Results:
         self.asked = np.array([answer is not _NEVER_ASKED for answer in self.answers])
         self.key = table.label([answer.key for answer in self.answers])
         self.usable: Flags = self.key != NO_KEY
-        self.right: Flags = self.usable & (self.key == table.gold)
+        self.gold = table.gold.copy() if table.also_right else table.gold
+        """Of several right answers, the one given."""
+        for at, keys in table.also_right.items():
+            if self.answers[at].key in keys:
+                self.gold[at] = self.key[at]
+        self.right: Flags = self.usable & (self.key == self.gold)
         self.scored: Flags = self.asked & table.counted
         self.pair_asked, self.pair_right = table.both(self.asked), table.both(self.right)
 
@@ -134,9 +155,9 @@ class Results:
 
     @cached_property
     def confidence(self) -> Floats:
-        """The top probability, rounded so that rescaling does not break a tie."""
-        top = np.array([max(answer.probs.values()) if answer.probs else nan for answer in self.answers], float)
-        return np.where(self.usable, top.round(12), nan)
+        """The probability of the answer given, rounded so that rescaling does not break a tie."""
+        stated = [_probability(answer.probs, answer.key or "") if answer.probs else nan for answer in self.answers]
+        return np.where(self.usable, np.array(stated, float).round(12), nan)
 
     @cached_property
     def rated(self) -> Flags:
@@ -146,10 +167,17 @@ class Results:
 
     @cached_property
     def brier(self) -> Floats:
+        """Infinite where too much of the probability is on options that the answer does not list."""
         squared_error = [
-            hypot(*answer.probs.values()) ** 2 - 2 * answer.probs.get(item.gold, 0) + 1 if answer.probs else nan
+            _squared_error(answer.probs, item.gold, len(item.options)) if answer.probs else nan
             for item, answer in zip(self.table.items, self.answers, strict=True)
         ]
+        for at, keys in self.table.also_right.items():
+            if probs := self.answers[at].probs:
+                joined = {key: p for key, p in probs.items() if key not in keys} | {
+                    "": sum(probs.get(key, 0) for key in set(keys))
+                }
+                squared_error[at] = _squared_error(joined, "", len(self.table.items[at].options) - len(set(keys)) + 1)
         # Yes and no are wrong by the same amount, and only one of them counts.
         halved = np.where(self.table.of_type("noul"), 0.5, 1)
         return np.where(self.usable & self.scored, np.maximum(squared_error, 0) * halved, nan)
@@ -165,8 +193,36 @@ class Results:
         cost = self.amounts("cost_usd")
         return np.where(self.replied, cost, np.nan_to_num(cost))
 
+    @cached_property
+    def price(self) -> Floats:
+        """What asking each item costs. One whose call failed would cost as much as the others do."""
+        replies = self.replied & self.table.distinct
+        usual = self.cost[self.table.distinct].sum() / replies.sum() if replies.any() else nan
+        extra = self.cost[self.table.distinct & ~self.replied].sum() / max(replies.sum(), 1)
+        return np.where(self.replied, self.cost + extra, usual)
+
+    @cached_property
+    def held(self) -> Flags:
+        """For each pair that must agree, whether it does. An unusable reply agrees with nothing."""
+        held: Flags = self.usable[self.table.same_a] & (self.key[self.table.same_a] == self.key[self.table.same_b])
+        return held
+
+    @cached_property
+    def same_asked(self) -> Flags:
+        asked: Flags = self.asked[self.table.same_a] & self.asked[self.table.same_b]
+        return asked
+
     def amounts(self, name: str) -> Floats:
         return _numbers(list(map(attrgetter(name), self.answers)))
+
+
+def _squared_error(probs: Mapping[str, float], gold: str, options: int) -> float:
+    unlisted, each = options - len(probs), 0.0
+    if unlisted and (rest := 1 - sum(probs.values())) > 1e-9:
+        if unlisted > 1 and rest > _NEGLIGIBLE:
+            return inf
+        each = rest / unlisted
+    return hypot(*probs.values()) ** 2 + unlisted * each**2 - 2 * probs.get(gold, each) + 1
 
 
 def _numbers(values: list[float | None]) -> Floats:

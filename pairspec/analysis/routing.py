@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pairspec.analysis.intervals import Flags, Ints, totals
+from pairspec.analysis.intervals import Flags, Floats, Ints, totals
 
 FORCED = -1
 """The bucket of items that are passed on under every rule."""
@@ -16,12 +16,12 @@ _SLACK = 1e-9
 
 class Routing(NamedTuple):
     bucket: Ints
-    gain: Ints
-    """For each item: 1 if the strong model alone is right, -1 if the cheap one alone is, else 0."""
+    gain: Floats
+    """What passing each item on gains: in items right, or in money."""
     ordered: bool
     """Buckets are passed on from 0 upwards. Otherwise those that gain most for each item go first."""
-    tolerance: float
-    """Accuracy that may be given up against the strong model."""
+    tolerance: float | None
+    """Accuracy that may be given up against the strong model. None asks for the largest gain."""
     most: float
     """The largest share of items that may be passed on."""
 
@@ -36,7 +36,7 @@ class Routing(NamedTuple):
         passed = np.cumsum([(~free).sum(), *counts[order]])
         gained = np.cumsum([gain[~free].sum(), *gains[order]])
         gained = gained[: max(1, int((passed <= self.most * len(bucket) + _SLACK).sum()))]
-        wanted = min(gain.sum() - self.tolerance * len(bucket), gained.max())
+        wanted = min(np.inf if self.tolerance is None else gain.sum() - self.tolerance * len(bucket), gained.max())
         rule = order[: np.argmax(gained >= wanted - _SLACK)]
         return np.arange(rule[-1] + 1) if self.ordered and len(rule) else rule
 

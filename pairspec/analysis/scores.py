@@ -36,6 +36,8 @@ class AnswerMetrics:
 @dataclass(slots=True, kw_only=True)
 class FamilyMetrics(Accuracy):
     majority_baseline: float
+    chance: float
+    """What an even guess scores. Where options differ from pair to pair, it may beat the majority baseline."""
     macro_f1: float
     answers: dict[str, AnswerMetrics]
 
@@ -48,7 +50,7 @@ class YesNoQuestion:
     auroc: float | None
     auprc: float | None
     threshold: float | None
-    """Tuned on the dev split; None where that has no probabilities for this question."""
+    """Tuned on the dev split; None where that has too few probabilities for this question."""
     test_f1: float | None
     test_f1_tuned: float | None
 
@@ -65,6 +67,9 @@ class Tuning:
     f1_tuned: float | None
     macro_f1: float | None
     macro_f1_tuned: float | None
+    expected_cost: float | None
+    """Where mistakes have costs, thresholds are tuned for this and not for F1."""
+    expected_cost_tuned: float | None
 
 
 @dataclass(slots=True, kw_only=True)
@@ -123,6 +128,8 @@ class Agreement:
 class Invariance(Agreement):
     edits: dict[str, Agreement]
     """By kind of edit."""
+    name_groups: dict[str, Agreement]
+    """Where a person's name was changed: by the group of the new name."""
 
 
 @dataclass(slots=True, kw_only=True)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import betainc, gammaln
 
-from pairspec.analysis.intervals import Floats, Ints
+from pairspec.analysis.intervals import Floats, Ints, grouped_difference_p
 
 ALPHA = 0.05
 
@@ -35,6 +35,22 @@ def sign_flip_p(gains: Floats) -> float:
         chances, first = chances[alive[0] : alive[-1] + 1], first + int(alive[0])
     room = lesser_side - first - np.arange(len(chances))
     return _two_sided(np.dot(chances, _heads_at_most(room // most_size, most)))
+
+
+def cluster_p(gains: Floats, sizes: Floats, grouped: bool) -> float:
+    """The p-value that decides whether two runs differ.
+
+    The sign-flip test takes gains to be symmetric. In groups they need not be: of two equal models, one may lose a
+    little in every group and the other everything in a few. So there the interval must leave 0 out too.
+    """
+    return max(sign_flip_p(gains), grouped_difference_p(gains, sizes) if grouped else 0)
+
+
+def tarone(p_values: Sequence[float], least: Sequence[float]) -> list[float]:
+    """Bonferroni's correction, over those tests alone whose `least` possible p-value could be significant."""
+    ranked = sorted(least)
+    tests = next((number for number, p in enumerate(ranked[1:], 1) if p > ALPHA / number), len(ranked))
+    return [min(1.0, p * tests) for p in p_values]
 
 
 def _add_flips(chances: Floats, count: int, size: int) -> Floats:

@@ -1,6 +1,7 @@
 """Accuracy within parts of the item set: families, difficulties, edits and any field."""
 
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -92,22 +93,28 @@ def _by_pair(table: ItemTable, values: Iterable[str | None], order: Sequence[str
 
 
 def invariance(results: Results) -> Invariance | None:
-    """An unusable reply agrees with nothing."""
     table = results.table
-    asked = results.asked[table.same_a] & results.asked[table.same_b]
+    asked = results.same_asked
     if not asked.any():
         return None
     a, b = table.same_a[asked], table.same_b[asked]
-    held = results.usable[a] & (results.key[a] == results.key[b])
+    held = results.held[asked]
 
     def among(chosen: Flags) -> dict[str, Any]:
         cluster = np.unique(table.cluster[a][chosen], return_inverse=True)[1]
         interval = share_interval(totals(cluster, held[chosen]), np.bincount(cluster).astype(float))
         return {"pairs": int(chosen.sum()), "held": float(held[chosen].mean()), "held_ci": interval}
 
-    kind, kinds = encode(table.items[one].edit or table.items[other].edit for one, other in zip(a, b, strict=True))
-    edits = {name: Agreement(**among(kind == at)) for at, name in enumerate(kinds) if name}
-    return Invariance(**among(np.ones(len(a), bool)), edits=dict(sorted(edits.items())))
+    def by(field: str) -> dict[str, Agreement]:
+        def value(at: int) -> Any:
+            return table.items[at].edit if field == "edit" else table.items[at].extra.get(field)
+
+        code, names = encode(str(value(other) or value(one) or "") for one, other in zip(a, b, strict=True))
+        return {
+            name: Agreement(**among(code == at)) for at, name in sorted(enumerate(names), key=itemgetter(1)) if name
+        }
+
+    return Invariance(**among(np.ones(len(a), bool)), edits=by("edit"), name_groups=by("name_group"))
 
 
 def by_difficulty(table: ItemTable) -> Slicing | None:
@@ -124,14 +131,14 @@ def by_edit_size(table: ItemTable, sizes: Iterable[int]) -> Slicing | None:
     return _by_pair(table, bands, [*_EDIT_SIZES.values(), _LARGEST_EDIT])
 
 
-def field_values(items: Sequence[Item], field: str) -> list[str]:
+def _field_values(items: Sequence[Item], field: str, whole_set: Sequence[Item]) -> list[str]:
     """Raises for a field that cannot be sliced on."""
     if field in _ITEM_FIELDS:
         values = [getattr(item, _ITEM_FIELDS[field]) for item in items]
     else:
         values = [item.extra.get(field) for item in items]
-        if all(value is None for value in values):
-            known = dict.fromkeys([*_ITEM_FIELDS, *(name for item in items for name in item.extra)])
+        if all(item.extra.get(field) is None for item in whole_set):
+            known = dict.fromkeys([*_ITEM_FIELDS, *(name for item in whole_set for name in item.extra)])
             raise PairsError(f"No item has a field '{field}' to slice by. {suggest(field, known)}")
     texts = [UNSET if value is None or value == "" else state_text(value) for value in values]
     if (distinct := len(set(texts))) > MAX_VALUES:
@@ -139,6 +146,6 @@ def field_values(items: Sequence[Item], field: str) -> list[str]:
     return texts
 
 
-def by_field(table: ItemTable, field: str) -> Slicing | None:
-    texts = field_values(table.items, field)
+def by_field(table: ItemTable, field: str, whole_set: Sequence[Item]) -> Slicing | None:
+    texts = _field_values(table.items, field, whole_set)
     return _by_values(table, texts, sorted(filter(str.isdecimal, set(texts)), key=float))

@@ -4,21 +4,22 @@ from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 
-from pairspec.analysis.power import POWER
-from pairspec.api.gathering import gather, run_name
+from pairspec.analysis.power import POWER, USUAL_CORRELATION
+from pairspec.analysis.scoring import Scoring
+from pairspec.api.gathering import gather, run_name, scoring_of
 from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, listed
 from pairspec.api.project import Project
 from pairspec.core.errors import PairsError
 from pairspec.core.files import PathName
 from pairspec.items.answers import RunSet
 from pairspec.items.formats.rows import SUFFIXES
-from pairspec.items.item import Item
 from pairspec.items.splits import Split
 from pairspec.report.cascade import Cascade, Route
 from pairspec.report.plan import Assumptions, Pilot, Plan
 from pairspec.report.versus import HeadToHead, on_shared_items
 
 _SMALLEST_GOAL = 1e-4
+_USUAL_TOLERANCE = 0.01
 
 
 def compare(
@@ -46,7 +47,7 @@ def cascade(
     items: ItemSource = DEFAULT_ITEMS,
     *,
     route: Route | None = None,
-    tolerance: float = 0.01,
+    tolerance: float | None = None,
     max_escalated: float = 1.0,
     folds: int = 5,
     answers: PathName | Iterable[PathName] = (),
@@ -60,14 +61,16 @@ def cascade(
 
     The rule passes on the fewest items that bring accuracy within `tolerance` of `strong`, and no larger a share than
     `max_escalated`. It goes by `confidence` where `cheap` gives probabilities, and otherwise by the `answer` given.
+    `tolerance` is 0.01 unless the settings have `mistake_costs`; the rule is then the one with the least expected cost.
     """
     if route not in (None, "confidence", "answer"):
         raise PairsError(f"There is no route '{route}'. Choose confidence or answer.")
     if folds < 2:
         raise PairsError("A rule needs at least 2 folds, to be chosen on one and scored on another. Give more.")
     _check_shares(0, 1, tolerance=tolerance, max_escalated=max_escalated)
-    selected, run_set = _named_runs(Project(store, config, split, limit, encoding), [cheap, strong], items, answers)
-    report = on_shared_items(selected, run_set)
+    scoring, run_set = _named_runs(Project(store, config, split, limit, encoding), [cheap, strong], items, answers)
+    report = on_shared_items(scoring, run_set)
+    tolerance = _USUAL_TOLERANCE if tolerance is None and not scoring.costs else tolerance
     return Cascade(report, route=route, tolerance=tolerance, max_escalated=max_escalated, folds=folds)
 
 
@@ -102,7 +105,9 @@ def plan(
     names: Sequence[PathName] = listed(models) or files
     if not names:
         basis = Assumptions(
-            0.9 if accuracy is None else accuracy, disagreement, 0.5 if correlation is None else correlation
+            0.9 if accuracy is None else accuracy,
+            disagreement,
+            USUAL_CORRELATION if correlation is None else correlation,
         )
         return Plan(basis, gap=gap, width=width, power=power)
     if given := [name for name, value in assumed.items() if value is not None]:
@@ -127,7 +132,7 @@ def _files(answers: PathName | Iterable[PathName]) -> list[Path]:
 
 def _named_runs(
     project: Project, named: Sequence[PathName], items: ItemSource, answers: PathName | Iterable[PathName]
-) -> tuple[list[Item], RunSet]:
+) -> tuple[Scoring, RunSet]:
     """The items to report on, and just the runs named, in order."""
     files, names = _files(answers), []
     for name in named:
@@ -152,4 +157,4 @@ def _named_runs(
                 "Ask again with `pairs run --refresh`, or see each version in `pairs report`."
             )
         run_set.runs.append(run)
-    return item_set.selected, run_set
+    return scoring_of(project, item_set), run_set

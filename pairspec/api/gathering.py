@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from pairspec.analysis.scoring import Scoring
 from pairspec.api.inputs import listed, narrow
 from pairspec.api.project import ItemSet, Project
 from pairspec.core.config import Config
@@ -45,6 +46,10 @@ def gather(
         run_set = run_set_of(chosen, notes)
         add_store_facts(run_set, project, store, items)
     return run_set
+
+
+def scoring_of(project: Project, items: ItemSet, bins: int = 15, by: str | Iterable[str] = ()) -> Scoring:
+    return Scoring(items.selected, bins, listed(by), items.whole, project.settings.mistake_costs)
 
 
 def run_name(model: str, variant: str) -> str:

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 
-from pairspec.analysis.metrics import Scoring
-from pairspec.api.gathering import gather
-from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, listed
+from pairspec.api.gathering import gather, scoring_of
+from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource
 from pairspec.api.project import Project
 from pairspec.core.errors import PairsError
 from pairspec.core.files import PathName
@@ -33,7 +32,7 @@ def make_report(
     """
     project = Project(store, config, split, limit, encoding)
     item_set = project.load(items)
-    scoring = Scoring(item_set.selected, bins=bins, by=listed(by), whole_set=item_set.whole)
+    scoring = scoring_of(project, item_set, bins, by)
     run_set = gather(project, item_set, models, variants, answers)
     if not run_set.runs:
         raise PairsError("No answers are stored for these items. Get some with `pairs run`, or give --answers FILE.")

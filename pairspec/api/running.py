@@ -4,14 +4,18 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from pairspec.analysis.metrics import RunMetrics, Scoring
-from pairspec.api.gathering import add_store_facts, answers_files, run_set_of
+from pairspec.analysis.evaluation import Evaluation
+from pairspec.analysis.regression import DEFAULT_MARGIN
+from pairspec.analysis.scoring import Scoring
+from pairspec.api.gathering import add_store_facts, answers_files, run_set_of, scoring_of
 from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, listed
 from pairspec.api.project import ItemSet, Project
-from pairspec.core.errors import PairsError
+from pairspec.api.settling import settle
+from pairspec.core.errors import PairsError, RunCutShort
 from pairspec.core.files import PathName
 from pairspec.items.answers import Run, RunSet, Spend
 from pairspec.items.splits import Split
+from pairspec.report.gates import Gates, check_margin
 from pairspec.report.model import Report
 from pairspec.report.stored import RunEntry
 from pairspec.runners.client import Client, Models
@@ -31,7 +35,10 @@ def run(
     variants: str | Iterable[str] = "default",
     repeat: int = 1,
     refresh: bool = False,
-    gated: bool = False,
+    gates: Gates | None = None,
+    until_settled: bool = False,
+    margin: float = DEFAULT_MARGIN,
+    seed: int = 0,
     pack: bool = False,
     batch: bool = False,
     concurrency: int | None = None,
@@ -53,11 +60,22 @@ def run(
     A model is a name as `-m` takes it, or any callable, plain or async; a dict gives callables names. A run that
     would cost more than a few dollars needs `max_cost`. `answers` files and the stored runs named in `beside`
     are scored too. A model that stops early leaves `Report.incomplete` set, and its reason in `Report.notes`.
-    With `gated`, a model without a `version` is asked again, as it is by `Report.require`.
+
+    With `until_settled`, pairs are asked in the random order that `seed` gives, until one run is clearly the most
+    accurate or those left are within `margin` of each other; see `Report.settled`. `gates` that the report is to be
+    held to are checked for slips first, and make a model without a `version` answer again.
     """
     project = Project(store, config, split, limit, encoding)
     item_set = project.load(items)
-    scoring = Scoring(item_set.selected, bins=bins, by=listed(by), whole_set=item_set.whole)
+    scoring = scoring_of(project, item_set, bins, by)
+    if gates:
+        gates.checked_limits(item_set.whole)
+    if until_settled:
+        check_margin(margin)
+        if clash := next(
+            (name for name, given in [("a gate", gates), ("--batch", batch), ("--repeat", repeat > 1)] if given), None
+        ):
+            raise PairsError(f"--until-settled does not go with {clash}. Leave one out.")
     if watcher and item_set.notes:
         watcher.note("\n".join(item_set.notes))
     limits: dict[str, Any] = {
@@ -73,8 +91,19 @@ def run(
         if clashes := {plan.name for plan in plans} & set(others):
             raise PairsError(f"An answers file and a model are both named '{min(clashes)}'. Rename the file.")
         notes = [*item_set.notes, *_unseen_prompts(plans), *notes]
+        if until_settled:
+            asked, runs, settled = settle(
+                client, plans, list(others.values()), item_set.selected, margin=margin, seed=seed, refresh=refresh
+            )
+            run_set = run_set_of(runs, [*client.notes(), *notes])
+            if len(run_set.runs) > len(runs):
+                raise RunCutShort("A model changed its version between calls, so nothing is settled. Add --refresh.")
+            run_set.new_spend, run_set.reused_before = client.budget.spend, client.started
+            add_store_facts(run_set, project, client.store, item_set)
+            return Report(scoring.on(asked), run_set, settled=settled)
+        references = [*listed(beside), *([gates.no_worse_than] if gates and gates.no_worse_than else [])]
         command = _Command(project, item_set, scoring, plans, repeat, others, notes, limits, watcher, client.started)
-        return Report(scoring, command.ask(client, plans, refresh, gated, listed(beside)), command.ask_again)
+        return Report(scoring, command.ask(client, plans, refresh, bool(gates), references), command.ask_again)
 
 
 @dataclass
@@ -127,7 +156,7 @@ class _Command:
 
     def _record_scores(self, client: Client, stored: StoredRun, run: Run) -> None:
         """A sample's scores do not take the place of a wider set's."""
-        metrics = RunMetrics(run, self.scoring)
+        metrics = Evaluation(self.scoring, [run]).runs[0]
         is_part = self.project.split or self.project.limit
         if not (is_part and stored.scores and stored.scores["items"] > metrics.items):
             client.store.runs.save(replace(stored, scores={name: getattr(metrics, name) for name in RunEntry.SCORES}))
@@ -172,7 +201,7 @@ def dry_run(
     variants: str | Iterable[str] = "default",
     repeat: int = 1,
     refresh: bool = False,
-    gated: bool = False,
+    gates: Gates | None = None,
     pack: bool = False,
     batch: bool = False,
     split: Split | None = None,
@@ -186,4 +215,4 @@ def dry_run(
     selected = project.load(items).selected
     with project.client(dry=True, pack=pack, batch=batch) as client:
         plans = client.plans(models, variants, selected)
-        return client.forecast(plans, selected, repeats=repeat, refresh=refresh, current=gated)
+        return client.forecast(plans, selected, repeats=repeat, refresh=refresh, current=bool(gates))

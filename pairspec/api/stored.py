@@ -7,7 +7,8 @@ from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
-from pairspec.analysis.metrics import RunMetrics, Scoring
+from pairspec.analysis.metrics import RunMetrics
+from pairspec.analysis.scoring import Scoring
 from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, listed
 from pairspec.api.project import Project
 from pairspec.core.errors import PairsError

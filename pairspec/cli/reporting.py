@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _NARROWEST, _WIDEST = 40, 120
 # The options that go to `finish` and not to the API.
-SHOWING = ("output_format", "out", "full", "require", "no_worse_than")
+SHOWING = ("output_format", "out", "full", "require", "no_worse_than", "margin")
 
 
 def share(given: str | float) -> float:
@@ -34,14 +34,11 @@ def share(given: str | float) -> float:
 def _limits(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, float]:
     limits = {}
     for text in given:
-        name, _, limit = text.partition("=")
-        if not limit:
+        name, _, limit = text.rpartition("=")
+        if not (name and limit):
             raise click.BadParameter(f"'{text}' should be METRIC=LIMIT, such as pair_accuracy=0.9.")
-        limits[name.strip().replace("-", "_")] = share(limit)
-    if limits:
-        from pairspec.report.gates import check_limits
-
-        check_limits(limits)
+        metric, dot, part = name.strip().partition(".")
+        limits[metric.replace("-", "_") + dot + part] = share(limit)
     return limits
 
 
@@ -65,11 +62,14 @@ output_options: Callable[[Any], Any] = together(
     click.option(
         "--format",
         "output_format",
-        type=click.Choice(["text", "json", "md", "html"], case_sensitive=False),
+        type=click.Choice(["text", "json", "md", "html", "junit"], case_sensitive=False),
         help="[default: text, or by the extension of --out]",
     ),
     click.option("--out", type=PATH, metavar="FILE", help="Write to this file."),
     click.option("--full", is_flag=True, help="Every table and row, in text and JSON."),
+)
+margin = click.option(
+    "--margin", type=share, default=0.05, metavar="SHARE", help="The gap in accuracy that matters.  [default: 5%]"
 )
 gate_options: Callable[[Any], Any] = together(
     click.option(
@@ -77,9 +77,11 @@ gate_options: Callable[[Any], Any] = together(
         multiple=True,
         metavar="METRIC=LIMIT",
         callback=_limits,
-        help="Exit 1 under this floor (pair_accuracy=0.9) or over this ceiling (ece=0.05); repeatable.",
+        help="Exit 1 under this floor (pair_accuracy=0.9, recall.KEY=0.99, accuracy.FAMILY=0.8) or over this ceiling "
+        "(ece=0.05); repeatable.",
     ),
-    click.option("--no-worse-than", metavar="RUN", help="Exit 1 if a run is significantly worse than this one."),
+    click.option("--no-worse-than", metavar="RUN", help="Exit 1 if a run is worse than this one."),
+    margin,
 )
 report_options: Callable[[Any], Any] = together(
     output_options,
@@ -120,8 +122,9 @@ def finish(
     *,
     require: Mapping[str, float] | None = None,
     no_worse_than: str | None = None,
+    margin: float,
     **output: Any,
 ) -> NoReturn:
     """Try the gates, show the report and exit."""
-    gates = report.check(require or {}, no_worse_than)
+    gates = report.check(require or {}, no_worse_than, margin)
     conclude(report, gates, **output)

@@ -15,7 +15,7 @@ class Answer:
     status: Status = "answered"
     key: str | None = None
     probs: dict[str, float] | None = None
-    """By option key, summing to 1. A key that the service left out is absent."""
+    """By option key. A key that the service left out is absent, and has a share of whatever is missing from 1."""
     mass: float | None = None
     """The share of a language model's next-token probability that fell on the options."""
     served: str | None = None

@@ -8,6 +8,7 @@ from operator import attrgetter
 from pairspec.core.errors import MAX_PROBLEMS, InputError, Problem
 from pairspec.core.text import suggest
 from pairspec.items.item import Expect, Item, halves_by_pair
+from pairspec.items.keys import right_keys
 
 Violation = tuple[Item, str]
 
@@ -73,6 +74,14 @@ def unknown_gold(indexed: IndexedItems) -> Iterator[Violation]:
     """
     for item in indexed.where(lambda item: item.options and item.gold and item.gold not in item.keys):
         yield item, f"the gold '{item.gold}' is not one of the options. {suggest(item.gold, item.keys)}"
+    yield from _unknown_also_right(indexed.items)
+
+
+def _unknown_also_right(items: Sequence[Item]) -> Iterator[Violation]:
+    for item in items:
+        for key in right_keys(item)[1:] if "also_right" in item.extra else ():
+            if key not in item.keys:
+                yield item, f"`also_right` names '{key}', which is not one of the options. {suggest(key, item.keys)}"
 
 
 def missing_half(indexed: IndexedItems) -> Iterator[Violation]:

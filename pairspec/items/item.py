@@ -1,6 +1,7 @@
 """Items and the pairs they form."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -66,6 +67,19 @@ class Item:
     def expect(self) -> Expect:
         """Whether the edit should change the answer or leave it alone."""
         return expectation(self.extra["expect"]) if "expect" in self.extra else "flip"
+
+    @property
+    def also_right(self) -> list[str]:
+        """Other keys that count as right, as they are typed: a list, or text with commas or bars."""
+        given = self.extra.get("also_right")
+        if given is None:
+            return []
+        typed = given if isinstance(given, list) else re.split(r"[|,;\n]", given) if isinstance(given, str) else [given]
+        return list(filter(None, (state_text(key).strip() for key in typed)))
+
+    @property
+    def must_pass(self) -> bool:
+        return str(self.extra.get("must_pass")).strip().lower() in ("true", "yes", "y", "x", "1", "1.0")
 
     @property
     def digest(self) -> str:

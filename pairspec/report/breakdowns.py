@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
 
 from pairspec.analysis.metrics import RunMetrics
+from pairspec.analysis.question_types import FEWEST_OF_EACH, FEWEST_TO_TUNE
 from pairspec.analysis.scores import Accuracy
 from pairspec.core.text import count, listing
 from pairspec.report import numbers as write
@@ -54,7 +55,7 @@ def sections(report: Summary, full: bool) -> list[Section]:
     found += [Section(f"by_{field}", f"By {field}", _by_field(field, runs)) for field in runs[0].by]
     found.append(Section("answers", "Precision and recall of each answer", _answers(report) if full else []))
     found.append(Section("shared_misses", "Missed by every model", _shared_misses(report, full)))
-    listed = LISTED_PAIRS if full else _BRIEF_FAILURES if len(report.contenders) == 1 else 0
+    listed = LISTED_PAIRS if full else _BRIEF_FAILURES if len(report.contenders) == 1 and not report.gates else 0
     found.append(Section("failed_pairs", "Failed pairs", _failed_pairs(report, listed) if listed else []))
     return found
 
@@ -71,7 +72,7 @@ def _slices(
     most: int | None = None,
     *,
     pairs: bool = False,
-    beside: tuple[str, Mapping[str, str]] = ("", {}),
+    beside: Mapping[str, Mapping[str, str]] | None = None,
 ) -> list[Block]:
     """A row for each part and a column for each run. Over `most` parts, those where the first run is weakest."""
 
@@ -90,21 +91,28 @@ def _slices(
         names.sort(key=lambda name: (2 if (own := share(parts[0].get(name))) is None else own, -sizes[name]))
         notes.append(Note(f"The {most} of {len(names):,} where {runs[0].name} is weakest."))
     rows = [
-        [name, write.whole(sizes[name]), beside[1].get(name, ""), *(write.percent(share(of.get(name))) for of in parts)]
+        [
+            name,
+            write.whole(sizes[name]),
+            *(column.get(name, "") for column in (beside or {}).values()),
+            *(write.percent(share(of.get(name))) for of in parts),
+        ]
         for name in names[:most]
     ]
-    columns = [heading, "Pairs" if pairs else "Items", beside[0], *(run.name for run in runs)]
+    columns = [heading, "Pairs" if pairs else "Items", *(beside or ()), *(run.name for run in runs)]
     return [table(columns, rows), *notes] if rows else []
 
 
 def _families(runs: list[RunMetrics], most: int | None) -> list[Block]:
     # The run that was asked most has the last word on a family's majority.
-    majority = {
-        name: write.percent(family.majority_baseline)
-        for run in sorted(runs, key=lambda run: run.items)
-        for name, family in run.families.items()
+    families = {
+        name: family for run in sorted(runs, key=lambda run: run.items) for name, family in run.families.items()
     }
-    blocks = _slices("Family", runs, lambda run: run.families, most, beside=("Majority", majority))
+    beside = {"Majority": {name: write.percent(family.majority_baseline) for name, family in families.items()}}
+    # Where options differ from pair to pair, an even guess beats always giving one answer.
+    if any(family.chance > family.majority_baseline + 1e-9 for family in families.values()):
+        beside["Best guess"] = {name: write.percent(max(f.chance, f.majority_baseline)) for name, f in families.items()}
+    blocks = _slices("Family", runs, lambda run: run.families, most, beside=beside)
     if most is None:
         for block in _slices("Family", runs, lambda run: run.families, pairs=True):
             if isinstance(block, Table):
@@ -153,13 +161,18 @@ def _yes_no(runs: list[RunMetrics], full: bool) -> list[Block]:
             write.whole(tuning.test_items),
             *map(write.percent, (tuning.accuracy, tuning.accuracy_tuned, tuning.f1, tuning.f1_tuned)),
             *(write.percent(f1) * (len(metrics.questions) > 1) for f1 in (tuning.macro_f1, tuning.macro_f1_tuned)),
+            *map(write.amount, (tuning.expected_cost, tuning.expected_cost_tuned)),
         ]
         for name, metrics in scored
         if (tuning := metrics.tuning)
     ]
     if rows:
         columns = ["Run", "Items", "Right at 0.5", "Tuned", "F1 at 0.5", "Tuned", "Macro F1 at 0.5", "Tuned"]
+        columns += ["Mistakes at 0.5", "Tuned"]
         blocks.append(table(columns, rows, caption="The test split, with thresholds tuned on the dev split"))
+    elif any(metrics.reliability for _, metrics in scored):
+        needed = f"{FEWEST_TO_TUNE} dev items with probabilities, at least {FEWEST_OF_EACH} of each answer"
+        blocks.append(Note(f"No threshold was tuned: a question needs {needed}, and test items to try it on."))
     for name, metrics in scored if full else ():
         rows = [
             [

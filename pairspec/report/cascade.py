@@ -1,6 +1,6 @@
 """A cheap model that passes its doubtful answers on to a strong one."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from hashlib import sha256
 from typing import Any, Literal
 
@@ -48,7 +48,16 @@ class Outcome:
     cost_per_task_usd: float | None
     latency_p50_ms: float | None
     latency_p95_ms: float | None
+    expected_cost: float | None
+    """What mistakes cost per task, where the settings say."""
     rule: RoutingRule | None = None
+    fitted: "Outcome | None" = None
+    """The rule on the items that it was chosen on."""
+    held_out: "Outcome | None" = None
+    """Rules chosen in the same way, each on the fold that it was not chosen on."""
+
+
+_SCORES = ("accuracy", "accuracy_ci", "pair_accuracy", "against_strong", "against_strong_ci", "expected_cost")
 
 
 def _folds(items: ItemTable, folds: int) -> Ints:
@@ -58,16 +67,21 @@ def _folds(items: ItemTable, folds: int) -> Ints:
 
 
 class Cascade(Result):
-    """`outcome` scores the routing on items that its rule was not chosen on; `rule` is then chosen on all of them."""
+    """`outcome` describes `rule`: the share that it passes on, and what that costs.
+
+    A rule flatters itself on the items that it was chosen on, so its accuracy is the cross-validated one if that
+    is lower.
+    """
 
     title = "Cascade"
 
     def __init__(
-        self, report: Report, *, route: Route | None, tolerance: float, max_escalated: float, folds: int
+        self, report: Report, *, route: Route | None, tolerance: float | None, max_escalated: float, folds: int
     ) -> None:
         self.report, self._table, self.warnings = report, report.table, report.warnings
         (self.cheap, self._cheap), (self.strong, self._strong) = report.results.items()
         self.tolerance, self.max_escalated, self.folds = tolerance, max_escalated, min(folds, report.clusters)
+        self._mistakes = [run.mistake_costs for run in report.runs]
         if report.clusters < 2:
             raise PairsError("The items form one pair or group, so none is left to score a rule on. Add more.")
         rated = bool(report[self.cheap].items_with_probabilities)
@@ -78,6 +92,7 @@ class Cascade(Result):
         self.alone = [self._score(self.cheap, ~nothing, nothing), self._score(self.strong, nothing, ~nothing)]
         self.routes: dict[str, Outcome] = {}
         self._passed: dict[str, Flags] = {}
+        self._held_out: dict[str, Flags] = {}
         if rated:
             self._try("confidence")
         self._try("answer")
@@ -96,13 +111,21 @@ class Cascade(Result):
             # Numbered by name, so that ties between answers do not depend on the order of the items.
             place = np.argsort(sorted(range(len(labels)), key=self._answer_name))
             bucket = np.where(cheap.usable, place[cheap.key], FORCED)
-        gain = self._strong.right.astype(np.int64) - cheap.right
+        gain = self._strong.right.astype(float) - cheap.right
+        if self.tolerance is None:
+            gain = self._mistakes[0] - self._mistakes[1] - np.nan_to_num(self._strong.price)
         routing = Routing(bucket, gain, route == "confidence", self.tolerance, self.max_escalated)
         everyone, counted = np.ones(len(gain), bool), self._table.counted
-        self._passed[route] = routing.held_out(self._fold, counted)
-        self.routes[route] = self._score(f"by {route}", everyone, self._passed[route])
-        chosen = routing.choose(counted)
-        self.routes[route].rule = self._rule(route, chosen, routing.passes(chosen))
+        chosen, name = routing.choose(counted), f"by {route}"
+        self._passed[route] = routing.passes(chosen)
+        self._held_out[route] = routing.held_out(self._fold, counted)
+        fitted, held_out = (self._score(name, everyone, passed[route]) for passed in (self._passed, self._held_out))
+        rule = self._rule(route, chosen, self._passed[route])
+        if rule.everything:  # The cheap model is then not asked at all.
+            fitted = held_out = replace(self.alone[1], name=name)
+        worse = max(fitted, held_out, key=lambda each: (self.tolerance is None and each.expected_cost, -each.accuracy))
+        scores = {score: getattr(worse, score) for score in _SCORES}
+        self.routes[route] = replace(fitted, rule=rule, fitted=fitted, held_out=held_out, **scores)
 
     def _answer_name(self, label: int) -> tuple[str, str]:
         family, key = self._table.labels[label]
@@ -136,7 +159,7 @@ class Cascade(Result):
         right = np.where(passed, strong.right, cheap.right)
         gain = right.astype(np.int64) - strong.right
         # The strong model is asked only once the cheap one has answered, so both are paid and waited for.
-        cost = np.where(cheap_asked, cheap.cost, 0) + np.where(passed, strong.cost, 0)
+        cost = np.where(cheap_asked, cheap.price, 0) + np.where(passed, strong.price, 0)
         latency = np.where(cheap_asked, cheap.latency, 0) + np.where(passed, strong.latency, 0)
         # Leaving out only the items of an untimed model would flatter the rest.
         untimed = any(
@@ -150,16 +173,19 @@ class Cascade(Result):
             accuracy_ci=share_interval(*items.by_cluster(right, counted)),
             pair_accuracy=mean(items.both(right)),
             against_strong=float(gain[counted].mean()),
-            against_strong_ci=difference_interval(*items.by_cluster(gain, counted)) if cheap_asked.any() else None,
-            cost_per_task_usd=defined(cost[counted].mean()),
+            against_strong_ci=difference_interval(*items.by_cluster(gain, counted), items.grouped)
+            if cheap_asked.any()
+            else None,
+            cost_per_task_usd=defined(cost[items.distinct].mean()),
             latency_p50_ms=p50,
             latency_p95_ms=p95,
+            expected_cost=mean(np.where(passed, *self._mistakes[::-1])[counted]) if self.report.scoring.costs else None,
         )
 
     def _verdict(self) -> str:
         mixed, (cheap, strong) = self.outcome, self.alone
         if self.rule.everything:
-            return f"No cascade helps: only passing on every item comes close enough to {self.strong}."
+            return f"No cascade helps: the best rule passes every item on to {self.strong}."
         if not self.rule.threshold and not self.rule.answers and not mixed.escalated:
             against = f"{write.percent(cheap.accuracy)} of items right against {write.percent(strong.accuracy)}"
             return f"The best rule passes nothing on to {self.strong}: {self.cheap} alone gets {against}."
@@ -168,6 +194,9 @@ class Cascade(Result):
             f"{write.percent(mixed.accuracy)} of items right, against {write.percent(cheap.accuracy)} for "
             f"{self.cheap} alone and {write.percent(strong.accuracy)} for {self.strong}."
         )
+        if mixed.expected_cost is not None:
+            costs = [write.amount(each.expected_cost) for each in (mixed, cheap, strong)]
+            verdict += f" Its mistakes cost {costs[0]} a task, against {costs[1]} and {costs[2]}."
         if mixed.cost_per_task_usd is not None and strong.cost_per_task_usd:
             share = mixed.cost_per_task_usd / strong.cost_per_task_usd
             verdict += f" It costs {share:.0%} of what {self.strong} does{', so it saves nothing' * (share >= 1)}."
@@ -187,20 +216,33 @@ class Cascade(Result):
                 write.percent(each.accuracy),
                 write.interval(each.accuracy_ci),
                 write.percent(each.pair_accuracy),
+                write.amount(each.expected_cost),
                 write.per_million(each.cost_per_task_usd) if priced else "",
                 *map(write.milliseconds, (each.latency_p50_ms, each.latency_p95_ms)),
             ]
             for each in outcomes
         ]
-        columns = ["", "Passed on", "Items right", "95% CI", "Pairs right", "Per million", "p50", "p95"]
+        columns = ["", "Passed on", "Items right", "95% CI", "Pairs right", "Mistakes", "Per million", "p50", "p95"]
         against = (
             f"By {self.route}, against {self.strong} alone: {write.change(self.outcome.against_strong)} points "
             f"(95% CI {write.change_interval(self.outcome.against_strong_ci)})."
         )
         cap = f", and at most {self.max_escalated:.0%}" if self.max_escalated < 1 else ""
+        fitted, held_out = self.outcome.fitted, self.outcome.held_out
+        assert fitted and held_out
+        if self.tolerance is None:
+            free = " Its calls are taken as free, since their price is unknown." * (
+                self.alone[1].cost_per_task_usd is None
+            )
+            goal = f"makes mistakes and calls to {self.strong} cost least together{cap}.{free}"
+        else:
+            goal = (
+                f"passes on as few items as it can{cap}, aiming within {write.points(self.tolerance)} of {self.strong}."
+            )
         method = (
-            f"A rule passes on as few items as it can{cap}, aiming within {write.points(self.tolerance)} of "
-            f"{self.strong}. Each of {self.folds} folds is scored by a rule chosen on the others."
+            f"The rule {goal} It gets {write.percent(fitted.accuracy)} right on these items, which it was chosen on. "
+            f"Cross-validated in {self.folds} folds, such rules get {write.percent(held_out.accuracy)}. "
+            "The table has the worse of the two."
         )
         rules: list[Block] = [self.rule.text]
         for route, other in self.routes.items():
@@ -219,12 +261,14 @@ class Cascade(Result):
         return [section for section in sections if section.blocks]
 
     def rows(self) -> list[dict[str, Any]]:
-        """One flat record for each item, as it was routed when its fold was held out."""
+        """One flat record for each item, as the rule routes it."""
         rows = []
         for at, (item, passed) in enumerate(zip(self._table.items, self._passed[self.route].tolist(), strict=True)):
             key = (self._strong if passed else self._cheap).answers[at].key
             where = {"item_id": item.id, "pair_id": item.pair_id, "family": item.family, "fold": int(self._fold[at])}
-            rows.append(where | {"escalated": passed, "gold": item.gold, "key": key, "right": key == item.gold})
+            right = bool((self._strong if passed else self._cheap).right[at]) if item.gold else None
+            where["escalated_held_out"] = bool(self._held_out[self.route][at])
+            rows.append(where | {"escalated": passed, "gold": item.gold, "key": key, "right": right})
         return rows
 
     def _content(self, full: bool) -> dict[str, Any]:

@@ -1,39 +1,58 @@
-"""Limits that a run must meet, for CI and for tests."""
+"""What a run must meet, for CI and for tests."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from math import isfinite
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
 
 from pairspec.analysis.evaluation import Evaluation
-from pairspec.analysis.metrics import METRICS, RunMetrics
-from pairspec.analysis.significance import ALPHA, holm
+from pairspec.analysis.intervals import Flags
+from pairspec.analysis.metrics import RunMetrics
+from pairspec.analysis.regression import DEFAULT_MARGIN, Drop, drops, shared_items
+from pairspec.analysis.results import Results
 from pairspec.core.errors import PairsError
-from pairspec.core.text import suggest
-from pairspec.report import numbers
+from pairspec.core.text import count, listing
+from pairspec.items.item import Item
+from pairspec.report import numbers as write
+from pairspec.report.limits import LEAST_COVERAGE, Limit, Limits, parse_limits
 from pairspec.report.verdict import shortfall
+
+_SLACK = 1e-12
+_REASONS_SHOWN = 4
+# Those that wrong answers decide, so that listing the wrong answers helps.
+_FROM_MISTAKES = ("accuracy", "pair_accuracy", "macro_f1", "same_answer", "expected_cost", "recall", "precision", "f1")
+
+
+@dataclass(frozen=True)
+class Gates:
+    limits: Limits = field(default_factory=dict)
+    no_worse_than: str | None = None
+    margin: float = DEFAULT_MARGIN
+
+    def __bool__(self) -> bool:
+        return bool(self.limits or self.no_worse_than)
+
+    def checked_limits(self, items: Sequence[Item]) -> list[Limit]:
+        check_margin(self.margin)
+        return parse_limits(self.limits, items)
 
 
 @dataclass(slots=True, kw_only=True)
 class Gate:
     run: str
     name: str
-    """A metric, or `no_worse_than`."""
+    """What was required, `no_worse_than` or `must_pass`."""
     passed: bool
     message: str
+    drops: list[Drop] = field(default_factory=list)
+    """Those that failed it."""
+    broken: list[str] = field(default_factory=list)
+    """The ids of the items behind a failure, those that matter most first."""
 
 
-GATED = {name: metric for name, metric in METRICS.items() if metric.better}
-_SLACK = 1e-12
-
-
-def check_limits(limits: Mapping[str, float]) -> None:
-    for name, limit in limits.items():
-        if name not in GATED:
-            raise PairsError(f"There is no metric '{name}' to require. {suggest(name, GATED)}")
-        if not isinstance(limit, int | float) or not isfinite(limit) or limit < 0:
-            raise PairsError(f"The limit on {name} should be a number from 0 up, not {limit!r}. Correct it.")
-        if limit > GATED[name].most:
-            raise PairsError(f"{name} is at most {GATED[name].most:g}. For {limit:g}%, write {limit / 100:g}.")
+def check_margin(margin: float) -> None:
+    if not 0 <= margin <= 1:
+        raise PairsError(f"margin should be from 0 to 1, not {margin:g}. Write 5 points as 0.05 or 5%.")
 
 
 def gated_runs(report: Evaluation, no_worse_than: str | None, only: str | None) -> list[RunMetrics]:
@@ -45,44 +64,112 @@ def gated_runs(report: Evaluation, no_worse_than: str | None, only: str | None) 
     return [run for run in runs if not run.baseline] or runs
 
 
-def try_gates(
-    report: Evaluation, limits: Mapping[str, float], no_worse_than: str | None, only: str | None = None
-) -> list[Gate]:
-    check_limits(limits)
-    if not limits and no_worse_than is None:
+def try_gates(report: Evaluation, gates: Gates, only: str | None = None) -> list[Gate]:
+    if not gates:
         return []
-    runs, reference = gated_runs(report, no_worse_than, only), None if no_worse_than is None else report[no_worse_than]
-    gates = [_limit(run, name, limit) for run in runs for name, limit in limits.items()]
-    return gates + (_no_worse(report, runs, reference) if reference else [])
+    limits = gates.checked_limits(report.scoring.whole_set or report.table.items)
+    runs = gated_runs(report, gates.no_worse_than, only)
+    tried = [_limit(run, limit) for run in runs for limit in limits]
+    if gates.no_worse_than is not None:
+        tried += [_no_worse(run, report[gates.no_worse_than], gates.margin, len(runs)) for run in runs]
+    return tried + [gate for run in runs if (gate := _must_pass(run))]
 
 
-def _limit(run: RunMetrics, name: str, limit: float) -> Gate:
-    is_floor, value = GATED[name].better == "higher", getattr(run, name)
+def _failing(results: Results) -> Flags:
+    """Wrong items, and the edited half of each pair that should agree and does not."""
+    failing: Flags = results.scored & ~results.right
+    failing[results.table.same_b[results.same_asked & ~results.held]] = True
+    return failing
+
+
+def _ids(results: Results, flags: Flags) -> list[str]:
+    return [results.table.ids[at] for at in np.flatnonzero(flags).tolist()]
+
+
+def _limit(run: RunMetrics, limit: Limit) -> Gate:
+    name, value, (known, needed) = limit.name, limit.value(run), limit.coverage(run)
+    gate = Gate(run=run.name, name=name, passed=False, message="")
     if not run.complete:
-        return Gate(run=run.name, name=name, passed=False, message=f"{name} cannot be judged. {shortfall(run)}")
-    if value is None:
-        return Gate(run=run.name, name=name, passed=False, message=f"{run.name} has no {name} to judge.")
-    passed = value >= limit - _SLACK if is_floor else value <= limit + _SLACK * limit
-    # As many digits as it takes for a miss not to look like the limit.
-    shown = next((text for digits in range(4, 17) if float(text := f"{value:.{digits}g}") != limit or passed), value)
-    side = ("at least", "below") if is_floor else ("at most", "above")
-    message = f"{run.name}: {name} is {shown}, {side[not passed]} the required {limit:g}."
-    return Gate(run=run.name, name=name, passed=passed, message=message)
+        gate.message = f"{name} cannot be judged. {shortfall(run)}"
+    elif value is None:
+        remedy = " Set `mistake_costs` in pairs.yaml." * (name == "expected_cost")
+        gate.message = f"{run.name} has no {name} to judge.{remedy}"
+    elif known < LEAST_COVERAGE * needed:
+        gate.message = (
+            f"{name} cannot be judged: {run.name} has {limit.declared.needs} for {known:,} of {needed:,} answers."
+        )
+    else:
+        is_floor, bound = limit.declared.better == "higher", limit.bound
+        gate.passed = value >= bound - _SLACK if is_floor else value <= bound + _SLACK * bound
+        # As many digits as it takes for a miss not to look like the limit.
+        shown = next((text for n in range(4, 17) if float(text := f"{value:.{n}g}") != bound or gate.passed), value)
+        side = ("at least", "below") if is_floor else ("at most", "above")
+        gate.message = f"{run.name}: {name} is {shown}, {side[not gate.passed]} the required {bound:g}."
+        if not gate.passed and name.startswith("found_") and run.on_found:
+            gate.broken = _ids(run.on_found.results, _failing(run.on_found.results))
+        elif not gate.passed and limit.metric in (*_FROM_MISTAKES, "held"):
+            wrong = np.flatnonzero(_failing(run.results) & limit.scope(run))
+            dearest_first = wrong[np.argsort(-run.mistake_costs[wrong], kind="stable")]
+            gate.broken = [run.results.table.ids[at] for at in dearest_first.tolist()]
+    return gate
 
 
-def _no_worse(report: Evaluation, runs: list[RunMetrics], reference: RunMetrics) -> list[Gate]:
-    # The correction covers these comparisons alone, so that other runs in the report do not blunt the gate.
-    comparisons = [report.comparison(reference.name, run.name) for run in runs]
-    adjusted = holm([1.0 if found.pair_p is None else found.pair_p for found in comparisons])
-    gates = []
-    for run, found, p in zip(runs, comparisons, adjusted, strict=True):
-        if unfinished := [shortfall(each) for each in (run, reference) if not each.complete]:
-            passed, message = False, f"{run.name} cannot be judged against {reference.name}. {' '.join(unfinished)}"
-        else:
-            passed = not (p < ALPHA and found.a_only > found.b_only)
-            message = (
-                f"{run.name} is {'not ' * passed}significantly worse than {reference.name}: "
-                f"{numbers.change(found.accuracy_difference)} points of accuracy, {numbers.p_clause(p)}."
-            )
-        gates.append(Gate(run=run.name, name="no_worse_than", passed=passed, message=message))
-    return gates
+def _must_pass(run: RunMetrics) -> Gate | None:
+    """An item without a label passes if its pair agrees."""
+    marked: dict[str, Item] = {}
+    broken: dict[str, Item] = {}
+    for results in (each.results for each in (run, run.on_found) if each):
+        table, passes = results.table, results.right | (results.gold < 0)
+        for half in (table.same_a, table.same_b):
+            passes[half] &= results.held | (results.gold[half] >= 0)
+        for at, item in enumerate(table.items):
+            if item.extra and item.must_pass:
+                marked[item.id] = item
+                broken |= {} if passes[at] else {item.id: item}
+    if not marked:
+        return None
+    message = f"{run.name} passes all {count(len(marked), 'must_pass item')}."
+    if broken:
+        message = f"{run.name} fails {len(broken):,} of {count(len(marked), 'must_pass item')}: {listing(broken, 5)}."
+    return Gate(run=run.name, name="must_pass", passed=not broken, message=message, broken=list(broken))
+
+
+def _no_worse(run: RunMetrics, reference: RunMetrics, margin: float, runs: int) -> Gate:
+    gate = Gate(run=run.name, name="no_worse_than", passed=False, message="")
+    then, now = reference.results, run.results
+    shared, distinct = shared_items(then, now), now.table.distinct
+    if not run.complete or not shared.any():
+        reason = shortfall(run) if not run.complete else "They answered no item in common."
+        gate.message = f"{run.name} cannot be judged against {reference.name}. {reason}"
+        return gate
+    found = drops(then, now, margin, runs)
+    gate.drops = [drop for drop in found if drop.fails]
+    gate.passed = not gate.drops
+    new = int((distinct & ~shared).sum())
+    basis = (
+        f"Judged on {count(int((distinct & shared).sum()), 'shared item')}"
+        + f"; {new:,} {'is' if new == 1 else 'are'} new" * bool(new)
+    )
+    if gate.passed:
+        labelled = shared & now.scored
+        change = float(now.right[labelled].mean() - then.right[labelled].mean()) if labelled.any() else None
+        changed = f": {write.change(change)} points of accuracy" if change is not None else ""
+        gate.message = f"{run.name} is no worse than {reference.name}{changed}. {basis}."
+        return gate
+    reasons = [_reason(drop, margin) for drop in gate.drops]
+    more = f"; and {len(reasons) - _REASONS_SHOWN} more" if len(reasons) > _REASONS_SHOWN else ""
+    gate.message = f"{run.name} is worse than {reference.name}: {'; '.join(reasons[:_REASONS_SHOWN])}{more}. {basis}."
+    newly = _failing(now) & ~_failing(then) & shared
+    first = np.zeros(len(newly), bool)
+    for drop in gate.drops:
+        if drop.family or drop.answer:
+            first |= Limit("", drop.metric, 0, drop.family, drop.answer).scope(run)
+    gate.broken = _ids(now, newly & first) + _ids(now, newly & ~first)
+    return gate
+
+
+def _reason(drop: Drop, margin: float) -> str:
+    subject = {"held": "the share held"}.get(drop.metric, drop.metric.replace("_", " "))
+    subject += f" of {drop.answer}" * bool(drop.answer) + f" in {drop.family}" * bool(drop.family)
+    why = f"over the margin of {write.points(margin)}" if drop.past_margin else write.p_clause(drop.p)
+    return f"{subject} fell from {write.percent(drop.before)} to {write.percent(drop.after)} ({why})"

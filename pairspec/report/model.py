@@ -1,29 +1,27 @@
 """The report: every number and list that the terminal, Markdown, JSON and the page show."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import replace
-from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from pairspec.analysis.metrics import RunMetrics, Scoring
+from pairspec.analysis.metrics import RunMetrics
 from pairspec.analysis.question_types import weighted_level
+from pairspec.analysis.race import Settled
+from pairspec.analysis.regression import DEFAULT_MARGIN
 from pairspec.analysis.results import Results
+from pairspec.analysis.scoring import Scoring
 from pairspec.core.errors import PairsError
-from pairspec.core.text import count, printable, shorten
+from pairspec.core.text import printable
 from pairspec.items.answers import RunSet
-from pairspec.report import gates
 from pairspec.report.document import Section
 from pairspec.report.failures import probability
-from pairspec.report.gates import Gate
-from pairspec.report.page import Page
+from pairspec.report.gate_sections import BRIEF, broken_by_run, case_lines, noun
+from pairspec.report.gates import Gate, Gates, gated_runs, try_gates
+from pairspec.report.limits import Limits
 from pairspec.report.result import Result
 from pairspec.report.sections import report_sections
 from pairspec.report.summary import Summary
-
-_LISTED_FAILURES = 10
-
 
 AskAgain = Callable[[Collection[str]], RunSet | None]
 """Takes the names of runs, and gives the answers with none of theirs stale; None if that is so already."""
@@ -34,67 +32,60 @@ class Report(Summary, Result):
 
     title = "Contrastive test report"
 
-    def __init__(self, scoring: Scoring, run_set: RunSet, ask_again: AskAgain | None = None) -> None:
-        super().__init__(scoring, run_set)
+    def __init__(
+        self, scoring: Scoring, run_set: RunSet, ask_again: AskAgain | None = None, settled: Settled | None = None
+    ) -> None:
+        super().__init__(scoring, run_set, settled)
         self._scoring, self._ask_again = scoring, ask_again
 
-    def _try_gates(self, limits: Mapping[str, float], no_worse_than: str | None, only: str | None) -> list[Gate]:
-        gates.check_limits(limits)
-        if self._ask_again and (limits or no_worse_than):
-            names = [run.name for run in gates.gated_runs(self, no_worse_than, only)]
-            if current := self._ask_again([*names, no_worse_than or ""]):
+    def _try(self, gates: Gates, only: str | None) -> list[Gate]:
+        if gates and self.settled:
+            raise PairsError("A run that stopped early cannot be gated. Run it on all the items.")
+        if gates and self._ask_again:
+            gates.checked_limits(self._scoring.whole_set or self._scoring.items)
+            names = [run.name for run in gated_runs(self, gates.no_worse_than, only)]
+            if current := self._ask_again([*names, gates.no_worse_than or ""]):
                 # The report shows the answers that were judged.
                 self.__dict__ = vars(Report(self._scoring, current, self._ask_again))
-        return gates.try_gates(self, limits, no_worse_than, only)
+        return try_gates(self, gates, only)
 
-    def check(self, limits: Mapping[str, float], no_worse_than: str | None = None) -> list[Gate]:
-        """Try the gates, and show them in the report from now on."""
-        self.gates = self._try_gates(limits, no_worse_than, None)
-        return self.gates
+    def check(self, limits: Limits, no_worse_than: str | None = None, margin: float = DEFAULT_MARGIN) -> list[Gate]:
+        """Try the gates, and open the report with them from now on."""
+        tried = self._try(Gates(limits, no_worse_than, margin), None)
+        self.gates, self.reference = tried, no_worse_than
+        self._conclude()
+        return tried
 
-    def require(self, run: str | None = None, *, no_worse_than: str | None = None, **limits: float) -> None:
+    def require(
+        self,
+        run: str | None = None,
+        *,
+        no_worse_than: str | None = None,
+        margin: float = DEFAULT_MARGIN,
+        **limits: float | Mapping[str, float],
+    ) -> None:
         """Raise AssertionError unless `run`, or else every run but the baselines, meets every limit.
 
-        A limit is a floor, as in `pair_accuracy=0.9`, or a ceiling where less is better, as in `ece=0.05`.
-        An incomplete run or an undefined metric meets none. The error lists the broken pairs with their edits.
-        On a report from `run`, a model without a `version` is first asked again for any answers that were reused.
+        A limit is a floor, as in `pair_accuracy=0.9`, or a ceiling where less is better, as in `ece=0.05`. One on an
+        answer or a family is written `recall={"block": 0.99}`. An incomplete run or an undefined metric meets none.
+        The error lists the broken pairs with their edits. On a report from `run`, a model without a `version` is first
+        asked again for any answers that were reused.
         """
         __tracebackhide__ = True
-        if not limits and no_worse_than is None:
+        if not (gates := Gates(limits, no_worse_than, margin)):
             raise PairsError("Nothing is required. Give a limit, such as pair_accuracy=0.9.")
-        missed = [gate for gate in self._try_gates(limits, no_worse_than, run) if not gate.passed]
-        if missed:
+        if missed := [gate for gate in self._try(gates, run) if not gate.passed]:
             lines = [gate.message for gate in missed]
-            for name in dict.fromkeys(gate.run for gate in missed):
-                lines += self._misses_of(name)
+            for name, broken in broken_by_run(self, missed):
+                lines += [f"{name} broke {noun(broken)}:", *case_lines(broken, BRIEF)]
             raise AssertionError("\n".join(map(printable, lines)))
-
-    def _misses_of(self, run: str) -> list[str]:
-        total, listed = self.failures([run], _LISTED_FAILURES)
-        lines = [f"{run} broke {count(total, 'pair')}:"] if total else []
-        for failed in listed:
-            lines += [
-                f"  {failed.pair.id}: {failed.marked_edit}",
-                f"    expected {failed.gold}, got {failed.said(run)}",
-            ]
-        if total > len(listed):
-            lines.append(f"  ... and {total - len(listed):,} more")
-        results = self.results[run]
-        wrong = (
-            at
-            for at in np.flatnonzero(results.scored & ~results.right).tolist()
-            if self.table.items[at].pair_id is None
-        )
-        for at in islice(wrong, _LISTED_FAILURES):
-            item, answer = self.table.items[at], results.answers[at]
-            lines.append(f"  {item.id}: {shorten(item.text)}: expected {item.gold}, got {answer.key or answer.status}")
-        return lines
 
     def sections(self, full: bool = True) -> list[Section]:
         return report_sections(self, full)
 
-    def _page(self) -> Page:
-        return replace(super()._page(), summary=self, full_charts=True)
+    @property
+    def _summary(self) -> Summary:
+        return self
 
     def rows(self) -> list[dict[str, Any]]:
         """One flat record for each run and item that it was asked."""
@@ -118,6 +109,7 @@ class Report(Summary, Result):
             "probes": self.probes,
             "shared_misses": self.shared_misses,
             "gates": self.gates,
+            "settled": self.settled,
             "prompts_tried_on_test": self.prompts_tried_on_test,
             "total_spend": self.total_spend,
             "new_spend": self.new_spend,
@@ -147,7 +139,7 @@ def answer_rows(run: RunMetrics, results: Results) -> list[dict[str, Any]]:
             "gold": item.gold or None,
             "key": answer.key,
             "status": answer.status,
-            "right": answer.key == item.gold if item.gold else None,
+            "right": bool(results.right[at]) if item.gold else None,
             "pair_right": pair_right[at],
             "probability": probability(answer),
             "gold_probability": answer.probs.get(item.gold, 0.0) if answer.probs else None,

@@ -46,6 +46,10 @@ def decimal(value: float | None, places: int = 3) -> str:
     return UNDEFINED if value is None else f"{value:.{places}f}"
 
 
+def amount(usd: float | None) -> str:
+    return UNDEFINED if usd is None else dollars(usd)
+
+
 def whole(value: float | None) -> str:
     return UNDEFINED if value is None else f"{value:,.0f}"
 

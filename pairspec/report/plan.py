@@ -8,7 +8,15 @@ import numpy as np
 
 from pairspec.analysis.comparisons import cluster_gains
 from pairspec.analysis.intervals import effective_sizes
-from pairspec.analysis.power import Spread, assumed_spread, cases_for_width, items_to_detect, observed_spread
+from pairspec.analysis.power import (
+    USUAL_DISAGREEMENT,
+    Spread,
+    assumed_spread,
+    cases_for_width,
+    items_to_detect,
+    observed_spread,
+    shows_spread,
+)
 from pairspec.core.errors import PairsError
 from pairspec.core.text import count
 from pairspec.report import numbers as write
@@ -17,8 +25,8 @@ from pairspec.report.model import Report
 from pairspec.report.result import Result
 
 DEFAULT_GAP, DEFAULT_WIDTH = 0.05, 0.05
+_FEWEST_MISSES = 5
 _USUAL = (0.01, 0.02, 0.05, 0.1)
-_USUAL_DISAGREEMENT = 0.1
 
 
 @dataclass(slots=True)
@@ -30,7 +38,7 @@ class Assumptions:
     """Between the halves of a pair."""
 
     def spread(self, gap: float) -> Spread | None:
-        disagreement = max(_USUAL_DISAGREEMENT, gap) if self.disagreement is None else self.disagreement
+        disagreement = max(USUAL_DISAGREEMENT, gap) if self.disagreement is None else self.disagreement
         return assumed_spread(gap, disagreement, self.correlation) if gap <= disagreement else None
 
     def items_for_width(self, width: float) -> int:
@@ -39,7 +47,7 @@ class Assumptions:
     def __str__(self) -> str:
         return (
             f"Assumed: accuracy {self.accuracy:.1%}; just one of two runs is right on "
-            f"{self.disagreement or _USUAL_DISAGREEMENT:.1%} of items; the halves of a pair correlate at "
+            f"{self.disagreement or USUAL_DISAGREEMENT:.1%} of items; the halves of a pair correlate at "
             f"{self.correlation:g}; pairs are in no groups. A pilot (-m or --answers) measures these."
         )
 
@@ -52,19 +60,27 @@ class Pilot:
 
     def spread(self, gap: float) -> Spread | None:
         results = list(self.report.results.values())
-        return observed_spread(*cluster_gains(*results)) if len(results) == 2 else None
+        return observed_spread(*cluster_gains(*results), gap, self.report.table.grouped) if len(results) == 2 else None
 
     def items_for_width(self, width: float) -> int:
         needed: list[int] = []
         for results in self.report.results.values():
             hits, sizes = results.table.by_cluster(results.right, results.scored)
             share, worth, _ = effective_sizes(hits, sizes, np.zeros(len(hits), np.int64), 1)
+            # A pilot with hardly a miss does not show that there are none.
+            few = min(hits.sum(), (sizes - hits).sum()) < _FEWEST_MISSES
+            share = (share * worth + 2) / (worth + 4) if few else share
             needed.append(ceil(cases_for_width(share[0], width) * sizes.sum() / worth[0]))
         return max(needed)
 
     def __str__(self) -> str:
         runs = " and ".join(f"{run.name} ({write.percent(run.accuracy)})" for run in self.report.runs)
         grouped = " New pairs must come in new groups like the pilot's." * (self.report.table.largest_cluster > 2)
+        results = list(self.report.results.values())
+        if len(results) == 2 and not shows_spread(cluster_gains(*results)[0]):
+            grouped += (
+                f" They differ too seldom to show a spread, so a disagreement of {USUAL_DISAGREEMENT:.0%} is assumed."
+            )
         return f"From a pilot of {runs} on {count(self.report.items, 'item')}.{grouped}"
 
 

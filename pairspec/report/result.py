@@ -1,6 +1,7 @@
 """What every result can do: print, show in a notebook, give its JSON and its rows, and save itself."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,16 +14,20 @@ from pairspec.core.files import write_text
 from pairspec.core.text import suggest
 from pairspec.items.formats.overwriting import check_output
 from pairspec.report.document import Section
+from pairspec.report.gates import Gate
 from pairspec.report.markup import render_fragment, render_markdown
 from pairspec.report.page import Page
+from pairspec.report.summary import Summary
 from pairspec.report.terminal import render_text
 
-FORMAT_OF_SUFFIX = {".txt": "text", ".md": "md", ".json": "json", ".html": "html", ".htm": "html"}
+FORMAT_OF_SUFFIX = {".txt": "text", ".md": "md", ".json": "json", ".html": "html", ".htm": "html", ".xml": "junit"}
 
 
 def format_of(path: Path) -> str:
     if path.suffix.lower() not in FORMAT_OF_SUFFIX:
-        raise PairsError(f"{path}: the name does not say which format to write. End it in .html, .md, .json or .txt.")
+        raise PairsError(
+            f"{path}: the name does not say which format to write. End it in .html, .md, .json, .xml or .txt."
+        )
     return FORMAT_OF_SUFFIX[path.suffix.lower()]
 
 
@@ -32,6 +37,7 @@ class Result(ABC):
     """The finding, in plain sentences."""
     warnings: list[str]
     """What was amiss with the answers. These are among the notes too."""
+    gates: Sequence[Gate] = ()
 
     @abstractmethod
     def sections(self, full: bool = True) -> list[Section]:
@@ -50,8 +56,12 @@ class Result(ABC):
         """A sentence for each run with items never asked or calls that failed."""
         return []
 
+    @property
+    def _summary(self) -> Summary | None:
+        return None
+
     def _page(self) -> Page:
-        return Page(self.title, self.verdict, self.sections())
+        return Page(self.title, self.verdict, self.sections(), self._summary, isinstance(self, Summary))
 
     def to_dict(self, full: bool = False) -> dict[str, Any]:
         """What `--format json` prints."""
@@ -59,11 +69,11 @@ class Result(ABC):
         return content
 
     def render(self, format: str = "text", *, full: bool = False, width: int = 80, colour: bool = False) -> str:
-        """As `text`, `md`, `json` or `html`. Markdown and HTML are always full."""
+        """As `text`, `md`, `json`, `html` or `junit`. HTML is always full, and Markdown unless there are gates."""
         if format == "text":
             return render_text(self.sections(full), width, colour)
         if format == "md":
-            return render_markdown(self.sections(), self.title)
+            return render_markdown(self.sections(full or not self.gates), self.title)
         if format == "json":
             options = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_NON_STR_KEYS
             return orjson.dumps(self._content(full), RunMetrics.to_dict, option=options).decode()
@@ -71,7 +81,13 @@ class Result(ABC):
             from pairspec.report.html.page import render_html
 
             return render_html(self._page())
-        raise PairsError(f"There is no format '{format}'. {suggest(format, ['text', 'md', 'json', 'html'])}")
+        if format == "junit":
+            from pairspec.report.junit import render_junit
+
+            if (summary := self._summary) is None:
+                raise PairsError("JUnit is for `run`, `report` and `compare`. Choose another format.")
+            return render_junit(summary, self.gates, self.incomplete)
+        raise PairsError(f"There is no format '{format}'. {suggest(format, ['text', 'md', 'json', 'html', 'junit'])}")
 
     def save(self, path: str | PathLike[str], format: str | None = None, *, full: bool = False) -> Path:
         """Write it in UTF-8, in the format of the file's extension unless one is given.

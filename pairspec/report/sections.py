@@ -1,6 +1,5 @@
 """The report's wording: which sections it has, and those that rank and compare the runs."""
 
-from collections.abc import Sequence
 from itertools import combinations
 
 from pairspec.analysis.comparisons import Comparison
@@ -10,19 +9,23 @@ from pairspec.report import numbers as write
 from pairspec.report.breakdowns import shown_runs
 from pairspec.report.columns import Columns, metric_table
 from pairspec.report.document import Block, Note, Section, table
-from pairspec.report.gates import Gate
+from pairspec.report.gate_sections import LISTED, case_table, cases, gate_sections, noun
 from pairspec.report.summary import Summary
 
 _EVERY_TWO_UP_TO = 6
+_BRIEF_KINDS = 5
 
 
 def report_sections(report: Summary, full: bool) -> list[Section]:
     """Those that have something to say. Without `full`: the leading runs, and the weakest rows of long tables."""
     sections = [
+        *gate_sections(report, report.gates, full),
         Section("verdict", "", [report.verdict, *(_subject(report) if full else [])]),
         Section("notes", "Notes", [*report.incomplete, *report.notes]),
         Section("leaderboard", f"Scores on {_size(report)}", _leaderboard(report, full)),
         Section("invariance", "Pairs that must agree", _invariance(report, full)),
+        Section("disagreeing", "Pairs that did not agree", _disagreeing(report, full)),
+        Section("found", "Pairs chosen for failing a model", _found(report)),
         Section("head_to_head", "Head to head", _head_to_head(report, full)),
         Section("variants", "Prompt variants", _variants(report)),
         Section("noise", "Rerun noise", noise_blocks(report, full)),
@@ -32,16 +35,11 @@ def report_sections(report: Summary, full: bool) -> list[Section]:
         Section("calibration", "Confidence", _confidence(report, full)),
         *breakdowns.sections(report, full),
         Section("provenance", "What was run", _provenance(report) if full else []),
-        Section("gates", "Gates", gate_lines(report.gates)),
     ]
     if not full:
         more = "--full adds every answer, failed pair and run; --out report.html draws them."
-        sections.insert(-1, Section("more", "", [Note(more)]))
+        sections.append(Section("more", "", [Note(more)]))
     return [section for section in sections if section.blocks]
-
-
-def gate_lines(gates: Sequence[Gate]) -> list[Block]:
-    return [f"{'Passed' if gate.passed else 'FAILED'}: {gate.message}" for gate in gates]
 
 
 def _size(report: Summary) -> str:
@@ -109,14 +107,44 @@ def _leaderboard(report: Summary, full: bool) -> list[Block]:
 
 
 def _invariance(report: Summary, full: bool) -> list[Block]:
+    rows = []
+    for run in report.ranked:
+        if found := run.invariance:
+            kinds = sorted(found.edits.items(), key=lambda kind: kind[1].held)
+            names = [(f"name: {group}", part) for group, part in found.name_groups.items()]
+            noise = write.percent(1 - run.rerun_noise.changed) if run.rerun_noise else ""
+            for kind, part in [
+                ("all", found),
+                *([*kinds, *names] if full else kinds[:_BRIEF_KINDS] * (len(kinds) > 1)),
+            ]:
+                cells = [write.whole(part.pairs), write.percent(part.held), write.interval(part.held_ci)]
+                rows.append([run.name, kind, *cells, noise if part is found else ""])
+    note = "Held: the edit left the answer alone, as it should. A model with one answer to everything holds 100%."
+    note += " With no edit: the share that stays the same when asked again." * any(row[-1] for row in rows)
+    return [table(["Run", "Edit", "Pairs", "Held", "95% CI", "With no edit"], rows, (0, 1)), Note(note)] if rows else []
+
+
+def _disagreeing(report: Summary, full: bool) -> list[Block]:
+    runs = [run for run in report.ranked if run.invariance]
+    runs = [run for run in runs if not run.baseline] or runs
+    blocks: list[Block] = []
+    for run in runs if full else runs[:1]:
+        halves = report.table.same_b[run.results.same_asked & ~run.results.held].tolist()
+        if broken := cases(report, run.name, [report.table.ids[at] for at in halves]):
+            blocks += [f"{run.name}: {noun(broken)}.", *case_table(broken, LISTED if full else _BRIEF_KINDS)]
+    return blocks
+
+
+def _found(report: Summary) -> list[Block]:
+    if report.only_found:
+        return []
     rows = [
-        [run.name, kind, write.whole(part.pairs), write.percent(part.held), write.interval(part.held_ci)]
+        [run.name, write.whole(own.items), *map(write.percent, (own.pair_accuracy, own.accuracy, own.held))]
         for run in report.ranked
-        if run.invariance
-        for kind, part in [("all" if full else "", run.invariance), *(run.invariance.edits.items() if full else ())]
+        if (own := run.on_found)
     ]
-    note = Note("Held: the edit left the answer alone, as it should. A model with one answer to everything holds 100%.")
-    return [table(["Run", "Edit", "Pairs", "Held", "95% CI"], rows, (0, 1)), note] if rows else []
+    note = f"They were found against {write.joined(report.found_against)}, so they are left out of every other score."
+    return [table(["Run", "Size", "Pairs", "Items", "Held"], rows), Note(note)] if rows else []
 
 
 def _head_to_head(report: Summary, full: bool) -> list[Block]:
@@ -145,6 +173,8 @@ def _head_to_head(report: Summary, full: bool) -> list[Block]:
         return []
     columns = ["Runs", "Points", "95% CI", "Won", "Lost", "McNemar p", "Pair p", "Holm p"]
     note = "Won and lost count items. * is significant by the pair test, Holm-corrected."
+    if report.settled:
+        columns[-1], note = "p", "Won and lost count items. * is significant by the betting test, corrected."
     return [table(columns, rows), Note(note)]
 
 

@@ -10,6 +10,7 @@ from pairspec.items.answers import Answer
 from pairspec.items.edit import edit_between
 from pairspec.items.formats.record import to_row
 from pairspec.items.item import Item
+from pairspec.items.keys import right_keys
 from pairspec.report import numbers as write
 from pairspec.report.document import Block, Note, Section, Verbatim, table
 from pairspec.report.failures import probability
@@ -65,7 +66,7 @@ class Shown(Result):
             Section("question", "Question", [first.question, options]),
         ]
         for at, item in enumerate(self.items):
-            gold = f": the right answer is {item.gold}" if item.gold else ""
+            gold = f": the right answer is {' or '.join(right_keys(item))}" if item.gold else ""
             sections.append(Section(f"half_{at}", item.id + gold, [Verbatim(indented(item.state))]))
         if self.edit:
             kind = f" ({first.edit})" if first.edit else ""
@@ -77,12 +78,12 @@ class Shown(Result):
         return [section for section in sections if section.blocks]
 
     def _exchange(self, at: int, exchange: Exchange) -> Section:
-        answer, gold = exchange.answer, next(item.gold for item in self.items if item.id == exchange.item_id)
+        answer, rights = exchange.answer, next(right_keys(item) for item in self.items if item.id == exchange.item_id)
         blocks: list[Block] = []
         outcome = "not asked"
         if answer:
             outcome = answer.key or answer.status
-            outcome += (", right" if answer.key == gold else ", wrong") if gold else ""
+            outcome += (", right" if answer.key in rights else ", wrong") if rights else ""
             sure = probability(answer)
             facts = [
                 f"probability {write.percent(sure)}" * (sure is not None),

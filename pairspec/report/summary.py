@@ -5,32 +5,63 @@ from functools import cached_property
 
 import numpy as np
 
+from pairspec.analysis.comparisons import revise_for_stopping
 from pairspec.analysis.evaluation import Evaluation
-from pairspec.analysis.metrics import Scoring
+from pairspec.analysis.metrics import RunMetrics
+from pairspec.analysis.race import Settled
+from pairspec.analysis.scoring import Scoring
 from pairspec.core.text import count
 from pairspec.items.answers import RunSet
-from pairspec.report import verdict
+from pairspec.report.cautions import ages, cautions, held_out
 from pairspec.report.failures import FailedPair, failed_pairs
 from pairspec.report.gates import Gate
+from pairspec.report.verdict import report_verdict, shortfall
 
 
 class Summary(Evaluation):
-    def __init__(self, scoring: Scoring, run_set: RunSet) -> None:
+    def __init__(self, scoring: Scoring, run_set: RunSet, settled: Settled | None = None) -> None:
         super().__init__(scoring, run_set.runs)
         self.total_spend, self.new_spend = run_set.total_spend, run_set.new_spend
         self._unanswered = run_set.unanswered
         self.prompts_tried_on_test = run_set.prompts_tried_on_test
         self.warnings = run_set.notes
-        self.notes = [*run_set.notes, *verdict.held_out(self.prompts_tried_on_test), *verdict.cautions(self)]
-        self.notes += verdict.ages(self, run_set.reused_before)
-        self.gates: list[Gate] = []
+        self.settled = settled
+        if settled:
+            revise_for_stopping(self.runs, self.comparisons)
+            self.partial = set()
+        costs = self.scoring.costs.notes if self.scoring.costs else []
+        self.notes = [
+            *run_set.notes,
+            *costs,
+            *held_out(self.prompts_tried_on_test),
+            *cautions(self, settled is not None),
+        ]
+        self.notes += ages(self, run_set.reused_before)
+        self.gates: Sequence[Gate] = []
         """Set by `check`."""
-        self.verdict = verdict.report_verdict(self)
+        self.reference: str | None = None
+        """The run that the gates hold the others to. It need not have answered items that are new."""
+        self._conclude()
+
+    @property
+    def unfinished(self) -> list[RunMetrics]:
+        if self.settled:  # A run that was dropped is not asked the rest.
+            return [
+                run
+                for run in self.runs
+                if not (
+                    run.complete if run.name in self.settled.left else all(run.results.replied == run.results.asked)
+                )
+            ]
+        return [run for run in self.runs if not run.complete and run.name != self.reference]
 
     @property
     def incomplete(self) -> list[str]:
-        shortfalls = [verdict.shortfall(run) for run in self.runs if not run.complete]
+        shortfalls = list(map(shortfall, self.unfinished))
         return shortfalls or [f"The repeats lack {count(self._unanswered, 'answer')}."] * (self._unanswered > 0)
+
+    def _conclude(self) -> None:
+        self.verdict = report_verdict(self, [run.name for run in self.unfinished], self.settled)
 
     @cached_property
     def failed_pairs(self) -> list[FailedPair]:

@@ -1,7 +1,6 @@
 """The report's finding in plain sentences, and the cautions that go with it."""
 
-import time
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
@@ -9,12 +8,12 @@ import numpy as np
 from pairspec.analysis.comparisons import Comparison, versions_differ
 from pairspec.analysis.evaluation import Evaluation
 from pairspec.analysis.metrics import RunMetrics
-from pairspec.analysis.power import FEWEST_TO_TELL
-from pairspec.analysis.results import ItemTable
-from pairspec.core.text import count, iso_time
-from pairspec.report.numbers import joined, per_million, percent
+from pairspec.analysis.race import Settled
+from pairspec.analysis.results import mean
+from pairspec.core.text import count, dollars
+from pairspec.report.numbers import joined, p_clause, per_million, percent, points
 
-_FEW_CLUSTERS = 20
+_LARGE_GROUP = 0.25
 
 
 def shortfall(run: RunMetrics) -> str:
@@ -30,7 +29,7 @@ def scores(run: RunMetrics) -> str:
     return f"{percent(run.pair_accuracy)} of pairs and {items}" if run.pairs else items
 
 
-def report_verdict(report: Evaluation) -> str:
+def report_verdict(report: Evaluation, unfinished: list[str], settled: Settled | None = None) -> str:
     answering = [run for run in report.contenders if run.unusable != 1]
     if not answering and (agreeing := [(run.name, run.invariance) for run in report.runs if run.invariance]):
         held = joined(
@@ -41,14 +40,73 @@ def report_verdict(report: Evaluation) -> str:
         return "There is no verdict: no run gave a usable answer."
     leader, *others = answering
     rivals = [run for run in others if run.name not in report.partial]
-    sentences = _among_rivals(report, leader, rivals) if rivals else [f"{leader.name} gets {scores(leader)} right."]
-    shortcuts = [run for run in report.ranked if run.baseline and run.items and run.probe != "options_only"]
-    if shortcuts and not leader.baseline:
-        sentences += _against_shortcut(report, leader, shortcuts[0])
+    if settled:
+        sentences = _settled(report, settled)
+    elif report.only_found:
+        sentences = [f"{joined([f'{run.name} gets {scores(run)} right' for run in answering])}."]
+        sentences.append(f"These were all chosen for failing {joined(report.found_against)}, so they rank no model.")
+    else:
+        sentences = _among_rivals(report, leader, rivals) if rivals else [f"{leader.name} gets {scores(leader)} right."]
+        shortcuts = [run for run in report.ranked if run.baseline and run.items and run.probe != "options_only"]
+        if shortcuts and not leader.baseline:
+            sentences += _against_shortcut(report, leader, shortcuts[0])
+        sentences += on_pairs([report.comparison(leader.name, run.name) for run in rivals])
+        sentences += large_group(report, [leader, *rivals[:1]])
+    if leader.invariance and leader.held != 1:
+        broken = round(leader.invariance.pairs * (1 - leader.invariance.held))
+        among = count(leader.invariance.pairs, "pair")
+        sentences.append(f"{leader.name} changes its answer in {broken:,} of {among} that must agree.")
     sentences += mixed_versions(report)
-    if unfinished := [run.name for run in report.runs if not run.complete]:
+    if unfinished:
         sentences.append(f"This is provisional: {joined(unfinished)} {_is(unfinished)} incomplete.")
     return " ".join(sentences)
+
+
+def _settled(report: Evaluation, settled: Settled) -> list[str]:
+    after = f"after {settled.pairs:,} of {count(settled.total_pairs, 'pair' if report.pairs else 'item')}"
+    if settled.winner:
+        sentences = [f"{settled.winner} is the most accurate, settled {after}."]
+    elif settled.outcome == "within_margin":
+        sentences = [
+            f"{joined(settled.left)} are within {points(settled.margin)} of each other in accuracy, settled {after}."
+        ]
+    else:
+        sentences = [f"Not settled {after}: none of {joined(settled.left)} is clearly ahead."]
+        if settled.pairs == settled.total_pairs:
+            sentences.append("Add pairs and run this again; the test allows for that.")
+    if dropped := [f"{name} after {pairs:,}" for name, pairs in settled.dropped.items() if len(report.runs) > 2]:
+        sentences.append(f"Dropped as clearly behind: {joined(dropped, 8)}.")
+    if settled.calls_saved:
+        money = f", about {dollars(settled.usd_saved)}" if settled.usd_saved else ""
+        sentences.append(f"Stopping early saved {count(settled.calls_saved, 'call')}{money}.")
+    return sentences
+
+
+def on_pairs(comparisons: Sequence[Comparison]) -> list[str]:
+    """Where pair accuracy tells two runs apart and item accuracy does not, or points the other way."""
+    sentences = []
+    for found in comparisons:
+        ahead, behind = (found.b, found.a) if found.pairs_fixed > found.pairs_broken else (found.a, found.b)
+        if found.pair_accuracy_significant and found.winner != ahead:
+            gap = f"by {points(found.pair_accuracy_difference or 0)} ({p_clause(found.pair_accuracy_p)})"
+            sentences.append(f"In pair accuracy, though, {ahead} is significantly ahead of {behind}, {gap}.")
+    return sentences[:3]
+
+
+def large_group(report: Evaluation, runs: Sequence[RunMetrics]) -> list[str]:
+    """Where one template has so many items that the scores are mostly its own."""
+    table = report.table
+    sizes = np.bincount(table.cluster[table.counted])
+    largest, sizes = int(sizes.argmax()), np.sort(sizes[sizes > 0])
+    if len(sizes) < 2 or sizes[-1] < max(_LARGE_GROUP * sizes.sum(), 2 * sizes[-2], 5):
+        return []
+    rest = table.cluster != largest
+    without = [f"{run.name} gets {percent(mean(run.results.right[rest & run.results.scored]))}" for run in runs]
+    name = table.cluster_names[largest].removeprefix("group:")
+    return [
+        f"One group, {name}, has {sizes[-1] / sizes.sum():.0%} of the items and drives the score. "
+        f"On the other items, {joined(without)}."
+    ]
 
 
 def mixed_versions(report: Evaluation) -> list[str]:
@@ -67,24 +125,6 @@ def mixed_versions(report: Evaluation) -> list[str]:
 
 def _with_a_match(report: Evaluation) -> set[str]:
     return {name for found in report.variants.values() for each in found for name in (each.a, each.b)}
-
-
-def ages(report: Evaluation, before: float) -> list[str]:
-    """How old the stored answers are."""
-    by_day: dict[tuple[str, int, str], list[str]] = {}
-    for run in report.runs:
-        times = [answer.at for answer in run.results.answers if answer.at and answer.at < before]
-        if times and not run.baseline:
-            asked = int(run.results.asked.sum())
-            share = "the stored answers" if len(times) == asked else f"{len(times):,} of the {asked:,} answers"
-            days = int(max(time.time() - min(times), 0) // (24 * 3600))
-            by_day.setdefault((share, days, str(iso_time(min(times)))[:10]), []).append(run.name)
-    return [
-        f"{share.capitalize()} of {joined(names)} are "
-        + (f"up to {count(days, 'day')} old" if days else "under a day old")
-        + f" (from {day})."
-        for (share, days, day), names in by_day.items()
-    ]
 
 
 def _is(names: list[str]) -> str:
@@ -126,53 +166,3 @@ def _against_shortcut(report: Evaluation, leader: RunMetrics, shortcut: RunMetri
     relation = relations.get(found.winner or "", "cannot be told apart in accuracy from")
     subject = "It" if len(report.contenders) == 1 else leader.name
     return [f"{subject} {relation} the {shortcut.name} baseline, which gets {scores(shortcut)}."]
-
-
-def few_clusters(table: ItemTable) -> list[str]:
-    """A caution where groups, rather than the number of pairs, are what makes the intervals wide."""
-    sizes = np.bincount(table.cluster)
-    worth = sizes.sum() ** 2 / (sizes @ sizes)
-    if table.largest_cluster <= 2 or worth >= _FEW_CLUSTERS:
-        return []
-    untestable = " No difference can be significant." if table.clusters < FEWEST_TO_TELL else ""
-    return [
-        f"Items of one group tend to pass or fail together, so these {len(table.items):,} may be worth as few as "
-        f"{count(round(worth), 'independent case')}, and the intervals allow for that.{untestable} "
-        "More groups will narrow them; larger groups will not."
-    ]
-
-
-def interval_disagrees(comparisons: Iterable[Comparison]) -> list[str]:
-    """Where a difference is significant and its interval takes in 0, says which of the two to believe."""
-    for found in comparisons:
-        if found.significant and (bounds := found.accuracy_difference_ci) and bounds[0] <= 0 <= bounds[1]:
-            return [
-                f"The gap between {found.a} and {found.b} is significant though its interval takes in 0. The test is "
-                "exact and decides; the interval errs wide. The gap may be small."
-            ]
-    return []
-
-
-def held_out(prompts_tried: int | None) -> list[str]:
-    if not prompts_tried:
-        return []
-    if prompts_tried == 1:
-        return ["1 prompt has been tried on the test split."]
-    return [
-        f"{prompts_tried:,} different prompts have been tried on the test split. If you chose among them by these "
-        "scores it is no longer held out: choose on --split dev."
-    ]
-
-
-def cautions(report: Evaluation) -> list[str]:
-    notes = few_clusters(report.table)
-    notes += interval_disagrees(report.comparisons)
-    if partial := [run.name for run in report.runs if run.items and run.name in report.partial]:
-        notes.append(
-            f"{joined(partial)} answered too few items to be ranked. To score runs on the same items, give the "
-            "--split or --limit that they were run with, or choose runs with -m."
-        )
-    for run in report.runs:
-        if len(run.served) > 1:
-            notes.append(f"{run.name} mixes answers from {joined(run.served)}. Give each version its own file.")
-    return notes

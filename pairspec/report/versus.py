@@ -1,6 +1,5 @@
 """Two runs head to head."""
 
-from collections.abc import Sequence
 from dataclasses import asdict, replace
 from math import ceil
 from typing import Any
@@ -8,29 +7,33 @@ from typing import Any
 import numpy as np
 
 from pairspec.analysis.comparisons import cluster_gains
-from pairspec.analysis.metrics import RunMetrics, Scoring
+from pairspec.analysis.metrics import RunMetrics
 from pairspec.analysis.power import POWER, items_to_detect, observed_spread
+from pairspec.analysis.regression import DEFAULT_MARGIN
+from pairspec.analysis.scoring import Scoring
 from pairspec.core.errors import PairsError
 from pairspec.core.text import count
 from pairspec.items.answers import RunSet
-from pairspec.items.item import Item
 from pairspec.report import numbers as write
 from pairspec.report.breakdowns import LISTED_PAIRS
 from pairspec.report.document import Block, Note, Section, table
 from pairspec.report.failures import failed_pairs
-from pairspec.report.gates import Gate, try_gates
+from pairspec.report.gate_sections import gate_sections
+from pairspec.report.gates import Gate
 from pairspec.report.model import Report
-from pairspec.report.page import Page
 from pairspec.report.result import Result
-from pairspec.report.sections import gate_lines, noise_blocks
-from pairspec.report.verdict import mixed_versions
+from pairspec.report.sections import noise_blocks
+from pairspec.report.verdict import large_group, mixed_versions, on_pairs
 
 _SMALLEST_GAP = 0.01
+# A result that is not significant now would need more than a handful of further pairs, whatever the formula says.
+_LEAST_MORE = 0.25
 _BRIEF_PAIRS = 2
 
 
-def on_shared_items(items: Sequence[Item], run_set: RunSet) -> Report:
+def on_shared_items(scoring: Scoring, run_set: RunSet) -> Report:
     """The runs scored on the items that all of them were asked, with a note if that leaves any out."""
+    items = scoring.items
     shared = list(items)
     for run in run_set.runs:
         shared = [item for item in shared if item.id in run.answers]
@@ -40,7 +43,7 @@ def on_shared_items(items: Sequence[Item], run_set: RunSet) -> Report:
     notes = list(run_set.notes)
     if left_out := len(items) - len(shared):
         notes.append(f"{left_out:,} of {count(len(items), 'item')} left out: only those answered by {names} count.")
-    return Report(Scoring(shared), replace(run_set, notes=notes))
+    return Report(scoring.on(shared) if left_out else scoring, replace(run_set, notes=notes))
 
 
 class HeadToHead(Result):
@@ -48,25 +51,36 @@ class HeadToHead(Result):
 
     title = "Head to head"
 
-    def __init__(self, items: Sequence[Item], run_set: RunSet) -> None:
-        self.report = on_shared_items(items, run_set)
-        self._whole = items, run_set
+    def __init__(self, scoring: Scoring, run_set: RunSet) -> None:
+        self.report = on_shared_items(scoring, run_set)
+        self._whole = scoring, run_set
         self.warnings = self.report.warnings
         self.a, self.b = self.report.runs
         self.comparison = self.report.comparisons[0]
         self.significant, self.winner = self.comparison.significant, self.comparison.winner
-        self.left_out = len(items) - len(self.report.table.items)
-        self.gates: list[Gate] = []
+        self.left_out = sum(any(item.id not in run.answers for run in run_set.runs) for item in scoring.items)
+        self._gated = self.report
         self._incomplete = self.report.incomplete
         first, second = self.report.results.values()
         self._fixed = np.flatnonzero(second.pair_right & ~first.pair_right).tolist()
         self._broken = np.flatnonzero(first.pair_right & ~second.pair_right).tolist()
         self._gap = abs(self.comparison.accuracy_difference or 0) or _SMALLEST_GAP
-        needed = items_to_detect(self._gap, observed_spread(*cluster_gains(first, second)))
-        self.more_items = None if self.significant else max(1, needed - self.report.items)
+        needed = items_to_detect(
+            self._gap, observed_spread(*cluster_gains(first, second), self._gap, self.report.table.grouped)
+        )
+        self.more_items = (
+            None if self.significant else max(needed - self.report.items, ceil(self.report.items * _LEAST_MORE))
+        )
         """How many would settle a comparison that is too close to call."""
         self.more_pairs = ceil(self.more_items / 2) if self.more_items and self.report.pairs else None
-        self.verdict = " ".join([self._verdict(), *mixed_versions(self.report)])
+        self.verdict = " ".join(
+            [
+                self._verdict(),
+                *on_pairs([self.comparison]),
+                *large_group(self.report, self.report.runs),
+                *mixed_versions(self.report),
+            ]
+        )
 
     def __getitem__(self, name: str) -> RunMetrics:
         return self.report[name]
@@ -88,17 +102,20 @@ class HeadToHead(Result):
     def incomplete(self) -> list[str]:
         return self._incomplete
 
-    def check(self) -> list[Gate]:
-        """Try the gate that b is not significantly worse than a. Items left out count against it."""
-        whole = Report(Scoring(self._whole[0]), self._whole[1]) if self.left_out else self.report
-        self.gates, self._incomplete = try_gates(whole, {}, self.a.name), whole.incomplete
-        return self.gates
+    def check(self, margin: float = DEFAULT_MARGIN) -> list[Gate]:
+        """Try the gate that b is no worse than a. Items that b lacks count against it."""
+        self._gated = Report(*self._whole) if self.left_out else self.report
+        tried = self._gated.check({}, self.a.name, margin)
+        self.gates, self._incomplete = tried, self._gated.incomplete
+        return tried
 
     def _verdict(self) -> str:
         found = self.comparison
         ahead, behind = (self.a, self.b) if found.a_only > found.b_only else (self.b, self.a)
-        lead = f"by {write.points(self._gap)} of accuracy ({write.p_clause(found.pair_p)})"
+        lead = f"by {write.points(self._gap)} of accuracy ({write.p_clause(found.p)})"
         provisional = " This is provisional: failed calls count as wrong." if self.incomplete else ""
+        if self.report.only_found:
+            return self.report.verdict
         if self.more_items is None:
             return f"{ahead.name} is significantly better than {behind.name}, {lead}.{provisional}"
         more = count(self.more_pairs, "more pair") if self.more_pairs else count(self.more_items, "more item")
@@ -109,9 +126,7 @@ class HeadToHead(Result):
             state, gap = f"{self.a.name} and {self.b.name} {level}", f"finding a gap of {write.points(self._gap)}"
         else:
             state, gap = f"{ahead.name} leads {behind.name} {lead}", "settling it, if that gap is real"
-        # Runs that have not yet differed show nothing of how much they could.
-        about = "About" if found.a_only or found.b_only else "At best,"
-        return f"Too close to call: {state}. {about} {more} would give an {POWER:.0%} chance of {gap}.{provisional}"
+        return f"Too close to call: {state}. About {more} would give an {POWER:.0%} chance of {gap}.{provisional}"
 
     def sections(self, full: bool = True) -> list[Section]:
         a, b, found = self.a.name, self.b.name, self.comparison
@@ -124,16 +139,24 @@ class HeadToHead(Result):
             f"McNemar on items: {write.p_clause(found.mcnemar_p)}."
         )
         note = Note("The test by pair decides, since the halves of a pair are not independent.")
+        if self.report.table.grouped:
+            tests += f" Allowing for groups that fail whole: {write.p_clause(found.p)}."
+        if not self.significant:
+            note.text += " To add pairs and look again without raising false alarms, use `pairs run --until-settled`."
         most = LISTED_PAIRS if full else _BRIEF_PAIRS
         sections = [
+            *gate_sections(self._gated, self.gates, full),
             Section("verdict", "", [self.verdict]),
             Section("notes", "Notes", [*self.incomplete, *self.report.notes]),
             Section("scores", f"Scores on {count(found.items, 'item')}", self._scores()),
             Section("items", "Item by item", [table(["", f"{b} right", f"{b} wrong"], agreement), tests, note]),
             Section("noise", "Rerun noise", noise_blocks(self.report, full)),
-            Section("broken", f"{count(len(self._broken), 'pair')} broken by {b}", self._pairs(self._broken, a, most)),
+            Section(
+                "broken",
+                f"{count(len(self._broken), 'pair')} broken by {b}",
+                self._pairs(self._broken, a, most) * (not any(gate.broken for gate in self.gates)),
+            ),
             Section("fixed", f"{count(len(self._fixed), 'pair')} fixed by {b}", self._pairs(self._fixed, b, most)),
-            Section("gates", "Gates", gate_lines(self.gates)),
         ]
         return [section for section in sections if section.blocks]
 
@@ -156,6 +179,7 @@ class HeadToHead(Result):
         for label, name, written in [
             ("Per million tasks", "cost_per_task_usd", write.per_million),
             ("Per million right answers", "cost_per_right_usd", write.per_million),
+            ("Mistakes, per task", "expected_cost", write.amount),
             ("Latency p50", "latency_p50_ms", write.milliseconds),
             ("Latency p95", "latency_p95_ms", write.milliseconds),
         ]:
@@ -177,8 +201,9 @@ class HeadToHead(Result):
         rest = [Note(f"... and {len(pairs) - most:,} more; {where}.")] if len(pairs) > most else []
         return [table(["Pair", "Edit", f"{wrong} said"], rows, (0, 1, 2)), *rest]
 
-    def _page(self) -> Page:
-        return replace(super()._page(), summary=self.report)
+    @property
+    def _summary(self) -> Report:
+        return self._gated
 
     def rows(self) -> list[dict[str, Any]]:
         """One flat record for each run and item compared."""

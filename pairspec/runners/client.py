@@ -88,12 +88,23 @@ class Client:
         return list(plans.values())
 
     def recordings(
-        self, plans: Sequence[RunPlan], items: Sequence[Item], repeats: int, refresh: bool, current: bool
+        self,
+        plans: Sequence[RunPlan],
+        items: Sequence[Item],
+        repeats: int,
+        refresh: bool,
+        current: bool,
+        go_on: bool = False,
     ) -> list[Recording]:
         if repeats < 1:
             raise PairsError(f"repeat is {repeats}. Give a number from 1 up.")
         recordings = []
         for plan in plans:
+            if go_on and (run := self.recorded.get(plan.name)) and run.id:
+                recordings.append(Recording(self.store, plan, items, repeats, run))
+                if refresh:
+                    recordings[-1].keep_fresh_only()
+                continue
             not_before = self.started if current and plan.provider.may_drift else None
             recordings.append(Recording.start(self.store, plan, items, repeats, refresh=refresh, not_before=not_before))
         return recordings
@@ -106,9 +117,10 @@ class Client:
         repeats: int = 1,
         refresh: bool = False,
         current: bool = False,
+        go_on: bool = False,
     ) -> list[Forecast]:
         """What `ask` would call and pay. Nothing is sent or stored."""
-        recordings = self.recordings(plans, items, repeats, refresh, current)
+        recordings = self.recordings(plans, items, repeats, refresh, current, go_on)
         return [replace(load.forecast, request=load.sample_request()) for load in workloads(recordings, self.limits)]
 
     def ask(
@@ -119,19 +131,32 @@ class Client:
         repeats: int = 1,
         refresh: bool = False,
         current: bool = False,
+        go_on: bool = False,
         check: Callable[[Sequence[Recording]], object] = lambda recordings: None,
     ) -> list[Run]:
         """A run for each plan, recorded under the plan's name.
 
         With `current`, a model that may have drifted gives no answer from before this client was opened. `check` may
-        raise once it is known which runs will be recorded, before anything is paid for.
+        raise once it is known which runs will be recorded, before anything is paid for. With `go_on`, a refresh that
+        this client has begun is extended to these items.
         """
         with self._alone_with(plans):
-            recordings = self.recordings(plans, items, repeats, refresh, current)
+            recordings = self.recordings(plans, items, repeats, refresh, current, go_on)
             check(recordings)
-            for note in dict.fromkeys(filter(None, (self._why_asked(each, refresh) for each in recordings))):
+            for note in dict.fromkeys(
+                filter(
+                    None,
+                    (
+                        self._why_asked(each, refresh)
+                        for each in recordings
+                        if not (go_on and each.plan.name in self.recorded)
+                    ),
+                )
+            ):
                 self.watcher.note(note)
-            resumed = {at: len(each.answers) for at, each in enumerate(recordings) if refresh and each.is_saved}
+            resumed = {
+                at: len(each.answers) for at, each in enumerate(recordings) if refresh and each.is_saved and not go_on
+            }
             self._fill(recordings, give_up_batches=refresh)
             # A refresh that gets no further must not pass its old answers off as this command's.
             if stuck := [
@@ -145,6 +170,13 @@ class Client:
                 for recording in recordings:
                     recording.finish()
             self.recorded |= {each.plan.name: each.run for each in recordings if each.run}
+        return [recording.as_run() for recording in recordings]
+
+    def stored(self, plans: Sequence[RunPlan], items: Sequence[Item], *, refresh: bool = False) -> list[Run]:
+        """The answers that `ask` would not have to call for. Nothing is sent or stored."""
+        recordings = self.recordings(plans, items, 1, refresh, current=False)
+        for recording in recordings:
+            recording.take_cached()
         return [recording.as_run() for recording in recordings]
 
     def answers(self, model: ModelName | RunPlan, items: Sequence[Item]) -> list[Answer | None]:

@@ -63,8 +63,12 @@ class Recording:
         recording = cls(store, plan, items, repeats, run)
         recording.replaces, recording.supersedes = replaces, bool(is_gated and same and same.refreshing)
         if refresh:  # One that goes on may now cover items whose answers it had left as they were.
-            recording.answers = {key: got for key, got in recording.answers.items() if (got.at or 0) >= run.not_before}
+            recording.keep_fresh_only()
         return recording
+
+    def keep_fresh_only(self) -> None:
+        not_before = self.run.not_before if self.run else 0
+        self.answers = {key: answer for key, answer in self.answers.items() if (answer.at or 0) >= not_before}
 
     def take_cached(self) -> None:
         """Take the answers that another run, or no run, has paid for."""

@@ -94,7 +94,7 @@ def test_the_planned_size_has_the_promised_power(gap, disagreement, correlation,
 
 def test_a_large_pilot_gives_the_size_that_its_true_spread_does():
     gains = simulated_gains(np.random.default_rng(7), 100_000, 0.04, 0.15, 0.3)
-    from_pilot = items_to_detect(0.04, observed_spread(gains, np.full(len(gains), 2.0)))
+    from_pilot = items_to_detect(0.04, observed_spread(gains, np.full(len(gains), 2.0), 0.04))
     assert from_pilot == pytest.approx(items_to_detect(0.04, assumed_spread(0.04, 0.15, 0.3)), rel=0.03)
 
 

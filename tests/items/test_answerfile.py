@@ -53,7 +53,7 @@ def test_probabilities_as_typed(probs):
 def test_probabilities_are_rescaled_and_the_key_is_kept():
     rows = [
         {"item_id": "a", "key": "deny", "probs": [0.33] * 3},
-        {"item_id": "b", "key": "deny", "probs": {"deny": 0.6, "refund": 0.2}},
+        {"item_id": "b", "key": "deny", "probs": {"deny": 1.2, "refund": 0.4}},
     ]
     run, notes = read_answers(save("r.jsonl", rows), ITEMS[:2])
     assert (run.answers["a"].key, list(run.answers["a"].probs.values())) == ("deny", pytest.approx([1 / 3] * 3))
@@ -104,7 +104,8 @@ def test_semicolons_settle_a_decimal_comma():
                 ({"deny": 0, "refund": 0}, "run.jsonl:1: 'probs' are all zero"),
                 ({"deni": 1}, "run.jsonl:1: 'probs' names 'deni', which is not an option"),
                 ({"deny": 0.5, "Deny": 0.5}, "names 'deny' twice"),
-                (0.9, "should map options to numbers"),
+                (90, "a probability should be from 0 to 1"),
+                (True, "should map options to numbers"),
             ]
         ],
     ],

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from pairspec.analysis.metrics import Scoring
+from pairspec.analysis.scoring import Scoring
 from pairspec.items.answers import Answer, Run, RunSet
 from pairspec.items.formats.record import to_row
 from pairspec.items.item import Item, Option

@@ -100,7 +100,9 @@ def test_a_cascade_pays_and_waits_for_both_models_where_it_passes_on(pairs):
 
 
 def test_a_cascade_is_not_recommended_when_one_model_will_do():
-    sure = make_run("sure", ITEMS, range(0, 100, 3), probs={"refund": 1.0})
+    sure = make_run("sure", ITEMS, range(0, 100, 3))
+    for answer in sure.answers.values():
+        answer.probs = {answer.key: 1.0}
     write_project(ITEMS, sure, make_run("strong", ITEMS))
     assert cascade("sure.jsonl", "strong.jsonl").rule.text == "Ask strong alone."
     backwards = cascade("strong.jsonl", "sure.jsonl")

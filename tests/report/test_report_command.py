@@ -12,13 +12,13 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from rich.cells import cell_len
 
-from pairspec.analysis.metrics import Scoring
+from pairspec.analysis.scoring import Scoring
 from pairspec.api.reporting import make_report
 from pairspec.cli.reporting import show
 from pairspec.core.errors import PairsError
 from pairspec.items.answers import Answer, RunSet
 from pairspec.report.document import Section, Table
-from pairspec.report.gates import GATED
+from pairspec.report.limits import GATED
 from pairspec.report.markup import render_markdown
 from pairspec.report.model import Report
 from pairspec.report.terminal import render_text
@@ -53,7 +53,7 @@ def test_the_exit_status_tells_a_missed_gate_from_a_wrong_call(pairs, gates, sta
     assert pairs("report", *write_project(ITEMS, SIXTY), *gates).exit_code == status
 
 
-def test_only_a_significantly_worse_run_misses_the_baseline_gate(pairs):
+def test_only_a_worse_run_misses_the_baseline_gate(pairs):
     answers = write_project(ITEMS, SIXTY, PERFECT, make_run("close", ITEMS, [0]))
     result = pairs("report", *answers, "--no-worse-than", "perfect", "--format", "json")
     assert result.exit_code == 1
@@ -61,7 +61,7 @@ def test_only_a_significantly_worse_run_misses_the_baseline_gate(pairs):
         ("sixty", False),
         ("close", True),
     ]
-    assert "sixty is significantly worse than perfect" in result.stderr
+    assert "sixty is worse than perfect: accuracy fell from 100.0% to 60.0%" in result.stderr
     assert pairs("report", *answers, "--no-worse-than", "sixty").exit_code == 0
 
 
@@ -196,7 +196,7 @@ def test_the_docs_name_every_json_key_and_gate():
     content = report_of(ITEMS, SIXTY, PERFECT).to_dict(full=True)
     keys = {*content, *content["runs"][0], *content["comparisons"][0]}
     assert keys <= set(re.findall(r"`(\w+)`", (docs / "reports.md").read_text(encoding="utf-8")))
-    assert set(GATED) <= set(re.findall(r"`(\w+)`", (docs / "decisions.md").read_text(encoding="utf-8")))
+    assert set(GATED) <= set(re.findall(r"`(\w+)`", (docs / "gates.md").read_text(encoding="utf-8")))
 
 
 def test_warnings_go_to_standard_error_and_the_json_still_parses(pairs):

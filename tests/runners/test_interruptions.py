@@ -17,6 +17,8 @@ RUN = [sys.executable, "-m", "pairspec", "run"]
 
 
 def start(*arguments, **options):
+    if os.name == "posix":  # A job that a shell runs in the background starts with SIGINT ignored.
+        options.setdefault("preexec_fn", lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     return subprocess.Popen([*RUN, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
 
 

@@ -18,7 +18,11 @@ from pairspec.cli.reporting import check_out, conclude, output_options, share
     type=click.Choice(["confidence", "answer"]),
     help="What the rule goes by.  [default: confidence, if CHEAP gives probabilities]",
 )
-@click.option("--tolerance", type=share, default=0.01, show_default=True, help="Accuracy to give up against STRONG.")
+@click.option(
+    "--tolerance",
+    type=share,
+    help="Accuracy to give up against STRONG.  [default: 0.01, or least cost with `mistake_costs`]",
+)
 @click.option("--max-escalated", type=share, default=1.0, help="Pass on at most this share of items.")
 @click.option("--folds", type=click.IntRange(2, 100), default=5, metavar="N", help="Held-out parts.  [default: 5]")
 @options.answers
@@ -28,8 +32,7 @@ from pairspec.cli.reporting import check_out, conclude, output_options, share
 def command(output_format: str | None, out: Path | None, full: bool, **given: Any) -> None:
     """Find when to pass CHEAP's answers on to STRONG.
 
-    Each is a stored run or an answers file. The rule is scored on pairs that it was not chosen on, and no model is
-    called.
+    Each is a stored run or an answers file. The accuracy shown is cross-validated, and no model is called.
 
     \b
     Example:

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from pairspec.cli import options
-from pairspec.cli.reporting import check_out, conclude, output_options
+from pairspec.cli.reporting import check_out, conclude, margin, output_options
 
 
 @click.command("compare")
@@ -15,10 +15,13 @@ from pairspec.cli.reporting import check_out, conclude, output_options
 @options.items
 @options.answers
 @options.subset
-@click.option("--fail-if-worse", is_flag=True, help="Exit 1 if B is significantly worse than A.")
+@click.option("--fail-if-worse", is_flag=True, help="Exit 1 if B is worse than A.")
+@margin
 @output_options
 @options.project
-def command(fail_if_worse: bool, output_format: str | None, out: Path | None, full: bool, **given: Any) -> None:
+def command(
+    fail_if_worse: bool, margin: float, output_format: str | None, out: Path | None, full: bool, **given: Any
+) -> None:
     """Say whether run B is better than run A.
 
     Each is a stored run or an answers file. Only the items that both answered are compared, and no model is called.
@@ -33,4 +36,4 @@ def command(fail_if_worse: bool, output_format: str | None, out: Path | None, fu
 
     check_out(given, out, output_format)
     result = compare(**given)
-    conclude(result, result.check() if fail_if_worse else [], output_format=output_format, out=out, full=full)
+    conclude(result, result.check(margin) if fail_if_worse else [], output_format=output_format, out=out, full=full)

@@ -10,7 +10,7 @@ from pairspec.cli.output import print_json
 from pairspec.cli.reporting import SHOWING, check_out, finish, report_options
 
 _FORECAST = (
-    *("items", "models", "variants", "repeat", "refresh", "gated", "pack", "batch"),
+    *("items", "models", "variants", "repeat", "refresh", "gates", "pack", "batch"),
     *("split", "limit", "store", "config", "encoding"),
 )
 
@@ -25,6 +25,8 @@ _FORECAST = (
 @options.spending
 @click.option("--repeat", type=click.IntRange(1, 1000), default=1, metavar="N", help="Ask everything N times.")
 @click.option("--refresh", is_flag=True, help="Ask again. The older answers stay, as RUN~1.")
+@click.option("--until-settled", is_flag=True, help="Stop at a winner, or once the runs left are within --margin.")
+@click.option("--seed", type=int, default=0, metavar="N", help="Gives the order of the pairs for --until-settled.")
 @click.option("--pack", is_flag=True, help="Put an item's variants in one request (jev, decisions).")
 @click.option("--batch", is_flag=True, help="Ask Claude through Message Batches, at half price.")
 @options.subset
@@ -41,22 +43,24 @@ def command(dry_run: bool, yes: bool, **given: Any) -> None:
     Examples:
       pairs run
       pairs run -m jev -m tev --max-cost 1
+      pairs run -m jev -m tev --until-settled
       pairs run -m python:my_module:classify --variant all
     """
     from pairspec.api import running
     from pairspec.cli.progress import TerminalWatcher
+    from pairspec.report.gates import Gates
 
-    given["models"] = given["models"] or running.DEFAULT_MODELS
+    if not (given["until_settled"] and given["answers"]):
+        given["models"] = given["models"] or running.DEFAULT_MODELS
     showing = {name: given.pop(name) for name in SHOWING}
-    given["gated"] = bool(showing["require"] or showing["no_worse_than"])
+    given["gates"] = Gates(showing["require"], showing["no_worse_than"], showing["margin"])
     check_out(given, showing["out"], showing["output_format"])
     if dry_run:
         _show_forecasts(
             running.dry_run(**{name: given[name] for name in _FORECAST}), showing["output_format"], showing["full"]
         )
     else:
-        beside = showing["no_worse_than"] or ()
-        finish(running.run(**given, beside=beside, watcher=TerminalWatcher(yes)), **showing)
+        finish(running.run(**given, margin=showing["margin"], watcher=TerminalWatcher(yes)), **showing)
 
 
 def _show_forecasts(forecasts: list[Any], output_format: str | None, full: bool) -> None:

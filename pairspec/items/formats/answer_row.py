@@ -1,6 +1,7 @@
 """One row of an answers file, as an answer."""
 
 import math
+import re
 from operator import itemgetter
 from typing import Any, get_args
 
@@ -16,6 +17,7 @@ _STATUSES = get_args(Status)
 _UNKNOWN = ("", "na", "n/a", "#n/a")
 _LARGEST_AMOUNT = 1e15
 _FLOAT = frozenset([float])
+_ONE_NUMBER = re.compile(r"\s*\d*[.,]?\d+(?:[eE]-?\d+)?\s*%?\s*")
 _KEY = itemgetter(0)
 # How far a probability given to two decimals may lie from the true one.
 _ROUNDING = 0.005
@@ -45,13 +47,13 @@ def to_answer(row: dict[str, Any], item: Item) -> Answer:
     if answer.status != "answered":
         answer.detail = field_text(row, "detail") or None
         return answer
-    probs = _probabilities(row["probs"], item) if is_given(row.get("probs")) else None
     typed = row.get("key", "")
     typed = typed if type(typed) is str else str(as_typed(typed))
     key = match_key(typed, item.options, item.type)
+    probs = _probabilities(row["probs"], item, key) if is_given(row.get("probs")) else None
     if key is None and item.type == "noul" and probs is None:
         key, probs = _yes_or_no(typed, item)
-    elif "key" not in row and probs:
+    elif "key" not in row and probs and (item.type == "noul" or not _is_one_number(row["probs"])):
         key = _likeliest(probs, item)
     if key is None:
         answer.status = "unreadable"
@@ -96,7 +98,14 @@ def _amount(value: Any, name: str) -> float:
     return number
 
 
-def _probabilities(given: Any, item: Item) -> dict[str, float]:
+def _is_one_number(given: Any) -> bool:
+    return type(given) in (int, float) or (isinstance(given, str) and _ONE_NUMBER.fullmatch(given) is not None)
+
+
+def _probabilities(given: Any, item: Item, chosen: str | None = None) -> dict[str, float]:
+    """One number is P(yes), or for any other question the probability of the key chosen."""
+    if item.type != "noul" and _is_one_number(given):
+        given = {chosen or item.options[0].key: given}  # An unreadable answer's is checked, and then left out.
     if isinstance(given, str) and (item.type != "noul" or any(mark in given for mark in ":|")):
         try:
             given = parse_list(given)
@@ -128,6 +137,8 @@ def _probabilities(given: Any, item: Item) -> dict[str, float]:
         probs[key] = float(_amount(value, "probs"))
     if item.type == "noul" and len(probs) == 1 and (only := sum(probs.values())) <= 1:
         probs["no" if "yes" in probs else "yes"] = 1 - only
+    if len(probs) == 1 and (only := sum(probs.values())) > 1 + _ROUNDING:
+        raise ValueError(f"a probability should be from 0 to 1, not {only:g}. Correct it.")
     if not any(probs.values()):
         raise ValueError("'probs' are all zero. Correct them, or leave them out.")
     return probs
@@ -140,9 +151,14 @@ def _are_plain(probs: dict[str, Any], item: Item) -> bool:
     return are_floats and min(values) >= 0 and 0 < sum(values) <= 2 and not probs.keys() - map(_KEY, item.options)
 
 
-def rescale(probs: dict[str, float]) -> bool:
-    """Make them sum to 1, and say whether they were further off than rounding explains."""
+def rescale(probs: dict[str, float], options: int) -> bool:
+    """Make them sum to 1, and say whether they were further off than rounding explains.
+
+    Where some of the `options` are not listed, what is missing from 1 is theirs, and nothing is rescaled.
+    """
     total = math.fsum(probs.values())
+    if len(probs) < options and total < 1:
+        return False
     if not math.isclose(total, 1, rel_tol=1e-12):  # Those that we wrote come back to the last digit.
         for key, weight in probs.items():
             probs[key] = weight / total

@@ -44,7 +44,7 @@ def read_answers(
     def take(item: Item, line: int | None, row: dict[str, Any]) -> None:
         nonlocal keys_are_probabilities
         answer = to_answer(row, item)
-        if answer.probs and rescale(answer.probs):
+        if answer.probs and rescale(answer.probs, len(item.options)):
             rescaled.append(item.id)
         if item.type == "noul" and answer.key and not is_given(row.get("probs")):
             keys_are_probabilities |= answer.probs is not None

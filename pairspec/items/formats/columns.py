@@ -79,7 +79,18 @@ class Columns:
 
 ITEM_COLUMNS = Columns(
     required=("id", "state", "question", "gold"),
-    optional=("family", "options", "split", "expect", "ordered", "label", "signed_off"),
+    optional=(
+        "family",
+        "options",
+        "split",
+        "expect",
+        "ordered",
+        "label",
+        "signed_off",
+        "also_right",
+        "must_pass",
+        "found_against",
+    ),
     texts=("id", "pair_id", "category", "type", "question", "gold", "difficulty", "edit", "group"),
     numbers=("gold_score",),
     remedy="Rename the columns, or say what they hold, as in:",

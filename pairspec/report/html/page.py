@@ -36,6 +36,8 @@ def render_html(page: Page) -> str:
     lead, *rest = re.split(r"(?<=\.) ", page.verdict, maxsplit=1)
     beneath = [block for block in sections.pop("verdict").blocks if block != page.verdict]
     gates = sections["gates"].blocks if "gates" in sections else []
+    if gates:
+        sections["gates"].heading = "Gates"
     report = page.summary if page.full_charts else None
     script = _asset("page.js")
     return _template().render(

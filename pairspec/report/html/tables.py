@@ -10,7 +10,7 @@ from pairspec.report.document import Table
 _RUN_COLUMNS = ("families", "difficulty", "edits", "edit_sizes")
 """The sections whose tables have a column of shares for each run."""
 _MOST_RUNS_ACROSS = 7
-_BASELINE = "Majority"
+_BASELINES = ("Majority", "Best guess")
 _SHARE = re.compile(r"<?([\d.]+)%")
 
 
@@ -20,7 +20,7 @@ def _share(cell: str) -> float | None:
 
 
 def _first_run_column(table: Table) -> int:
-    return 3 if table.columns[2:3] == [_BASELINE] else 2
+    return 2 + sum(column in _BASELINES for column in table.columns[2:4])
 
 
 def parts(key: str, table: Table) -> list[Table]:
@@ -44,7 +44,7 @@ def has_run_columns(key: str) -> bool:
 
 
 def has_baseline(key: str, table: Table) -> bool:
-    return key in _RUN_COLUMNS and _first_run_column(table) == 3
+    return key in _RUN_COLUMNS and _first_run_column(table) > 2
 
 
 def cells(key: str, table: Table, row: list[str]) -> Iterator[tuple[str, str, str]]:
@@ -54,7 +54,7 @@ def cells(key: str, table: Table, row: list[str]) -> Iterator[tuple[str, str, st
             yield cell, "text", ""
         elif key in _RUN_COLUMNS and at >= _first_run_column(table) and (share := _share(cell)) is not None:
             if has_baseline(key, table):
-                yield cell, "share bar", f"--share:{share}%;--baseline:{_share(row[2])}%"
+                yield cell, "share bar", f"--share:{share}%;--baseline:{_share(row[_first_run_column(table) - 1])}%"
             else:
                 yield cell, "share", f"--share:{share}%"
         elif key == "answers" and (share := _share(cell)) is not None and share < 100:
