@@ -10,7 +10,7 @@ from pairspec.analysis.scoring import Scoring
 from pairspec.api.gathering import add_store_facts, answers_files, run_set_of, scoring_of
 from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, listed
 from pairspec.api.project import ItemSet, Project
-from pairspec.api.settling import settle
+from pairspec.api.settling import Steps, settle
 from pairspec.core.errors import PairsError, RunCutShort
 from pairspec.core.files import PathName
 from pairspec.items.answers import Run, RunSet, Spend
@@ -86,7 +86,7 @@ def run(
         "batch": batch,
     }
     others, notes = answers_files(project, item_set, answers)
-    with project.client(watcher, **limits) as client:
+    with project.client(Steps(watcher or Watcher()) if until_settled else watcher, **limits) as client:
         plans = client.plans(models, variants, item_set.selected)
         if clashes := {plan.name for plan in plans} & set(others):
             raise PairsError(f"An answers file and a model are both named '{min(clashes)}'. Rename the file.")

@@ -21,20 +21,20 @@ from pairspec.runners.watcher import Watcher
 _PROGRESS = "until settled"
 
 
-class _Steps(Watcher):
+class Steps(Watcher):
     """The many small asks of a race, shown as one."""
 
     def __init__(self, outer: Watcher) -> None:
-        self._outer = outer
+        self.outer = outer
 
     def approve(self, cost_usd: float) -> None:
-        self._outer.approve(cost_usd)
+        self.outer.approve(cost_usd)
 
     def advanced(self, model: str, answers: int, spend: Spend) -> None:
-        self._outer.advanced(_PROGRESS, answers, spend)
+        self.outer.advanced(_PROGRESS, answers, spend)
 
     def note(self, message: str) -> None:
-        self._outer.note(message)
+        self.outer.note(message)
 
 
 def _shuffled_clusters(items: Sequence[Item], seed: int) -> list[list[Item]]:
@@ -85,9 +85,9 @@ def settle(
     pairs = [0, *accumulate(len({item.pair_id or item.id for item in cluster}) for cluster in clusters)]
     starts = [0, *accumulate(map(len, clusters))]
     runs: dict[str, Run] = {}
-    watcher, forecasts = client.watcher, client.forecast(plans, ordered, refresh=refresh)
+    assert isinstance(client.watcher, Steps)
+    watcher, forecasts = client.watcher.outer, client.forecast(plans, ordered, refresh=refresh)
     watcher.planned(forecasts)
-    client.watcher = _Steps(watcher)
     try:
         watcher.began(_PROGRESS, sum(forecast.remaining for forecast in forecasts))
         while not client.stops and (step := race.next_step()):
@@ -99,7 +99,6 @@ def settle(
             for name in race.advance(step):
                 watcher.note(f"{name} is clearly behind after {count(pairs[race.asked], 'pair')}.")
     finally:
-        client.watcher = watcher
         watcher.ended()
     for run in given:
         reached = ordered[: starts[race.dropped.get(run.name, race.asked)]]

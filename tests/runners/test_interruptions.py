@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import pytest
 
@@ -17,8 +18,8 @@ RUN = [sys.executable, "-m", "pairspec", "run"]
 
 
 def start(*arguments, **options):
-    if os.name == "posix":  # A job that a shell runs in the background starts with SIGINT ignored.
-        options.setdefault("preexec_fn", lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    # A job that a shell runs in the background starts with SIGINT ignored.
+    options.setdefault("preexec_fn", lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     return subprocess.Popen([*RUN, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
 
 
@@ -99,3 +100,17 @@ def test_an_interrupted_batch_is_collected_and_not_paid_for_again(server, scored
     server.batches_end = True
     report = scored("run", "-m", "anthropic:claude-opus-5-5", *flags)
     assert (report["runs"][0]["accuracy"], report["total_spend"]["calls"], len(server.requests)) == (1, 6, 1)
+
+
+@pytest.mark.parametrize("more", [[], ["--until-settled"], ["--repeat", "2"], ["--batch"]])
+def test_progress_is_drawn_on_a_terminal(server, more):
+    ours, theirs = os.openpty()
+    command = [*RUN, "-m", "anthropic:claude-haiku-5-5", "-m", "keyword", *more]
+    drawn = b""
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=theirs, env=os.environ | {"TERM": "xterm"}) as run:
+        os.close(theirs)
+        with suppress(OSError):  # How Linux says that the other end has closed.
+            while more_drawn := os.read(ours, 4096):
+                drawn += more_drawn
+    os.close(ours)
+    assert (run.returncode, b" left" in drawn, b"Traceback" in drawn) == (0, True, False), drawn
