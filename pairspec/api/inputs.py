@@ -64,9 +64,13 @@ def load(
     `split` keeps the dev or the test part; `limit` then keeps a seeded sample of that many whole pairs.
     `encoding` is that of CSV and TSV files which are not Unicode.
     """
+    return narrow(load_whole(items, encoding), split=split, limit=limit, seed=seed)
+
+
+def load_whole(items: ItemSource, encoding: str | None, cache: Path | None = None) -> list[Item]:
     sources = item_sources(items)
     paths = [Path(source) for source in sources if isinstance(source, str | PathLike)]
-    loaded = load_items(paths, encoding) if paths else []
+    loaded = load_items(paths, encoding, cache) if paths else []
     if len(paths) < len(sources):
         problems: list[Problem] = []
         dicts = {number: row for number, row in enumerate(sources, 1) if isinstance(row, Mapping)}
@@ -74,7 +78,7 @@ def load(
         loaded += [source for source in sources if isinstance(source, Item)]
         loaded += items_from_rows(rows, "<items>", problems)
         check_items(loaded, problems)
-    return narrow(loaded, split=split, limit=limit, seed=seed)
+    return loaded
 
 
 def narrow(loaded: list[Item], *, split: Split | None = None, limit: int | None = None, seed: int = 0) -> list[Item]:

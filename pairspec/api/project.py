@@ -8,9 +8,10 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, load, narrow
+from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, load_whole, narrow
 from pairspec.core.config import CONFIG_FILE, Config, load_config
 from pairspec.core.files import PathName
+from pairspec.items.formats import cache
 from pairspec.items.formats.overwriting import Content, check_output
 from pairspec.items.formats.read import find_files
 from pairspec.items.item import Item
@@ -47,7 +48,9 @@ class Project:
         return load_config(self.config)
 
     def load(self, items: ItemSource = DEFAULT_ITEMS) -> ItemSet:
-        whole = load(items, encoding=self.encoding)
+        store = Path(self.store)
+        # A store that is named as a file has no folder of ours.
+        whole = load_whole(items, self.encoding, None if store_file(store) == store else store / cache.FOLDER)
         selected = narrow(whole, split=self.split, limit=self.limit)
         notes = [f"{item.file} {OUTDATED}" for item in outdated(whole)]
         if violation := next(split_violations(whole), None):

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from pairspec.core.errors import InputError, PairsError, Problem, collect
 from pairspec.core.validation import as_typed, describe
 from pairspec.items.checks import check_items
+from pairspec.items.formats.cache import cached
 from pairspec.items.formats.columns import ITEM_COLUMNS
 from pairspec.items.formats.record import to_item
 from pairspec.items.formats.rows import SUFFIXES, Row, read_rows
@@ -59,10 +60,16 @@ def read_items(file: Path, problems: list[Problem], encoding: str | None = None)
         return []
 
 
-def load_items(paths: Sequence[Path], encoding: str | None = None) -> list[Item]:
-    problems: list[Problem] = []
-    items = [item for file in find_files(paths) for item in read_items(file, problems, encoding)]
-    check_items(items, problems)
+def load_items(paths: Sequence[Path], encoding: str | None = None, cache: Path | None = None) -> list[Item]:
+    files = find_files(paths)
+
+    def load() -> list[Item]:
+        problems: list[Problem] = []
+        items = [item for file in files for item in read_items(file, problems, encoding)]
+        check_items(items, problems)
+        return items
+
+    items = cached(cache, files, encoding, load) if cache else load()
     if not items:
         places = ", ".join(map(str, paths))
         raise PairsError(f"{places}: no items found. Write some with `pairs generate` or `pairs import`.")

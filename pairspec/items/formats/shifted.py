@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from pairspec.items.item import Item
@@ -26,8 +27,9 @@ def shifted_ids(items: Sequence[Item], keys: Mapping[str, str | None], unknown: 
         units.setdefault(item.id if item.pair_id is None else f"pair:{item.pair_id}", []).append(item)
     cases = [case for case in units.values() if case[0].gold]
     # Halves may have changed places, so a pair is the set of its answers.
-    golds = [frozenset([item.gold for item in case]) for case in cases]
-    said = [frozenset([keys.get(item.id, "") for item in case]) for case in cases]
+    shared = cache(frozenset)
+    golds = [shared(tuple([item.gold for item in case])) for case in cases]
+    said = [shared(tuple([keys.get(item.id, "") for item in case])) for case in cases]
     if sum(gold != given and "" not in given for gold, given in zip(golds, said, strict=True)) < _FEWEST:
         return None
     import numpy as np

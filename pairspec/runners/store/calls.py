@@ -3,15 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
 from typing import Any, Literal, NamedTuple
-from zlib import crc32
 
 import orjson
 
 from pairspec.core.jsonfile import Json
-from pairspec.core.version import __version__
+from pairspec.core.version import code_version
 from pairspec.items.answers import Answer, Spend
 from pairspec.runners.prices import BATCH_DISCOUNT, Rates
 from pairspec.runners.providers.base import Usage
@@ -51,13 +48,9 @@ class RawReply(NamedTuple):
     packed_request: str | None
 
 
-@cache
 def parser_version() -> int:
     """Follows the code that reads replies, so that no fix to it can leave stored answers as they were."""
-    runners = Path(__file__).parents[1]
-    files = sorted(file for folder in ("prompts", "providers") for file in (runners / folder).rglob("*.py"))
-    files.append(runners.parent / "items" / "keys.py")
-    return crc32(b"".join([__version__.encode(), *(file.read_bytes() for file in files if file.is_file())])) or 1
+    return code_version("runners/prompts", "runners/providers", "items/keys.py")
 
 
 class Calls:
