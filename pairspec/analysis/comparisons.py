@@ -1,6 +1,6 @@
 """Runs set against each other."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -8,8 +8,9 @@ import numpy as np
 
 from pairspec.analysis.intervals import Flags, Floats, Interval, difference_interval
 from pairspec.analysis.metrics import RunMetrics
+from pairspec.analysis.race import Sample
 from pairspec.analysis.results import Results
-from pairspec.analysis.sequential import anytime_p, confidence_sequence, share_sequence
+from pairspec.analysis.sequential import Draws
 from pairspec.analysis.significance import ALPHA, cluster_p, holm, mcnemar_p, sign_flip_p
 
 
@@ -104,43 +105,46 @@ def correct(family: Sequence[Comparison]) -> None:
         comparison.pair_accuracy_p, comparison.pair_accuracy_significant = adjusted, adjusted < ALPHA
 
 
-def cluster_shares(results: Results, among: Flags, *, pairs: bool = False) -> Floats:
-    hits, sizes = results.table.by_cluster(results.pair_right if pairs else results.right, among, pairs=pairs)
-    return hits / sizes
-
-
-def revise_for_stopping(runs: Sequence[RunMetrics], comparisons: Sequence[Comparison]) -> None:
+def revise_for_stopping(runs: Sequence[RunMetrics], comparisons: Sequence[Comparison], sample: Sample) -> None:
     """Replace the tests and intervals that assume a size fixed beforehand with those that hold at any stop."""
     results = {run.name: run.results for run in runs}
+
+    def items(own: Results, among: Flags) -> Draws:
+        return sample.draws(own.table, own.right, among)
+
+    def pairs(own: Results, among: Flags) -> Draws:
+        table, draws = own.table, items(own, among)
+        values, whole = np.full(len(draws.values), np.nan), table.both(among)
+        values[table.unit[table.a[whole]]] = own.pair_right[whole]
+        return Draws(values, np.ones(len(values)), draws.first)
+
+    def gaps(kind: Callable[[Results, Flags], Draws], found: Comparison) -> Draws:
+        a, b = (kind(results[name], results[name].replied) for name in (found.a, found.b))
+        return b._replace(values=b.values - a.values)
+
     for run in runs:
-        own = run.results
-        run.accuracy_ci = _around(share_sequence(cluster_shares(own, own.scored)), run.accuracy) if run.items else None
+        own, run.accuracy_bootstrap_ci = run.results, None
+        if run.items:
+            run.accuracy_ci = _around(items(own, own.asked).share_interval(), run.accuracy)
         if run.pairs:
-            run.pair_accuracy_ci = _around(
-                share_sequence(cluster_shares(own, own.pair_asked, pairs=True)), run.pair_accuracy
-            )
-        run.accuracy_bootstrap_ci = None
+            run.pair_accuracy_ci = _around(pairs(own, own.asked).share_interval(), run.pair_accuracy)
     for found in comparisons:
-        a, b = results[found.a], results[found.b]
-        replied = a.replied & b.replied
         found.mcnemar_p = found.pair_p = None
-        if (shared := a.scored & b.scored & replied).any():
-            gaps = cluster_shares(b, shared) - cluster_shares(a, shared)
-            found.accuracy_difference_ci = _around(
-                confidence_sequence(gaps, len(comparisons)), found.accuracy_difference
-            )
-            found.p, found.holm_p = anytime_p(gaps), anytime_p(gaps, len(comparisons))
+        if found.items:
+            draws = gaps(items, found)
+            found.accuracy_difference_ci = _around(draws.interval(len(comparisons)), found.accuracy_difference)
+            found.p, found.holm_p = draws.p(), draws.p(len(comparisons))
             found.significant = found.holm_p <= ALPHA
-        if (shared := a.table.both(replied)).any():
-            gaps = cluster_shares(b, shared, pairs=True) - cluster_shares(a, shared, pairs=True)
-            bounds = confidence_sequence(gaps, len(comparisons))
+        if found.pairs:
+            draws = gaps(pairs, found)
+            bounds = draws.interval(len(comparisons))
             found.pair_accuracy_difference_ci = _around(bounds, found.pair_accuracy_difference)
-            found.pair_accuracy_p = anytime_p(gaps, len(comparisons))
+            found.pair_accuracy_p = draws.p(len(comparisons))
             found.pair_accuracy_significant = found.pair_accuracy_p <= ALPHA
 
 
 def _around(bounds: Interval, value: float | None) -> Interval:
-    """Clusters count equally in these intervals, and by their size in the score, which must still lie within."""
+    """The score shown counts failed calls as wrong and each original once, and must still lie within."""
     return bounds if value is None else (min(bounds[0], value), max(bounds[1], value))
 
 

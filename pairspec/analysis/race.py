@@ -1,15 +1,16 @@
-"""Runs that are asked cluster by cluster, until one is ahead of the rest or they are all alike."""
+"""Runs that are asked pair by pair, until one is ahead of the rest or they are all alike."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import combinations, permutations
 from math import ceil, comb
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from pairspec.analysis.intervals import Floats
-from pairspec.analysis.sequential import log_wealth, needed_log_wealth
+from pairspec.analysis.intervals import Flags, Floats, ratio, totals
+from pairspec.analysis.results import ItemTable
+from pairspec.analysis.sequential import Draws, needed_log_wealth
 
 Outcome = Literal["winner", "within_margin", "unsettled"]
 # What one pair can add to the evidence where one half of it differs.
@@ -36,20 +37,42 @@ class Settled:
     calls_saved: int = 0
     usd_saved: float | None = 0.0
     """An estimate; None where a price is unknown."""
+    _sample: "Sample" = field(repr=False)
+
+    @property
+    def sample(self) -> "Sample":
+        return self._sample
+
+
+class Sample(NamedTuple):
+    """The items that a race asked, by id."""
+
+    counted: frozenset[str]
+    """Those that count towards accuracy in the whole set."""
+    first: frozenset[str]
+    """Those of the first pair drawn from each cluster."""
+
+    def draws(self, table: ItemTable, values: Floats | Flags, among: Flags) -> Draws:
+        """The mean of the items' values in each pair, unless it has an item that is not `among` them."""
+        counted, first = (np.array([id in chosen for id in table.ids]) for chosen in self)
+        sizes = totals(table.unit, counted)
+        means = np.where(totals(table.unit, ~among) > 0, np.nan, ratio(totals(table.unit, values * counted), sizes))
+        return Draws(means, sizes / (1 if table.unpaired == len(table.ids) else 2), totals(table.unit, first) > 0)
 
 
 @dataclass
 class Race:
-    """`shares[name][i]` is the share of cluster i that the run has right, or NaN while it is unknown.
+    """`shares[name][i]` is the share of pair i that the run has right, or NaN while it is unknown.
 
-    The clusters must stand in a random order. Each counts as one observation, whatever its size.
+    The pairs must stand in a random order. `weights` and `first` are as in `Draws`.
     """
 
     shares: Mapping[str, Floats]
-    sizes: Floats
+    weights: Floats
+    first: Flags
     margin: float
     asked: int = 0
-    """How many clusters, from the first, have been asked of the runs that are left."""
+    """How many pairs, from the first, have been asked of the runs that are left."""
     dropped: dict[str, int] = field(default_factory=dict)
     """By run, `asked` when it was dropped."""
 
@@ -57,28 +80,25 @@ class Race:
         self.left = list(self.shares)
         self._needed = needed_log_wealth(comb(len(self.shares), 2))
 
-    def _gaps(self, a: str, b: str, end: int | None) -> Floats:
-        gaps = self.shares[a][:end] - self.shares[b][:end]
-        known: Floats = gaps[~np.isnan(gaps)]
-        return known
+    def gaps(self, a: str, b: str, end: int | None) -> Draws:
+        return Draws(self.shares[a][:end] - self.shares[b][:end], self.weights[:end], self.first[:end])
 
     def _evidence(self, a: str, b: str, mean: float = 0) -> float:
         """That a's lead over b is above `mean`.
 
-        It must hold for the clusters asked, which are a fair sample, and also for every cluster whose answers are
+        It must hold for the pairs asked, which are a fair sample, and also for every pair whose answers are
         stored. Then running again after adding pairs is one more look at the same test, not a new chance.
         """
-        return min(log_wealth(self._gaps(a, b, end), mean) for end in (self.asked, None))
+        return min(self.gaps(a, b, end).evidence(mean) for end in (self.asked, None))
 
     def _beats(self, a: str, b: str) -> bool:
-        lead = np.nansum((self.shares[a] - self.shares[b])[: self.asked] * self.sizes[: self.asked])
-        return bool(lead > 0) and self._evidence(a, b) >= self._needed
+        return self._evidence(a, b) >= self._needed
 
-    def advance(self, clusters: int) -> list[str]:
+    def advance(self, pairs: int) -> list[str]:
         """Count this many more as asked, and give the runs that are now clearly behind."""
-        self.asked += clusters
+        self.asked += pairs
         behind = [name for name in self.left if any(self._beats(other, name) for other in self.left if other != name)]
-        # Where clusters are missing for some runs, each could beat another in a circle.
+        # Where pairs are missing for some runs, each could beat another in a circle.
         behind = behind if len(behind) < len(self.left) else []
         self.dropped |= dict.fromkeys(behind, self.asked)
         self.left = [name for name in self.left if name not in behind]
@@ -92,9 +112,9 @@ class Race:
         return "within_margin" if alike else "unsettled"
 
     def next_step(self) -> int:
-        """About the fewest clusters that could drop a run; 0 if the race is over."""
+        """About the fewest pairs that could drop a run; 0 if the race is over."""
         if self.outcome != "unsettled":
             return 0
         best = max(max(self._evidence(a, b), self._evidence(b, a)) for a, b in combinations(self.left, 2))
         step = max(1, int(self.asked * _GROWTH), ceil(min(self._needed - best, self._needed) / _USUAL_STEP))
-        return min(step, _LARGEST_STEP, len(self.sizes) - self.asked)
+        return min(step, _LARGEST_STEP, len(self.weights) - self.asked)

@@ -12,6 +12,8 @@ from pairspec.analysis.significance import ALPHA, sign_flip_p, tarone
 
 DEFAULT_MARGIN = 0.05
 _SLACK = 1e-9
+_STEEP = 0.2
+_FEWEST_LOST = 3
 
 
 @dataclass(slots=True, kw_only=True)
@@ -28,10 +30,12 @@ class Drop:
     p: float
     """Corrected for the other tests of its kind."""
     past_margin: bool = False
+    lost: bool = False
+    """None of its items is right any more, however few they are."""
 
     @property
     def fails(self) -> bool:
-        return self.past_margin or self.p < ALPHA
+        return self.past_margin or self.lost or self.p < ALPHA
 
 
 def shared_items(reference: Results, run: Results) -> Flags:
@@ -84,13 +88,11 @@ def _slices(run: Results, among: Flags) -> Iterator[tuple[str | None, str | None
 
 def _slice_drops(reference: Results, run: Results, among: Flags, runs: int) -> list[Drop]:
     table = run.table
-    pair = np.arange(len(among))
-    pair[table.b], pair[table.same_b] = table.a, table.same_a
     found, least = [], []
     for family, key, members in _slices(run, among):
         was, now = reference.right[members], run.right[members]
-        # An answer that is lost outright counts even if all its items come from one template.
-        unit = pair if was.mean() - now.mean() >= 0.5 else table.cluster
+        # A steep fall counts even if all its items come from one template.
+        unit = table.unit if was.mean() - now.mean() >= _STEEP else table.cluster
         gains = _gains(unit[members], now.astype(np.int64) - was)
         least.append(0.5 ** np.count_nonzero(gains))
         one_sided = sign_flip_p(gains) / 2 if gains.sum() < 0 and least[-1] < ALPHA else 1.0
@@ -101,6 +103,7 @@ def _slice_drops(reference: Results, run: Results, among: Flags, runs: int) -> l
                 answer=key,
                 size=len(was),
                 p=one_sided,
+                lost=bool(was.sum() >= _FEWEST_LOST and not now.any()),
                 before=float(was.mean()),
                 after=float(now.mean()),
             )

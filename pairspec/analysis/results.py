@@ -112,6 +112,13 @@ class ItemTable:
         return np.array([name == type for name in self._types])[self._type]
 
     @cached_property
+    def unit(self) -> Ints:
+        """A number for each pair of either kind and each unpaired item, in order of appearance."""
+        first = np.arange(len(self.ids))
+        first[self.b], first[self.same_b] = self.a, self.same_a
+        return np.unique(first, return_inverse=True)[1]
+
+    @cached_property
     def chance(self) -> Floats:
         rights = [len(set(self.also_right.get(at, "."))) for at in range(len(self.items))] if self.also_right else 1
         return np.asarray(rights / np.array([len(item.options) for item in self.items]), float)

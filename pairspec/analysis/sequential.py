@@ -1,13 +1,15 @@
 """Tests and intervals that stay valid however often they are looked at.
 
-Each cluster gives one value from -1 to 1. A bettor stakes a fixed share of their wealth on every value being above a
+Each pair gives one value from -1 to 1. A bettor stakes a fixed share of their wealth on every value being above a
 mean. If it is not, Ville's inequality keeps the chance that the wealth ever grows k-fold under 1 in k. The wealth is
 averaged over several stakes, and is an e-process.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from pairspec.analysis.intervals import Floats, Interval
+from pairspec.analysis.intervals import Flags, Floats, Interval
 from pairspec.analysis.significance import ALPHA
 
 # Good models seldom lose a whole pair to each other, which makes the boldest stake the quickest. The others take over
@@ -17,15 +19,10 @@ _LOG_WEIGHTS = np.log([0.92, 0.035, 0.02, 0.015, 0.01])
 _HALVINGS = 20
 
 
-def log_wealth(values: Floats, mean: float = 0) -> float:
-    """The evidence that the values' true mean is above `mean`. Their order does not matter."""
-    distinct, counts = np.unique(values, return_counts=True)
-    return _log_wealth(distinct, counts.astype(float), mean)
-
-
-def _log_wealth(distinct: Floats, counts: Floats, mean: float) -> float:
-    growth = np.log1p(np.outer(_STAKES, (distinct - mean) / (1 + mean)))
-    return float(np.logaddexp.reduce(growth @ counts + _LOG_WEIGHTS))
+def log_wealth(values: Floats, mean: float = 0, weights: Floats | float = 1) -> float:
+    """The evidence that the values' true mean is above `mean`. No weight is above 1, and order does not matter."""
+    gains, counts = np.unique(weights * (values - mean) / (1 + mean), return_counts=True)
+    return float(np.logaddexp.reduce(np.log1p(np.outer(_STAKES, gains)) @ counts + _LOG_WEIGHTS))
 
 
 def needed_log_wealth(comparisons: int = 1) -> float:
@@ -33,26 +30,44 @@ def needed_log_wealth(comparisons: int = 1) -> float:
     return float(np.log(2 * comparisons / ALPHA))
 
 
-def anytime_p(values: Floats, comparisons: int = 1) -> float:
-    """Two-sided, and corrected over the comparisons."""
-    return float(np.exp(min(0, np.log(2 * comparisons) - max(log_wealth(values), log_wealth(-values)))))
+class Draws(NamedTuple):
+    """A value for each pair that was drawn at random, or NaN where it is unknown."""
 
+    values: Floats
+    weights: Floats
+    """The share of the pair's two places that counts: a half for an unpaired item."""
+    first: Flags
+    """Whether it was the first of its cluster to be drawn."""
 
-def confidence_sequence(values: Floats, comparisons: int = 1) -> Interval:
-    """The means that neither bettor has ruled out."""
-    return _lower_bound(values, comparisons), -_lower_bound(-values, comparisons)
+    def evidence(self, mean: float = 0) -> float:
+        """The lesser of two bets.
 
+        One on every pair shows that the score on this set is above `mean`, whatever the sizes of its groups. One on the
+        first pair of each cluster, which are independent, shows that it does not rest on a few groups.
+        """
+        known = ~np.isnan(self.values) & (self.weights > 0)
+        bets = [known] if self.first.all() else [known, known & self.first]
+        return min(log_wealth(self.values[among], mean, self.weights[among]) for among in bets)
 
-def share_sequence(shares: Floats) -> Interval:
-    """For values from 0 to 1."""
-    low, high = confidence_sequence(2 * shares - 1)
-    return (low + 1) / 2, (high + 1) / 2
+    def negated(self) -> "Draws":
+        return self._replace(values=-self.values)
 
+    def p(self, comparisons: int = 1) -> float:
+        """Two-sided, and corrected over the comparisons."""
+        return float(np.exp(min(0, np.log(2 * comparisons) - max(self.evidence(), self.negated().evidence()))))
 
-def _lower_bound(values: Floats, comparisons: int) -> float:
-    distinct, counts = np.unique(values, return_counts=True)
-    low, high, needed = -1.0, float(values.mean()), needed_log_wealth(comparisons)
-    for _ in range(_HALVINGS if high > low else 0):
-        middle = (low + high) / 2
-        low, high = (middle, high) if _log_wealth(distinct, counts.astype(float), middle) >= needed else (low, middle)
-    return low
+    def interval(self, comparisons: int = 1) -> Interval:
+        """The means that the bettors have not ruled out: a confidence sequence."""
+        return self._lower_bound(comparisons), -self.negated()._lower_bound(comparisons)
+
+    def share_interval(self) -> Interval:
+        """For values from 0 to 1."""
+        low, high = self._replace(values=2 * self.values - 1).interval()
+        return (low + 1) / 2, (high + 1) / 2
+
+    def _lower_bound(self, comparisons: int) -> float:
+        low, high, needed = -1.0, 1.0, needed_log_wealth(comparisons)
+        for _ in range(_HALVINGS):
+            middle = (low + high) / 2
+            low, high = (middle, high) if self.evidence(middle) >= needed else (low, middle)
+        return low

@@ -1,6 +1,6 @@
 """Asking models for what is not stored yet, and scoring them."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -13,6 +13,7 @@ from pairspec.api.project import ItemSet, Project
 from pairspec.api.settling import Steps, settle
 from pairspec.core.errors import PairsError, RunCutShort
 from pairspec.core.files import PathName
+from pairspec.core.text import iso_time
 from pairspec.items.answers import Run, RunSet, Spend
 from pairspec.items.splits import Split
 from pairspec.report.gates import Gates, check_margin
@@ -70,6 +71,8 @@ def run(
     scoring = scoring_of(project, item_set, bins, by)
     if gates:
         gates.checked_limits(item_set.whole)
+        if "expected_cost" in gates.limits and not scoring.costs:
+            raise PairsError("expected_cost needs the cost of each mistake. Set `mistake_costs` in pairs.yaml.")
     if until_settled:
         check_margin(margin)
         if clash := next(
@@ -102,8 +105,10 @@ def run(
             add_store_facts(run_set, project, client.store, item_set)
             return Report(scoring.on(asked), run_set, settled=settled)
         references = [*listed(beside), *([gates.no_worse_than] if gates and gates.no_worse_than else [])]
+        if gates and {*(plan.name for plan in plans), *others, *references} == {name := gates.no_worse_than}:
+            raise PairsError(f"{name} cannot be held to itself. For its last run, give --no-worse-than {name}~1.")
         command = _Command(project, item_set, scoring, plans, repeat, others, notes, limits, watcher, client.started)
-        return Report(scoring, command.ask(client, plans, refresh, bool(gates), references), command.ask_again)
+        return Report(scoring, command.ask(client, plans, refresh, bool(gates), references), command)
 
 
 @dataclass
@@ -121,6 +126,7 @@ class _Command:
     watcher: Watcher | None
     started: float
     runs: dict[str, Run] = field(default_factory=dict)
+    stored: dict[str, int | None] = field(default_factory=dict)
     spend: Spend = field(default_factory=Spend)
 
     def ask(
@@ -129,13 +135,19 @@ class _Command:
         store, items, settings = client.store, self.items, self.project.settings
 
         def read_beside(recordings: Sequence[Recording]) -> None:
-            asked = {each.plan.name for each in recordings}
-            begun = {each.plan.name for each in recordings if not each.is_saved and not each.supersedes}
+            asked = {each.plan.name: each.run for each in recordings}
             for name in (name for name in beside if name not in asked and name not in self.others):
-                # Where this command begins a run, the one that is now the latest will be `RUN~1`.
                 base, steps = split_name(name)
-                is_moved = base in begun and 0 < steps <= len(store.runs.history(base, steps))
-                stored = store.runs.find(f"{base}~{steps - 1}" if is_moved else name)
+                if steps and (own := asked.get(base)):
+                    if (stored := store.runs.before(own, steps)) is None:
+                        raise PairsError(
+                            f"There is no '{name}': {base} has too few earlier runs, not counting any that missed a "
+                            f"gate. `pairs runs history {base}` lists them."
+                        )
+                    if gated:
+                        self.notes.append(f"{name} is the run begun at {iso_time(stored.started)}.")
+                else:
+                    stored = store.runs.find(name)
                 self.others = {name: read_run(store, name, stored, items.whole, settings)} | self.others
 
         runs = client.ask(
@@ -147,7 +159,7 @@ class _Command:
                 self._record_scores(client, stored, run)
                 if tunes:  # Yes-or-no thresholds are tuned on whatever is stored for the dev items.
                     run.answers = read_run(store, run.name, stored, items.whole, settings).answers | run.answers
-            self.runs[run.name] = run
+            self.runs[run.name], self.stored[run.name] = run, stored.id
         self.spend += client.budget.spend
         run_set = run_set_of([*self.runs.values(), *self.others.values()], [*client.notes(), *self.notes])
         run_set.new_spend, run_set.unanswered, run_set.reused_before = self.spend, client.unanswered, self.started
@@ -160,6 +172,12 @@ class _Command:
         is_part = self.project.split or self.project.limit
         if not (is_part and stored.scores and stored.scores["items"] > metrics.items):
             client.store.runs.save(replace(stored, scores={name: getattr(metrics, name) for name in RunEntry.SCORES}))
+
+    def judged(self, missed: Mapping[str, bool]) -> None:
+        marks = {id: missed[name] for name, id in self.stored.items() if id and name in missed}
+        if marks:
+            with self.project.open_store(write=True) as store:
+                store.runs.mark(marks)
 
     def ask_again(self, names: Collection[str]) -> RunSet | None:
         def is_stale(plan: RunPlan) -> bool:

@@ -1,19 +1,17 @@
 """`run --until-settled`: asking pairs in a random order, and only for as long as the verdict is open."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from hashlib import sha256
-from itertools import accumulate
+from itertools import accumulate, compress
 
-import numpy as np
-
-from pairspec.analysis.intervals import Floats, ratio, totals
-from pairspec.analysis.race import Race, Settled
+from pairspec.analysis.race import Race, Sample, Settled
 from pairspec.analysis.results import ItemTable, Results
+from pairspec.analysis.sequential import Draws
 from pairspec.core.errors import PairsError
 from pairspec.core.text import count
-from pairspec.items.answers import Answer, Run, Spend
-from pairspec.items.item import Item
+from pairspec.items.answers import Run, Spend
+from pairspec.items.item import Item, halves_by_pair
 from pairspec.runners.client import Client
 from pairspec.runners.plan import RunPlan
 from pairspec.runners.watcher import Watcher
@@ -37,23 +35,20 @@ class Steps(Watcher):
         self.outer.note(message)
 
 
-def _shuffled_clusters(items: Sequence[Item], seed: int) -> list[list[Item]]:
+def _shuffled_pairs(items: Sequence[Item], seed: int) -> list[list[Item]]:
     """By content, so that the order is the same when the command is run again, and ids play no part."""
-    clusters: dict[str, list[Item]] = {}
-    for item in items:
-        clusters.setdefault(item.cluster, []).append(item)
+    pairs = [*halves_by_pair(items).values(), *([item] for item in items if item.pair_id is None)]
 
-    def draw(cluster: list[Item]) -> bytes:
-        return sha256(f"{seed} {min(item.digest for item in cluster)}".encode()).digest()
+    def draw(pair: list[Item]) -> bytes:
+        return sha256(" ".join([str(seed), *sorted(item.digest for item in pair)]).encode()).digest()
 
-    return sorted((cluster for cluster in clusters.values() if any(item.gold for item in cluster)), key=draw)
+    return sorted((pair for pair in pairs if pair[0].gold), key=draw)
 
 
-def _shares(table: ItemTable, answers: Mapping[str, Answer]) -> Floats:
-    """Of each cluster, the share right; NaN unless every call came back, so that an outage makes no winner."""
-    results = Results(table, answers)
-    shares = ratio(totals(table.cluster, results.right & table.counted), totals(table.cluster, table.counted))
-    return np.where(totals(table.cluster, ~results.replied) > 0, np.nan, shares)
+def _draws(sample: Sample, table: ItemTable, run: Run) -> Draws:
+    """A pair is unknown unless its calls came back, so that an outage makes no winner."""
+    results = Results(table, run.answers)
+    return sample.draws(table, results.right, results.replied)
 
 
 def settle(
@@ -71,19 +66,21 @@ def settle(
         raise PairsError("--until-settled compares runs. Name two or more models or variants.")
     models = {*(plan.provider.model.name for plan in plans), *(run.name for run in given)}
     fair = [item for item in items if str(item.extra.get("found_against")) not in models]
-    clusters = [
-        each for each in _shuffled_clusters(fair, seed) if all(i.id in run.answers for run in given for i in each)
+    pairs = [
+        each for each in _shuffled_pairs(fair, seed) if all(item.id in run.answers for run in given for item in each)
     ]
-    if not clusters:
+    if not pairs:
         raise PairsError("--until-settled needs labelled items that every run can answer. Add some.")
-    ordered = [item for cluster in clusters for item in cluster]
+    ordered = [item for pair in pairs for item in pair]
     table = ItemTable(ordered)
-    shares = {
-        run.name: _shares(table, run.answers) for run in (*client.stored(plans, ordered, refresh=refresh), *given)
-    }
-    race = Race(shares, totals(table.cluster, table.counted), margin)
-    pairs = [0, *accumulate(len({item.pair_id or item.id for item in cluster}) for cluster in clusters)]
-    starts = [0, *accumulate(map(len, clusters))]
+    first = {pair[0].cluster: pair for pair in reversed(pairs)}.values()
+    sample = Sample(
+        frozenset(compress(table.ids, table.counted)), frozenset(item.id for pair in first for item in pair)
+    )
+    known = {run.name: _draws(sample, table, run) for run in (*client.stored(plans, ordered, refresh=refresh), *given)}
+    shares, (_, weights, is_first) = {name: each.values for name, each in known.items()}, next(iter(known.values()))
+    race = Race(shares, weights, is_first, margin)
+    starts = [0, *accumulate(map(len, pairs))]
     runs: dict[str, Run] = {}
     assert isinstance(client.watcher, Steps)
     watcher, forecasts = client.watcher.outer, client.forecast(plans, ordered, refresh=refresh)
@@ -95,9 +92,9 @@ def settle(
             left, part = [plan for plan in plans if plan.name in race.left], ItemTable(some)
             for run in client.ask(left, some, refresh=refresh, go_on=True) if left else ():
                 runs.setdefault(run.name, replace(run, answers={})).answers.update(run.answers)
-                shares[run.name][race.asked : race.asked + step] = _shares(part, run.answers)
+                shares[run.name][race.asked : race.asked + step] = _draws(sample, part, run).values
             for name in race.advance(step):
-                watcher.note(f"{name} is clearly behind after {count(pairs[race.asked], 'pair')}.")
+                watcher.note(f"{name} is clearly behind after {count(race.asked, 'pair')}.")
     finally:
         watcher.ended()
     for run in given:
@@ -106,12 +103,13 @@ def settle(
     outcome = race.outcome
     settled = Settled(
         winner=race.left[0] if outcome == "winner" else None,
-        pairs=pairs[race.asked],
+        pairs=race.asked,
         outcome=outcome,
         margin=margin,
-        total_pairs=pairs[-1],
+        total_pairs=len(pairs),
         left=race.left,
-        dropped={name: pairs[asked] for name, asked in race.dropped.items()},
+        dropped=race.dropped,
+        _sample=sample,
     )
     if not client.stops:
         unasked = client.forecast(plans, ordered, refresh=refresh, go_on=True)

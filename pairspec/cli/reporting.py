@@ -32,13 +32,15 @@ def share(given: str | float) -> float:
 
 
 def _limits(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, float]:
-    limits = {}
+    limits: dict[str, float] = {}
     for text in given:
         name, _, limit = text.rpartition("=")
         if not (name and limit):
             raise click.BadParameter(f"'{text}' should be METRIC=LIMIT, such as pair_accuracy=0.9.")
         metric, dot, part = name.strip().partition(".")
-        limits[metric.replace("-", "_") + dot + part] = share(limit)
+        name = metric.replace("-", "_") + dot + part
+        if limits.setdefault(name, share(limit)) != share(limit):
+            raise click.BadParameter(f"{name} is given two limits. Keep one.")
     return limits
 
 

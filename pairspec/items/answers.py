@@ -48,6 +48,8 @@ class Run:
     """By item id. An item that was never asked is absent."""
     repeats: list[dict[str, Answer]] = field(default_factory=list)
     """Further answers to the same requests."""
+    unmatched: int = 0
+    """Answers that it has for inputs which are no longer among the items."""
     baseline: bool = False
     """A shortcut that a good test defeats: `keyword`, `first` or `random`."""
     prompt: dict[str, Any] = field(default_factory=dict)

@@ -79,7 +79,7 @@ class Item:
 
     @property
     def must_pass(self) -> bool:
-        return str(self.extra.get("must_pass")).strip().lower() in ("true", "yes", "y", "x", "1", "1.0")
+        return bool(ticked(self.extra.get("must_pass")))
 
     @property
     def digest(self) -> str:
@@ -91,6 +91,14 @@ class Item:
     def ordered(self) -> bool:
         """Whether the options are a scale, whose order carries meaning."""
         return self.type == "score" or self.extra.get("ordered") in (True, "TRUE", "True")
+
+
+def ticked(typed: object) -> bool | None:
+    """None for a value that is neither a yes nor a no."""
+    text = str(typed).strip().lower()
+    if text in ("", "none", "false", "no", "n", "0", "0.0", "-"):
+        return False
+    return text in ("true", "yes", "y", "x", "1", "1.0") or None
 
 
 def expectation(typed: object) -> Expect:

@@ -10,6 +10,7 @@ from pairspec.analysis.intervals import Flags
 from pairspec.analysis.metrics import RunMetrics
 from pairspec.analysis.regression import DEFAULT_MARGIN, Drop, drops, shared_items
 from pairspec.analysis.results import Results
+from pairspec.analysis.significance import ALPHA
 from pairspec.core.errors import PairsError
 from pairspec.core.text import count, listing
 from pairspec.items.item import Item
@@ -72,7 +73,7 @@ def try_gates(report: Evaluation, gates: Gates, only: str | None = None) -> list
     tried = [_limit(run, limit) for run in runs for limit in limits]
     if gates.no_worse_than is not None:
         tried += [_no_worse(run, report[gates.no_worse_than], gates.margin, len(runs)) for run in runs]
-    return tried + [gate for run in runs if (gate := _must_pass(run))]
+    return tried + [gate for run in runs if (gate := _must_pass(run, report.scoring.whole_set))]
 
 
 def _failing(results: Results) -> Flags:
@@ -114,7 +115,7 @@ def _limit(run: RunMetrics, limit: Limit) -> Gate:
     return gate
 
 
-def _must_pass(run: RunMetrics) -> Gate | None:
+def _must_pass(run: RunMetrics, whole_set: Sequence[Item]) -> Gate | None:
     """An item without a label passes if its pair agrees."""
     marked: dict[str, Item] = {}
     broken: dict[str, Item] = {}
@@ -126,11 +127,13 @@ def _must_pass(run: RunMetrics) -> Gate | None:
             if item.extra and item.must_pass:
                 marked[item.id] = item
                 broken |= {} if passes[at] else {item.id: item}
-    if not marked:
+    unasked = sum(1 for item in whole_set if item.extra and item.must_pass and item.id not in marked)
+    if not marked and not unasked:
         return None
     message = f"{run.name} passes all {count(len(marked), 'must_pass item')}."
     if broken:
         message = f"{run.name} fails {len(broken):,} of {count(len(marked), 'must_pass item')}: {listing(broken, 5)}."
+    message += f" Not judged: {unasked:,} outside this part of the set." * bool(unasked)
     return Gate(run=run.name, name="must_pass", passed=not broken, message=message, broken=list(broken))
 
 
@@ -142,13 +145,20 @@ def _no_worse(run: RunMetrics, reference: RunMetrics, margin: float, runs: int) 
         reason = shortfall(run) if not run.complete else "They answered no item in common."
         gate.message = f"{run.name} cannot be judged against {reference.name}. {reason}"
         return gate
+    new = int((distinct & ~shared).sum())
+    if min(reference.run.unmatched, new) > shared.sum():
+        gate.message = (
+            f"{run.name} cannot be judged against {reference.name}: only {int(shared.sum()):,} of the items are as "
+            "they were when it answered. Run the model that you trust on these items, and use that as the reference."
+        )
+        return gate
     found = drops(then, now, margin, runs)
     gate.drops = [drop for drop in found if drop.fails]
     gate.passed = not gate.drops
-    new = int((distinct & ~shared).sum())
     basis = (
         f"Judged on {count(int((distinct & shared).sum()), 'shared item')}"
         + f"; {new:,} {'is' if new == 1 else 'are'} new" * bool(new)
+        + " or changed" * bool(new and reference.run.unmatched)
     )
     if gate.passed:
         labelled = shared & now.scored
@@ -172,4 +182,5 @@ def _reason(drop: Drop, margin: float) -> str:
     subject = {"held": "the share held"}.get(drop.metric, drop.metric.replace("_", " "))
     subject += f" of {drop.answer}" * bool(drop.answer) + f" in {drop.family}" * bool(drop.family)
     why = f"over the margin of {write.points(margin)}" if drop.past_margin else write.p_clause(drop.p)
+    why = f"on all {drop.size:,} items" if drop.lost and drop.p >= ALPHA else why
     return f"{subject} fell from {write.percent(drop.before)} to {write.percent(drop.after)} ({why})"

@@ -1,7 +1,7 @@
 """The report: every number and list that the terminal, Markdown, JSON and the page show."""
 
-from collections.abc import Callable, Collection, Mapping
-from typing import Any
+from collections.abc import Collection, Mapping
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -23,8 +23,15 @@ from pairspec.report.result import Result
 from pairspec.report.sections import report_sections
 from pairspec.report.summary import Summary
 
-AskAgain = Callable[[Collection[str]], RunSet | None]
-"""Takes the names of runs, and gives the answers with none of theirs stale; None if that is so already."""
+
+class Source(Protocol):
+    """The command that got a report's answers."""
+
+    def ask_again(self, names: Collection[str]) -> RunSet | None:
+        """The answers, with none of these runs' stale; None if that is so already."""
+
+    def judged(self, missed: Mapping[str, bool]) -> None:
+        """By run, whether it was found worse than its reference."""
 
 
 class Report(Summary, Result):
@@ -33,21 +40,24 @@ class Report(Summary, Result):
     title = "Contrastive test report"
 
     def __init__(
-        self, scoring: Scoring, run_set: RunSet, ask_again: AskAgain | None = None, settled: Settled | None = None
+        self, scoring: Scoring, run_set: RunSet, source: Source | None = None, settled: Settled | None = None
     ) -> None:
         super().__init__(scoring, run_set, settled)
-        self._scoring, self._ask_again = scoring, ask_again
+        self._scoring, self._source = scoring, source
 
     def _try(self, gates: Gates, only: str | None) -> list[Gate]:
         if gates and self.settled:
             raise PairsError("A run that stopped early cannot be gated. Run it on all the items.")
-        if gates and self._ask_again:
+        if gates and self._source:
             gates.checked_limits(self._scoring.whole_set or self._scoring.items)
             names = [run.name for run in gated_runs(self, gates.no_worse_than, only)]
-            if current := self._ask_again([*names, gates.no_worse_than or ""]):
+            if current := self._source.ask_again([*names, gates.no_worse_than or ""]):
                 # The report shows the answers that were judged.
-                self.__dict__ = vars(Report(self._scoring, current, self._ask_again))
-        return try_gates(self, gates, only)
+                self.__dict__ = vars(Report(self._scoring, current, self._source))
+        tried = try_gates(self, gates, only)
+        if self._source:
+            self._source.judged({gate.run: not gate.passed for gate in tried if gate.name == "no_worse_than"})
+        return tried
 
     def check(self, limits: Limits, no_worse_than: str | None = None, margin: float = DEFAULT_MARGIN) -> list[Gate]:
         """Try the gates, and open the report with them from now on."""

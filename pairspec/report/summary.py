@@ -27,7 +27,7 @@ class Summary(Evaluation):
         self.warnings = run_set.notes
         self.settled = settled
         if settled:
-            revise_for_stopping(self.runs, self.comparisons)
+            revise_for_stopping(self.runs, self.comparisons, settled.sample)
             self.partial = set()
         costs = self.scoring.costs.notes if self.scoring.costs else []
         self.notes = [

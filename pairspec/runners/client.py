@@ -21,7 +21,7 @@ from pairspec.runners.plan import RunPlan, plan_run
 from pairspec.runners.prompts.variants import Variant, expand_variants, variant_names
 from pairspec.runners.providers.base import Provider
 from pairspec.runners.providers.chat import ChatService
-from pairspec.runners.recording import Recording
+from pairspec.runners.recording import Recording, cut_short
 from pairspec.runners.store.database import StoreError
 from pairspec.runners.store.runs import StoredRun
 from pairspec.runners.store.store import Store
@@ -49,6 +49,7 @@ class Client:
         """What the last ask left failed or never asked, repeats included."""
         self.recorded: dict[str, StoredRun] = {}
         """The stored run that each name was last asked under."""
+        self._is_gated = False
         self._models: dict[str, ModelName] = {}
         self._providers: dict[str, Provider] = {}
         self._dispatcher = Dispatcher(self.store, self.limits, self.budget, self.watcher)
@@ -98,15 +99,19 @@ class Client:
     ) -> list[Recording]:
         if repeats < 1:
             raise PairsError(f"repeat is {repeats}. Give a number from 1 up.")
-        recordings = []
+        recordings, now = [], time.time()
+        resumed = cut_short(self.store, plans) if refresh else set()
         for plan in plans:
             if go_on and (run := self.recorded.get(plan.name)) and run.id:
                 recordings.append(Recording(self.store, plan, items, repeats, run))
                 if refresh:
                     recordings[-1].keep_fresh_only()
                 continue
-            not_before = self.started if current and plan.provider.may_drift else None
-            recordings.append(Recording.start(self.store, plan, items, repeats, refresh=refresh, not_before=not_before))
+            is_gated = current and plan.provider.may_drift
+            since = self.started if is_gated else now if refresh and plan.name not in resumed else None
+            recordings.append(
+                Recording.start(self.store, plan, items, repeats, refresh=refresh, not_before=since, is_gated=is_gated)
+            )
         return recordings
 
     def forecast(
@@ -140,6 +145,7 @@ class Client:
         raise once it is known which runs will be recorded, before anything is paid for. With `go_on`, a refresh that
         this client has begun is extended to these items.
         """
+        self._is_gated = current
         with self._alone_with(plans):
             recordings = self.recordings(plans, items, repeats, refresh, current, go_on)
             check(recordings)
@@ -164,10 +170,11 @@ class Client:
             ]:
                 for at in stuck:
                     recordings[at] = Recording.start(self.store, plans[at], items, repeats, not_before=self.started)
+                    recordings[at].supersedes = True
                 self._fill([recordings[at] for at in stuck])
             self.unanswered = sum(1 for recording in recordings for _ in recording.unanswered())
-            if all(len(each.answers) == len(each.inputs) for each in recordings):
-                for recording in recordings:
+            for recording in recordings:
+                if len(recording.answers) == len(recording.inputs):
                     recording.finish()
             self.recorded |= {each.plan.name: each.run for each in recordings if each.run}
         return [recording.as_run() for recording in recordings]
@@ -200,11 +207,12 @@ class Client:
         notes = []
         for name, reason in self.stops.items():
             provider = self._providers.get(name)
-            afresh = provider and provider.model.is_asked_afresh
-            notes.append(
-                f"{name} stopped: {reason}"
-                + ("" if afresh else " What it answered is stored, and the same command goes on from there.")
-            )
+            stored = " What it answered is stored, and the same command goes on from there."
+            if provider and provider.model.is_asked_afresh:
+                stored = ""
+            elif provider and provider.may_drift and self._is_gated:
+                stored = " A gate asks for every answer again, unless the model has a `version`."
+            notes.append(f"{name} stopped: {reason}{stored}")
         return notes
 
     def _why_asked(self, recording: Recording, refresh: bool) -> str | None:

@@ -18,7 +18,9 @@ TEST_ITEMS_CHECKED = 1000
 
 
 def read_run(store: Store, name: str, run: StoredRun, items: Sequence[Item], config: Config) -> Run:
-    return Recording(store, RunPlan.from_settings(name, run.settings, config), items, run.repeats, run).as_run()
+    recording = Recording(store, RunPlan.from_settings(name, run.settings, config), items, run.repeats, run)
+    unmatched = (store.runs.size(run) - len(recording.answers)) // run.repeats
+    return replace(recording.as_run(), unmatched=unmatched)
 
 
 def prompts_tried(store: Store, test_items: Sequence[Item], config: Config) -> int:

@@ -18,6 +18,22 @@ from pairspec.runners.store.store import Store
 REFRESH_RESUMES = 24 * 3600
 
 
+def cut_short(store: Store, plans: Sequence[RunPlan]) -> set[str]:
+    """The plans whose last refresh is to go on.
+
+    They are those that it did not finish, and those that it was asking together with them.
+    """
+    latest = {
+        plan.name: run for plan in plans for run in store.runs.history(plan.name, 1) if run.asks_alike(plan.settings)
+    }
+    begun = {
+        run.not_before
+        for run in latest.values()
+        if run.refreshing and not run.for_gate and time.time() - run.started < REFRESH_RESUMES
+    }
+    return {name for name, run in latest.items() if run.not_before in begun}
+
+
 class Recording:
     """`run` is None for answers that are to be stored but form no run, such as a draft's checks."""
 
@@ -44,13 +60,12 @@ class Recording:
         *,
         refresh: bool = False,
         not_before: float | None = None,
+        is_gated: bool = False,
     ) -> "Recording":
         """Goes on with the run of this name, or begins another. With `not_before`, no older answer is taken."""
-        now, replaces, is_gated = time.time(), None, not_before is not None
+        now, replaces = time.time(), None
         latest = next(iter(store.runs.history(plan.name, 1)), None)
         same = latest if latest and latest.asks_alike(plan.settings) else None
-        if not_before is None and refresh and not (same and same.refreshing and now - same.started < REFRESH_RESUMES):
-            not_before = now
         if same and not_before is None:
             run = replace(same, settings=plan.settings, repeats=max(same.repeats, repeats))
         else:
@@ -59,9 +74,12 @@ class Recording:
             run = StoredRun(None, plan.name, plan.settings, started, not_before or 0, repeats, not_before is not None)
             if latest and not_before is None:
                 run.not_before = latest.not_before
+            run.for_gate = bool(is_gated and same and not refresh)
             replaces = latest if not_before is not None else None
         recording = cls(store, plan, items, repeats, run)
         recording.replaces, recording.supersedes = replaces, bool(is_gated and same and same.refreshing)
+        if recording.supersedes and same:
+            run.for_gate &= same.for_gate
         if refresh:  # One that goes on may now cover items whose answers it had left as they were.
             recording.keep_fresh_only()
         return recording

@@ -8,7 +8,7 @@ from pairspec.analysis.comparisons import compare_results
 from pairspec.analysis.intervals import totals
 from pairspec.analysis.race import Race
 from pairspec.analysis.regression import drops
-from pairspec.analysis.sequential import confidence_sequence, log_wealth
+from pairspec.analysis.sequential import log_wealth
 from pairspec.analysis.significance import cluster_p, sign_flip_p
 from tests.analysis.simulated import at_random, by_cluster, rate, results_of, table_of
 
@@ -88,10 +88,12 @@ def test_plain_pairs_keep_the_power_of_the_exact_test():
 
 
 def raced(table, runs, margin=0.05):
-    sizes = np.bincount(table.cluster) * 1.0
-    race = Race({str(at): totals(table.cluster, right) / sizes for at, right in enumerate(runs)}, sizes, margin)
+    order = np.random.default_rng(int(runs[0].sum())).permutation(len(table.a))
+    first = np.isin(np.arange(len(order)), np.unique(table.cluster[table.a][order], return_index=True)[1])
+    shares = {str(at): right.reshape(-1, 2).mean(axis=1)[order] for at, right in enumerate(runs)}
+    race = Race(shares, np.ones(len(order)), first, margin)
     while step := race.next_step():
-        race.advance(min(max(step, race.asked // 5), len(sizes) - race.asked))  # Longer steps keep this quick.
+        race.advance(min(max(step, race.asked // 5), len(order) - race.asked))  # Longer steps keep this quick.
     return race
 
 
@@ -123,7 +125,7 @@ def test_the_interval_at_the_stop_covers_the_true_gap():
 
     def trial(random):
         race = raced(table, [at_random(random, table, 0.87), at_random(random, table, 0.95)])
-        low, high = confidence_sequence((race.shares["1"] - race.shares["0"])[: race.asked])
+        low, high = race.gaps("1", "0", race.asked).interval()
         return low <= 0.08 <= high
 
     assert rate(trial, 200) >= 0.95
@@ -137,3 +139,15 @@ def test_models_further_apart_than_the_margin_are_seldom_called_alike():
 
     assert rate(lambda random: outcome(random, 0.05) == "within_margin", 100) <= 0.05
     assert rate(lambda random: outcome(random, 0) == "within_margin", 30) >= 0.8
+
+
+def test_one_large_template_cannot_be_outvoted_by_many_small_pairs():
+    table = table_of(101, [200] + [1] * 100)
+    large = table.cluster == 0
+
+    def outcome(random, plain_accuracy):
+        race = raced(table, [large | at_random(random, table, plain_accuracy), ~large])
+        return race.outcome, race.left
+
+    assert rate(lambda random: outcome(random, 0.8) == ("winner", ["1"]), 30) == 0
+    assert rate(lambda random: outcome(random, 0.995)[0] == "within_margin", 30) == 0

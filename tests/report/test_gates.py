@@ -175,3 +175,36 @@ def test_junit_without_gates_has_a_test_for_each_pair_and_keeps_text_as_text(pai
     files = write_project(items, make_run("m", items[:4], [1]))
     root = ElementTree.fromstring(pairs("report", *files, "--format", "junit").stdout)
     assert [root.get(key) for key in ("tests", "failures", "errors", "skipped")] == ["4", "1", "1", "1"]
+
+
+def test_an_answer_lost_on_a_few_items_fails():
+    items = [replace(item, gold="escalate") if at in (1, 3, 5, 7) else item for at, item in enumerate(make_pairs(200))]
+    report = report_of(items, make_run("old", items), make_run("new", items, [1, 3, 5, 7]))
+    with pytest.raises(AssertionError, match=r"recall of escalate fell .* 0\.0% \(on all 4 items\)"):
+        report.require(no_worse_than="old")
+
+
+def test_a_steep_fall_within_one_template_fails():
+    items = make_pairs(60, group="g", family="small") + make_pairs(400, 60)
+    with pytest.raises(AssertionError, match="recall of deny in small fell"):
+        report_of(items, make_run("old", items), make_run("new", items, range(1, 36, 2))).require(no_worse_than="old")
+
+
+@pytest.mark.parametrize("reference", [["old", "--answers", "old.jsonl"], ["first"]])
+def test_changed_inputs_are_not_taken_for_new_ones(pairs, reference):
+    items = make_pairs(50)
+    write_project(items)
+    pairs("run", "-m", "first")
+    pairs("export", "-m", "first", "--out", "old.jsonl")
+    write_project(items[:2] + [replace(item, question="And now?") for item in items[2:]])
+    result = pairs("run", "-m", "keyword", "--no-worse-than", *reference)
+    assert (result.exit_code, "only 2 of the items are as they were" in flat(result.stdout)) == (1, True)
+
+
+def test_no_gate_is_dropped_without_a_word(pairs):
+    items = make_pairs(30, extra={"must_pass": "Yes"})
+    files = write_project(items, make_run("m", items))
+    assert pairs("report", *files, "--require", "accuracy=0.9", "--require", "accuracy=0.1").exit_code == 2
+    assert "Not judged: 50 outside" in flat(pairs("report", *files, "--require", "accuracy=0.9", "--limit", 5).stdout)
+    write_project(make_pairs(30, extra={"must_pass": "WAHR"}))
+    assert "all.jsonl:1: 'must_pass' should be true or false" in pairs("report", *files).stderr

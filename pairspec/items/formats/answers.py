@@ -116,7 +116,7 @@ def read_answers(
         ]
         if ids
     ]
-    return Run(name=path.stem, model=path.stem, answers=answers), notes
+    return Run(name=path.stem, model=path.stem, answers=answers, unmatched=len(unknown) + len(changed)), notes
 
 
 class _Matcher:

@@ -17,10 +17,11 @@ from pydantic import (
     StringConstraints,
 )
 
+from pairspec.core.text import shorten
 from pairspec.core.validation import Name, Text, as_typed
 from pairspec.items.formats.cells import parse_list
 from pairspec.items.formats.columns import Columns
-from pairspec.items.item import MAX_OPTIONS, YES_NO, Difficulty, Item, Option, QuestionType, State, expectation
+from pairspec.items.item import MAX_OPTIONS, YES_NO, Difficulty, Item, Option, QuestionType, State, expectation, ticked
 from pairspec.items.keys import match_key
 
 MAX_FIELD_DEPTH = 64
@@ -185,6 +186,8 @@ def to_item(row: Mapping[str, Any], file: str = "<items>", line: int | None = No
     unlabelled = "expect" in row and expectation(row["expect"]) == "same" and row.get("gold") in (None, "")
     if unlabelled:
         fields["gold"] = "none"  # Only to pass the check.
+    if "must_pass" in row and ticked(row["must_pass"]) is None:
+        raise ValueError(f"'must_pass' should be true or false, not '{shorten(str(row['must_pass']))}'. Correct it.")
     record = ItemRecord.__pydantic_validator__.validate_python(fields)
     options = _yes_and_no(record.options) if record.type == "noul" else record.options
     return Item(

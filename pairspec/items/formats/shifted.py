@@ -1,7 +1,7 @@
 """Whether answers that go by id alone were given to other items than those that now have their ids."""
 
 import math
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -27,7 +27,7 @@ def shifted_ids(items: Sequence[Item], keys: Mapping[str, str | None], unknown: 
         units.setdefault(item.id if item.pair_id is None else f"pair:{item.pair_id}", []).append(item)
     cases = [case for case in units.values() if case[0].gold]
     # Halves may have changed places, so a pair is the set of its answers.
-    shared = cache(frozenset)
+    shared: Callable[[tuple[str | None, ...]], frozenset[str | None]] = cache(frozenset)
     golds = [shared(tuple([item.gold for item in case])) for case in cases]
     said = [shared(tuple([keys.get(item.id, "") for item in case])) for case in cases]
     if sum(gold != given and "" not in given for gold, given in zip(golds, said, strict=True)) < _FEWEST:

@@ -1,8 +1,9 @@
 """Stored runs: each has its settings, what it asked, and the call that answered each request."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import astuple, dataclass, replace
+from itertools import dropwhile
 from typing import Any, NamedTuple
 
 import orjson
@@ -30,6 +31,9 @@ class StoredRun:
     repeats: int = 1
     refreshing: bool = False
     scores: Json | None = None
+    for_gate: bool = False
+    """Nothing had changed, and it began only because a gate needed current answers."""
+    missed_gate: bool = False
 
     def asks_alike(self, settings: Json) -> bool:
         """Whether the settings give the same requests, whatever the model is called."""
@@ -54,21 +58,21 @@ class Runs:
 
     def _select(self, clause: str, *parameters: Any) -> list[StoredRun]:
         with self._database.reading() as db:
-            return [
-                StoredRun(
-                    run,
-                    name,
-                    orjson.loads(settings),
-                    started,
-                    not_before,
-                    repeats,
-                    refreshing,
-                    scores and orjson.loads(scores),
-                )
-                for run, name, settings, started, not_before, repeats, refreshing, scores in db.execute(
-                    f"SELECT * FROM runs {clause}", parameters
-                )
-            ]
+            rows = db.execute(f"SELECT * FROM runs {clause}", parameters).fetchall()
+        return [
+            StoredRun(
+                id,
+                name,
+                orjson.loads(settings),
+                started,
+                since,
+                repeats,
+                refreshing,
+                scores and orjson.loads(scores),
+                *gate,
+            )
+            for id, name, settings, started, since, repeats, refreshing, scores, *gate in rows
+        ]
 
     def all(self) -> list[StoredRun]:
         """Newest first."""
@@ -100,14 +104,38 @@ class Runs:
             raise PairsError(f"There is no '{name}': {base} has {earlier}. `pairs run --refresh` makes a new one.")
         return history[steps]
 
+    def before(self, run: StoredRun, steps: int) -> StoredRun | None:
+        """What `RUN~steps` means to a gate on this run, which may not be saved yet.
+
+        Asking again for a gate is no change, and a run that missed a gate is no standard. Counting those would let a
+        worse model pass by being held to itself.
+        """
+        history = [each for each in self.history(run.name) if each.id != run.id]
+        earlier = list(dropwhile(lambda each: each.for_gate, [run, *history]))[1:]
+        accepted = [each for each in earlier if not each.missed_gate]
+        if not earlier:  # It has never changed, so only drift is left to find.
+            accepted = [each for each in history if not each.missed_gate]
+        return accepted[steps - 1] if steps <= len(accepted) else None
+
+    def size(self, run: StoredRun) -> int:
+        """How many requests it has an outcome for."""
+        with self._database.reading() as db:
+            return int(db.execute("SELECT count(*) FROM asked WHERE run = ?", [run.id]).fetchone()[0])
+
     def save(self, run: StoredRun) -> int:
+        settings: Any
+        scores: Any
         settings, scores = (
             None if each is None else orjson.dumps(each).decode() for each in (run.settings, run.scores)
         )
-        row = (run.id, run.name, settings, run.started, run.not_before, run.repeats, run.refreshing, scores)
+        row = astuple(replace(run, settings=settings, scores=scores))
         with self._database.transaction() as db:
-            run.id = db.execute("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid or 0
+            run.id = db.execute("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid or 0
         return run.id
+
+    def mark(self, missed_gate: Mapping[int, bool]) -> None:
+        with self._database.transaction() as db:
+            db.executemany("UPDATE runs SET missed_gate = ? WHERE id = ?", (row[::-1] for row in missed_gate.items()))
 
     def record(self, asked: Iterable[tuple[int | None, bytes, str | None, int | None]]) -> None:
         """Each is a run, a cache key, the input's digest and the call that answered."""

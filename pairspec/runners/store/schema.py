@@ -46,7 +46,9 @@ _FORMAT_2 = (
         not_before REAL NOT NULL,     -- it takes no further stored answer that is older
         repeats INTEGER NOT NULL,
         refreshing INTEGER NOT NULL,  -- 1 until the refresh that began it has tried every item
-        scores TEXT                   -- as its last command gave them
+        scores TEXT,                  -- as its last command gave them
+        for_gate INTEGER NOT NULL,    -- 1 if only a gate's need for current answers began it
+        missed_gate INTEGER NOT NULL
     )""",
     "CREATE INDEX runs_by_name ON runs (name, started)",
     """CREATE TABLE asked (
@@ -100,7 +102,7 @@ def _to_format_2(db: sqlite3.Connection) -> None:
         service = blake2b(orjson.dumps([endpoint, model["id"], model["version"]]), digest_size=16).digest()
         not_before = refreshed.setdefault((name, since), at) if since else 0
         row = (run, name, orjson.dumps(settings).decode(), started, not_before, repeats, refreshing)
-        db.execute("INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, NULL)", row)
+        db.execute("INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, NULL, 0, 0)", row)
         # The newest answer from before it began, or else the first after, or else the last failure.
         db.execute(
             """INSERT INTO asked SELECT :run, cache_key, NULL, coalesce(
