@@ -1,6 +1,5 @@
 """What the rules look at: the items, as pairs and as families."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -14,11 +13,11 @@ from pairspec.items.answers import Run
 from pairspec.items.checks import IndexedItems
 from pairspec.items.edit import Edit, edit_between
 from pairspec.items.item import Item, Option, Pair
+from pairspec.items.option_order import OF_THE_ABOVE, refers_to_others
 from pairspec.validators.chance import Tally
 from pairspec.validators.words import exact, length_in_words, plain
 
 SAMPLE = 2000
-_BY_PLACE = re.compile(r"(?i)\b(?:none|all|any|neither|both|either) of the above\b")
 
 Case = tuple[Item, ...]
 """The halves of a pair, or an item that stands alone."""
@@ -149,12 +148,12 @@ def case_name(item: Item) -> str:
 @lru_cache(maxsize=4096)
 def refers_by_place(options: tuple[Option, ...]) -> Option | None:
     """The option, such as "none of the above", whose meaning depends on what stands before it."""
-    return next((one for one in options if _BY_PLACE.search(" ".join(one).replace("_", " "))), None)
+    return next((one for one in options if OF_THE_ABOVE.search(" ".join(one).replace("_", " "))), None)
 
 
 def has_free_order(item: Item) -> bool:
     """Whether the options mean the same in any order."""
-    return item.type != "noul" and not item.ordered and not refers_by_place(item.options)
+    return item.type != "noul" and not item.ordered and not refers_to_others(item.options)
 
 
 def ignored_by(case: Case) -> frozenset[str]:

@@ -42,7 +42,11 @@ def inconsistent_description(suite: Suite) -> Iterator[Hit]:
                 if description.strip():
                     uses[item.question, key] += 1
                     wordings.setdefault((item.question, key), {}).setdefault(description, item)
+        varying = Counter(question for (question, key), found in wordings.items() if len(found) > 1 and len(key) == 1)
         for (question, key), first_uses in wordings.items():
+            # A letter or digit only marks a place among a row's own choices, unless it alone has a few wordings.
+            if len(key) == 1 and (varying[question] > 1 or len(first_uses) > FEW_WORDINGS):
+                continue
             if 1 < len(first_uses) <= max(FEW_WORDINGS, uses[question, key] / 2):
                 (before, earlier), (after, item), *_ = first_uses.items()
                 yield Hit(
