@@ -1,6 +1,6 @@
 """A labelled table or data set, to items."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from os import fspath
 from pathlib import Path
@@ -11,12 +11,15 @@ from pairspec.core.files import PathName
 from pairspec.core.text import listing, shorten
 from pairspec.items.checks import IndexedItems, check_items, duplicate_id
 from pairspec.items.formats.columns import Columns
-from pairspec.items.formats.guessing import as_flags, import_command, likely_settings
+from pairspec.items.formats.guessing import as_flags, import_command, likely_settings, nested_edits
 from pairspec.items.formats.overwriting import check_output
+from pairspec.items.formats.paths import leaves
 from pairspec.items.formats.previous import read_previous, remember_dev, with_neighbours
 from pairspec.items.formats.write import check_format, write_items
-from pairspec.items.importing.convert import Converter, Table, labels_found, slug
-from pairspec.items.importing.datasets import HUB_PREFIX, IN_MEMORY, DataSource, read_table, source_name
+from pairspec.items.importing.alignment import out_of_step
+from pairspec.items.importing.convert import Converter, Example, slug, states_in
+from pairspec.items.importing.datasets import HUB_PREFIX, IN_MEMORY, DataSource, is_data_set, read_table, source_name
+from pairspec.items.importing.labelling import labels_found
 from pairspec.items.importing.linking import (
     Versions,
     by_named_original,
@@ -25,9 +28,16 @@ from pairspec.items.importing.linking import (
     link,
     without_bad_rows,
 )
-from pairspec.items.importing.task import find_task, load_task
+from pairspec.items.importing.parts import Selection, read_parts
+from pairspec.items.importing.restating import restated
+from pairspec.items.importing.shaping import Expression, Shaper, capped
+from pairspec.items.importing.table import Part, Shaped, Table
+from pairspec.items.importing.task import Task, find_task, load_task
 from pairspec.items.item import Item
-from pairspec.items.splits import assign_splits, sample, split_violations
+from pairspec.items.splits import assign_splits, marked_split, sample, split_violations
+
+_NEEDED = ("state", "label", "question")
+_STANDS_FOR = {"question_column": "question", "gold": "label"}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -35,6 +45,8 @@ class Imported:
     items: list[Item]
     rows: int
     """Rows that were read."""
+    filtered: int
+    """Those of them that the task's `where` and `cap` left out."""
     labels: dict[str, int]
     """How often each label stands in those rows, commonest first."""
     unpaired: list[Problem]
@@ -46,7 +58,7 @@ class Imported:
 
 
 def import_items(
-    source: DataSource,
+    source: DataSource | None = None,
     task: PathName | None = None,
     *,
     out: PathName | None = None,
@@ -54,51 +66,93 @@ def import_items(
     subset: str | None = None,
     split: str | None = None,
     limit: int | None = None,
+    dev: int | None = None,
     skip_invalid: bool = False,
     force: bool = False,
     encoding: str | None = None,
+    progress: Callable[[str], object] = lambda _line: None,
     **settings: Any,
 ) -> Imported:
     """Items from a file, a data frame, dicts, a data set folder or `hf:OWNER/NAME` (with its `subset` and `split`).
 
-    `task` is a task file or the name of a shipped one; `settings` are a task file's keys, and override it.
+    `task` is a task file or the name of a shipped one; `settings` are a task file's keys, and override it. Without
+    `source`, the task's own data set is fetched: its test rows, and `dev` of its dev rows.
     With `originals`, the rows of `source` are edits of that file's. `limit` keeps a seeded sample of whole rows and
     pairs. `out` is a file or a folder to write to; a file that exists is replaced only with `force`, and
     its rows keep their ids and their split. `encoding` is that of a CSV or TSV file which is not Unicode.
     """
     task_file = None if task is None else find_task(fspath(task))
-    given = {name.removesuffix("_column") for name, value in settings.items() if value}
-    if task is None and (missing := [name for name in ("state", "label", "question") if name not in given]):
-        raise PairsError(_ask_for(missing, read_table(source, Columns(), "", [], subset, split, encoding)))
+    given = {_STANDS_FOR.get(name, name) for name, value in settings.items() if value}
+    given |= {"label", "question"} if "questions" in given else set()
+    if source is None and task is None:
+        raise PairsError("There is nothing to import. Name a file, or a data set with --task.")
+    if source is not None and task is None and (missing := [name for name in _NEEDED if name not in given]):
+        raise PairsError(_ask_for(missing, read_table(source, Columns(), [], subset, split, encoding)))
     plan = load_task(task_file, settings)
-    if originals is not None and (plan.pair_by or plan.alternating or plan.edited_state):
-        raise PairsError("A file of originals is linked by `original` or by order. Leave the other link out.")
+    own_copy = source is not None
+    if source is None:
+        if plan.source is None:
+            raise PairsError(f"The task '{task}' has no `source` to fetch. Name the file to import.")
+        source = HUB_PREFIX + plan.source.name
     sources = [source_name(source), *([] if originals is None else [source_name(originals)])]
+    hub = plan.source if is_data_set(sources[0]) else None
+    _check_links(plan, originals is not None)
+    if dev and not hub:
+        raise PairsError("--dev takes rows from a data set whose task has a `source`. Leave it out.")
     stem = "" if sources[0] == IN_MEMORY else Path(sources[0].removeprefix(HUB_PREFIX)).stem
-    name = plan.family or (task_file.stem if task_file else stem) or "data"
-    destination = None if out is None else _destination(Path(out), name)
+    data_set = (task_file.stem if task_file else plan.family or stem) or "data"
+    name = plan.family or data_set
+    destination = None if out is None else destination_of(Path(out), name)
     if destination:
         check_format(destination)
         check_output(destination, "items", [*map(Path, sources), *filter(None, [task_file])])
         if destination.exists() and not force:
             raise PairsError(f"{destination} exists. Replace it with --force, or choose another with --out.")
 
-    previous = read_previous([*with_neighbours(destination), Path(out or "")] if destination else ())
+    try:
+        shapers = [Shaper(plan, data_set, _compile_expression, links=not at) for at in range(len(sources))]
+    except ValueError as error:
+        raise PairsError(f"{task_file}: {error}" if task_file else str(error)) from None
     problems: list[Problem] = []
-    tables = [read_table(source, plan.columns(), plan.label, problems, subset, split, encoding)]
+    if hub:
+        chosen = Selection(sources[0], own_copy, subset, split, with_dev=bool(dev))
+        read = list(read_parts(hub, chosen, shapers[0].columns, progress))
+    else:
+        read = [read_table(source, shapers[0].columns, problems, subset, split, encoding)]
+    own_count = len(read)
     if originals is not None:
-        tables.append(read_table(originals, plan.columns(links=False), plan.label, problems, encoding=encoding))
+        read.append(
+            read_table(originals, shapers[1].columns, problems, encoding=encoding)._replace(part=Part(prefix="o"))
+        )
     if problems and (plan.alternating or (originals is not None and not plan.original)):
         raise InputError(problems)  # A row that cannot be read would shift all that follow.
-    for table in tables:
+    for table in read:
         if not table.rows:
             raise InputError([*problems, Problem("no rows found. Check the file.", table.file)])
+    own = [shapers[0].shape(table) for table in read[:own_count]]
+    apart = [shapers[1].shape(table) for table in read[own_count:]]
+    rows = sum(len(table.rows) for table in read)
+    filtered = rows - sum(len({row.place for row in table.rows}) for table in (*own, *apart))
+    if not any(table.rows for table in own):
+        raise InputError(Problem("no row meets the task's `where`. Check the condition, and the split.", sources[0]))
+    if dev:
+        for_dev = [table for table in own if not table.part.scored]
+        own = [*(table for table in own if table.part.scored), *capped(for_dev, data_set, dev)]
+
+    # Rows that come with their split need not look for it in the other files.
+    marked = all("split" in table.part.fields for table in own)
+    earlier = [] if not destination else [destination] if marked else [*with_neighbours(destination), Path(out or "")]
+    previous = read_previous(earlier)
+    replaced = restated(
+        [item for item in previous.items if item.file == str(destination)], states_in(plan, [*own, *apart])
+    )
+    previous = previous._replace(items=[*replaced, *(item for item in previous.items if item.file != str(destination))])
     try:
-        converter = Converter(plan, name, tables, _replaced(previous.items, destination))
+        converter = Converter(plan, name, data_set, [*own, *apart], replaced)
     except ValueError as error:
         raise InputError(Problem(str(error), sources[0])) from None
     unpaired: list[Problem] = []
-    linked = _versions(converter, tables, problems, unpaired)
+    linked = _versions(converter, own, apart, problems, unpaired)
     sets = [kept for versions in linked for kept in without_bad_rows(versions, problems, unpaired)]
     for notes in (problems, unpaired):
         notes.sort(key=lambda note: (note.file, note.line or 0))
@@ -107,35 +161,55 @@ def import_items(
         refusal = InputError(problems)
         refusal.args = (f"{refusal}\n{labels_found(converter.found)}\nNothing was imported. {remedy}",)
         raise refusal
-    if limit is not None:
-        chosen = {item.id for item in sample([versions[0].items[0] for versions in sets], limit)}
-        sets = [versions for versions in sets if versions[0].items[0].id in chosen]
-    items = list(link(sets))
+    items = list(link(sets if limit is None else _sampled(sets, limit, spare_dev=bool(dev))))
     check_items(items, [Problem(message, item.file, item.line) for item, message in split_violations(items)])
     items, moved = assign_splits(items, previous)
     if destination:
         remember_dev(previous, items, [destination])
         write_items(items, destination)
-    rows = sum(len(table.rows) for table in tables)
     return Imported(
         items=items,
         rows=rows,
+        filtered=filtered,
         labels=converter.found,
         unpaired=unpaired,
         skipped=problems,
-        warnings=moved,
+        warnings=[*moved, *_edits_passed_over(plan, read[0])],
         out=destination,
     )
 
 
-def _replaced(previous: Sequence[Item], destination: Path | None) -> list[Item]:
-    return [item for item in previous if item.file == str(destination)]
+def _compile_expression(source: str, widths: Mapping[str, int], condition: bool) -> Expression:
+    from pairspec.spec.column_expressions import compile_expression  # Jinja is slow to import, and few tasks need it.
+
+    return compile_expression(source, widths, condition)
+
+
+def _check_links(plan: Task, with_originals: bool) -> None:
+    if with_originals and (plan.pair_by or plan.alternating or plan.edited_state):
+        raise PairsError("A file of originals is linked by `original` or by order. Leave the other link out.")
+    if with_originals and (plan.cap or (plan.where and not plan.original)):
+        raise PairsError("`where` and `cap` would part edits from their originals. Leave them out, and use --limit.")
+
+
+def _sampled(sets: list[Versions], limit: int, spare_dev: bool) -> list[Versions]:
+    """Whole rows, each with its edits and the entries of its lists."""
+    spared = [spare_dev and marked_split(original.items[0]) == "dev" for original, *_ in sets]
+    rows = {original.row_id: original.items[0] for (original, *_), spare in zip(sets, spared, strict=True) if not spare}
+    drawn = {item.id for item in sample(list(rows.values()), limit)}
+    return [each for each, spare in zip(sets, spared, strict=True) if spare or rows[each[0].row_id].id in drawn]
+
+
+def _edits_passed_over(plan: Task, table: Table) -> list[Problem]:
+    found = {} if plan.each else nested_edits((row for _, row in table.rows), plan.state_columns[0], plan.label)
+    message = f"'{found.get('each')}' seems to hold edits, which were passed over. To pair them, add: {as_flags(found)}"
+    return [Problem(message, table.file)] if found else []
 
 
 def _ask_for(missing: list[str], table: Table) -> str:
     rows = [row for _, row in table.rows]
-    names = listing((shorten(name, 30) for name in dict.fromkeys(name for row in rows for name in row)), 40)
-    likely = {name: value for name, value in likely_settings(rows).items() if name in missing}
+    names = listing((shorten(name, 60) for name in dict.fromkeys(name for row in rows for name, _ in leaves(row))), 40)
+    likely = {name: value for name, value in ({"label": "COLUMN"} | likely_settings(rows)).items() if name in missing}
     if table.file == IN_MEMORY:
         wanted, example = missing, "add: " + ", ".join(f"{name}={value!r}" for name, value in likely.items())
     else:
@@ -145,31 +219,47 @@ def _ask_for(missing: list[str], table: Table) -> str:
     return f"Missing {', '.join(wanted)}.\n{columns}\nCheck this guess, and {example}"
 
 
-def _destination(out: Path, name: str) -> Path:
+def destination_of(out: Path, name: str) -> Path:
     return out / f"{slug(name)}.yaml" if out.is_dir() or not out.suffix else out
 
 
 def _versions(
-    converter: Converter, tables: list[Table], problems: list[Problem], unpaired: list[Problem]
+    converter: Converter, own: list[Shaped], apart: list[Shaped], problems: list[Problem], unpaired: list[Problem]
 ) -> list[Versions]:
-    task, file = converter.task, tables[0].file
-    rows = list(converter.examples(tables[0], problems))
-    own = [example for row in rows for example in row]
-    originals = [row[0] for table in tables[1:] for row in converter.examples(table, problems, prefix="o")]
-    repeats = duplicate_id(IndexedItems([item for example in (*originals, *own) for item in example.items[:1]]))
+    """`apart` is a separate file of originals, if there is one."""
+    task = converter.task
+    parts = [list(converter.examples(table, problems)) for table in own]
+    originals = [row[0] for table in apart for row in converter.examples(table, problems)]
+    examples = [example for rows in parts for row in rows for example in row]
+    repeats = duplicate_id(IndexedItems([item for example in (*originals, *examples) for item in example.items[:1]]))
     if faults := [Problem(message, item.file, item.line) for item, message in repeats]:
         raise InputError(faults)
+    return [
+        versions
+        for table, rows in zip(own, parts, strict=True)
+        for versions in _linked(task, table, rows, originals, unpaired)
+    ]
+
+
+def _linked(
+    task: Task, table: Shaped, rows: list[Versions], originals: list[Example], unpaired: list[Problem]
+) -> list[Versions]:
+    own = [example for row in rows for example in row]
     if task.original:
-        return by_named_original([*originals, *own], task.original, unpaired)
+        return by_named_original([*originals, *own], task.original, unpaired, table.part.prefix)
     if task.pair_by:
         return by_shared_column(own, task.pair_by, unpaired)
     if task.alternating:
-        if len(own) % 2:
-            raise InputError(Problem(f"{len(own):,} rows cannot alternate. Find the one without a partner.", file))
-        return by_position(own[::2], own[1::2])
-    if not originals:
-        return rows
-    if len(own) % len(originals):
+        sets = by_position(own[::2], own[1::2])
+        uneven = len(own) % 2 and f"{len(own):,} rows cannot alternate. Find the one without a partner."
+    elif originals:
+        sets = by_position(originals, own)
         counts = f"{len(own):,} edits do not divide evenly among {len(originals):,} originals"
-        raise InputError(Problem(f"{counts}. Link them with `id` and `original` columns.", file))
-    return by_position(originals, own)
+        uneven = len(own) % len(originals) and f"{counts}. Link them with `id` and `original` columns."
+    else:
+        sets, uneven = rows, 0
+    # Edits that are nested in their original cannot slip.
+    slips = [] if task.in_step or task.each else out_of_step(sets)
+    if faults := [*([Problem(str(uneven), table.file)] if uneven else []), *slips]:
+        raise InputError(faults)
+    return sets

@@ -10,7 +10,6 @@ import pytest
 from pairspec.api.importing import import_items
 from pairspec.api.inputs import load
 from pairspec.core.errors import PairsError
-from pairspec.items.importing.task import shipped_tasks
 from pairspec.items.item import Option, pair_up
 from tests.items.samples import save
 
@@ -166,7 +165,7 @@ def test_a_limit_takes_nested_samples_of_whole_pairs():
         ("text,label\na,goood\n", {"options": "good|bad"}, "Did you mean 'good'?"),
         ("text,label\na,6\n", {"options": "x|y", "score_range": (1, 5)}, "the rating 6 is not from 1 to 5"),
         ("text,label,n\na,x,1\nb,y,1\n", {"id": "n"}, "d.csv:3: the id '1' is also used at d.csv:2"),
-        ([{"text": "a", "label": ["x"]}], {"options": "x|y"}, "Set `multi_label`"),
+        ([{"text": "a", "label": ["x", "y"]}], {"options": "x|y"}, "Set `multi_label`"),
         ("text,label\na,x\nb,y\nc,x\n", {"alternating": True}, "3 rows cannot alternate"),
         ("text,label\na,x\nb,b,y\nc,c,x\nd,y\n", {"alternating": True, "skip_invalid": True}, "with no name"),
         ("text,label,text,label\na,x,b,y\n", {}, "the column 'text' is given twice. Rename"),
@@ -176,7 +175,7 @@ def test_a_limit_takes_nested_samples_of_whole_pairs():
         ("", {"type": "score"}, "a score needs `options`"),
         ("", {"keep": "gold"}, "a field of every item"),
         ("", {"lable": "x"}, "Did you mean 'label'?"),
-        ("", {"task": "sst"}, "Did you mean 'sst2'?"),
+        ("", {"task": "sst-2"}, "Did you mean 'sst2'?"),
     ],
 )
 def test_a_mistake_is_named(content, settings, expected):
@@ -210,7 +209,7 @@ SHIPPED = {
 }
 
 
-@pytest.mark.parametrize("task", shipped_tasks())
+@pytest.mark.parametrize("task", SHIPPED)
 def test_a_shipped_task_imports_rows_with_its_columns(pairs, task):
     record, gold = SHIPPED[task]
     pyarrow.parquet.write_table(pyarrow.Table.from_pylist([record]), "d.parquet")

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from pairspec.cli import options
-from pairspec.cli.output import print_json, warn
+from pairspec.cli.output import EXIT_INCOMPLETE, print_json, warn
+
+if TYPE_CHECKING:
+    from pairspec.api.importing import Imported
 
 
 def _assignments(_context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -27,10 +30,13 @@ def _column(name: str, help: str, multiple: bool = False) -> Callable[[options.C
 
 
 @click.command("import", short_help="Turn a labelled table or data set into items.")
-@click.argument("source", metavar="FILE")
-@click.option("--task", metavar="FILE|NAME", help="A task file, or a shipped task. Flags override it.")
+@click.argument("source", metavar="[FILE]", required=False)
+@click.option(
+    "--task", metavar="FILE|NAME|all", help="A task file, a shipped task, or the benchmark. Flags override it."
+)
 @_column("--state", "The input. Repeat it for a JSON object.", multiple=True)
 @_column("--label", "The right answer.")
+@click.option("--gold", metavar="KEY", help="The right answer, where it is the same in every row.")
 @click.option("--question", metavar="TEXT", help="The question for every row.")
 @_column("--question-column", "Each row's own question.")
 @click.option("--type", type=click.Choice(["choice", "noul", "score"]), help="The question's type.  [default: choice]")
@@ -48,7 +54,15 @@ def _column(name: str, help: str, multiple: bool = False) -> Callable[[options.C
 )
 @click.option("--numbered-from", type=int, metavar="N", help="Labels are option numbers, starting at N.")
 @click.option("--multi-label", is_flag=True, default=None, help="A row lists all the labels that apply.")
+@click.option(
+    "--right-answers",
+    type=click.Choice(["listed", "scored"]),
+    help="Any of several options is right: the label lists them, or scores each option.",
+)
 @click.option("--score-range", type=(float, float), metavar="LOW HIGH", help="Labels are ratings in this range.")
+@click.option("--partial-range", is_flag=True, default=None, help="The ratings really cover only a part of it.")
+@_column("--each", "Take the row once for each entry of this list; repeatable.", multiple=True)
+@click.option("--where", metavar="CONDITION", help="Keep only the rows that meet this.")
 @_column("--id", "The row's id.")
 @click.option("--family", metavar="NAME", help="[default: the task's or the file's name]")
 @_column("--family-column", "Each row's own family.")
@@ -57,52 +71,123 @@ def _column(name: str, help: str, multiple: bool = False) -> Callable[[options.C
 @click.option("--alternating", is_flag=True, default=None, help="Each original is followed by its one edit.")
 @_column("--edited-state", "An edit in the same row.", multiple=True)
 @_column("--edited-label", "That edit's right answer.")
+@click.option("--edited-gold", metavar="KEY", help="Or the right answer of every edit.")
 @_column("--original", "The id of the row that this one edits.")
 @click.option("--originals", type=options.PATH, metavar="FILE", help="The rows that those in FILE are edits of.")
+@click.option("--in-step", is_flag=True, default=None, help="Trust the order of edits that look more like other rows.")
 @click.option("--subset", metavar="NAME", help="A data set's configuration.")
-@click.option("--split", metavar="NAME", help="A data set's split.")
+@click.option("--split", metavar="NAME", help="A data set's split.  [default: the task's test splits]")
 @click.option("--limit", type=click.IntRange(min=1), metavar="N", help="A seeded sample of N rows, with their edits.")
+@click.option("--dev", type=click.IntRange(min=1), metavar="N", help="Add N rows of the task's dev splits.")
 @click.option("--skip-invalid", is_flag=True, help="List bad rows and go on without them.")
 @click.option("--out", type=options.PATH, default="items", show_default=True, help="A file or a folder.")
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
 @options.encoding
 @options.output_format("text", "json")
-def command(source: str, output_format: str, out: Path, **given: Any) -> None:
+def command(source: str | None, output_format: str, out: Path, **given: Any) -> None:
     """Turn a labelled table or data set into items.
 
-    FILE is CSV, TSV, xlsx, JSON, JSON Lines, YAML or Parquet, a data set's folder, or hf:OWNER/NAME.
-    Shipped tasks: anli, banking77, belebele, boolq, cad-nli, cad-sentiment, goemotions, imdb, mmlu, sst2, stsb.
+    FILE is CSV, TSV, xlsx, JSON, JSON Lines, YAML or Parquet, a data set's folder, or hf:OWNER/NAME. Without it, the
+    task's data set is fetched from the Hugging Face hub. A COLUMN may be a path, such as messages.0.content.
+
+    \b
+    Shipped tasks; `all` takes the first 37:
+      ag-news imdb rotten-tomatoes sst2 emotion financial-phrasebank sms-spam
+      language-id goemotions banking77 clinc150 sib200 anli afrixnli paws
+      llm-aggrefact boolq belebele pubmedqa mmlu ceval bigbench hellaswag
+      winogrande arc commonsenseqa art toxigen openai-moderation toxicchat
+      prompt-injections agb-de unfair-tos stsb sst5 summeval helpsteer2
+      cad-nli cad-sentiment
 
     \b
     Examples:
       pairs import tickets.csv --state text --label team --question "Which team?"
       pairs import dev.parquet --task boolq --limit 500
+      pairs import --task all --limit 100
     """
     from pairspec.api.importing import import_items
-    from pairspec.core.errors import InputError
-    from pairspec.core.text import count, printable
-    from pairspec.items.importing.convert import labels_found
-    from pairspec.items.item import pair_up
+    from pairspec.core.text import printable
+    from pairspec.items.importing.labelling import labels_found
 
     settings = {name: value for name, value in given.items() if value not in (None, (), {})}
-    result = import_items(source, out=out, **settings)
-    items, pairs = len(result.items), len(pair_up(result.items))
-    for notes, outcome in ((result.skipped, "left out"), (result.unpaired, "kept unpaired")):
-        if notes:
-            rows = count(len({(note.file, note.line) for note in notes}), "row")
-            warn(f"{InputError(notes)}\n{rows} {outcome}.")
-    if result.warnings:
-        warn(str(InputError(result.warnings)))
-    if not (pairs or result.unpaired):
+    if settings.get("task") == "all":
+        _benchmark(source, out, output_format, settings)
+        return
+    result = import_items(source, out=out, progress=warn, **settings)
+    counts = _counts(result)
+    _warn_of(result)
+    if not (counts["pairs"] or result.unpaired or "data_set" in result.items[0].extra):
         warn(
             "No pairs were made. If the data has them, say how: --pair-by, --alternating, --edited-state or --original."
         )
     if output_format == "json":
-        counts = {"out": str(result.out), "rows": result.rows, "items": items, "pairs": pairs}
-        print_json(counts | {"labels": result.labels, "unpaired": result.unpaired, "skipped": result.skipped})
+        print_json(counts)
     else:
-        made = f"{count(items, 'item')} ({count(pairs, 'pair')}, {items - 2 * pairs:,} unpaired)"
-        if agreeing := sum(pair.a.expect == "same" for pair in pair_up(result.items)):
-            warn(f"{count(agreeing, 'edit')} kept the label, so such pairs are marked `expect: same`.")
-        click.echo(printable(f"Wrote {made} from {count(result.rows, 'row')} to {result.out}."))
+        click.echo(printable(_wrote(counts)))
         click.echo(printable(labels_found(result.labels)))
+
+
+def _benchmark(mirror: str | None, out: Path, output_format: str, settings: dict[str, Any]) -> None:
+    from pairspec.api.benchmark import import_benchmark
+    from pairspec.core.text import count, printable
+
+    if others := settings.keys() - {"task", "limit", "dev", "skip_invalid", "force"}:
+        raise click.UsageError(f"{_flag(min(others))} does not go with --task all. Import that data set by its name.")
+    del settings["task"]
+    imported, kept, failed = {}, {}, {}
+    for outcome in import_benchmark(mirror, out=out, progress=warn, **settings):
+        if outcome.imported:
+            _warn_of(outcome.imported)
+            imported[outcome.task] = _counts(outcome.imported)
+            if output_format == "text":
+                click.echo(printable(_wrote(imported[outcome.task])))
+        elif outcome.error:
+            failed[outcome.task] = outcome.error
+            warn(outcome.error)
+        else:
+            kept[outcome.task] = str(outcome.out)
+            warn(f"{outcome.out} exists, and was kept. --force replaces it.")
+    if output_format == "json":
+        print_json({"imported": imported, "kept": kept, "failed": failed})
+    else:
+        click.echo(f"Imported {count(len(imported), 'data set')}, kept {len(kept)} and could not import {len(failed)}.")
+    if failed:
+        warn(f"Missing: {', '.join(failed)}. The same command tries these again.")
+        raise click.exceptions.Exit(EXIT_INCOMPLETE)
+
+
+def _flag(name: str) -> str:
+    return next(parameter.opts[0] for parameter in command.params if parameter.name == name)
+
+
+def _counts(result: "Imported") -> dict[str, Any]:
+    from pairspec.items.item import pair_up
+
+    counts = {"out": str(result.out), "rows": result.rows, "items": len(result.items)}
+    counts |= {"pairs": len(pair_up(result.items))} | ({"filtered": result.filtered} if result.filtered else {})
+    return counts | {"labels": result.labels, "unpaired": result.unpaired, "skipped": result.skipped}
+
+
+def _wrote(counts: dict[str, Any]) -> str:
+    from pairspec.core.text import count
+
+    items, pairs = counts["items"], counts["pairs"]
+    made = f"{count(items, 'item')} ({count(pairs, 'pair')}, {items - 2 * pairs:,} unpaired)"
+    return f"Wrote {made} from {count(counts['rows'], 'row')} to {counts['out']}."
+
+
+def _warn_of(result: "Imported") -> None:
+    from pairspec.core.errors import InputError
+    from pairspec.core.text import count
+    from pairspec.items.item import pair_up
+
+    for notes, outcome in ((result.skipped, "left out"), (result.unpaired, "kept unpaired")):
+        if notes:
+            rows = count(len({(note.file, note.line) for note in notes}), "row")
+            warn(f"{InputError(notes)}\n{rows} {outcome}.")
+    if result.filtered:
+        warn(f"{count(result.filtered, 'row')} left out by the task's `where` or `cap`.")
+    if result.warnings:
+        warn(str(InputError(result.warnings)))
+    if agreeing := sum(pair.a.expect == "same" for pair in pair_up(result.items)):
+        warn(f"{count(agreeing, 'edit')} kept the label, so such pairs are marked `expect: same`.")

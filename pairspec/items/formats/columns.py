@@ -24,6 +24,7 @@ class Columns:
         self,
         *,
         required: Iterable[str] = (),
+        expected: Iterable[str] = (),
         optional: Iterable[str] = (),
         texts: Iterable[str] = (),
         numbers: Iterable[str] = (),
@@ -32,11 +33,13 @@ class Columns:
         self.remedy = remedy
         """What to do about a table that lacks a required column."""
         self.required = tuple(required)
+        self.expected = frozenset([*self.required, *expected])
+        """Columns that are read like required ones, though a file may do without some."""
         self.texts = frozenset(texts)
         """Columns in which a table holds text, whatever it looks like."""
         self.numbers = frozenset(numbers)
         """Columns in which a table may use a decimal comma."""
-        self.known = frozenset([*self.required, *optional, *self.texts, *self.numbers])
+        self.known = frozenset([*self.expected, *optional, *self.texts, *self.numbers])
         self._by_squashed = {_squashed(name): name for name in sorted(self.known)}
         self._clean: set[tuple[str, ...]] = set()
         self._renamed: dict[tuple[str, ...], list[str]] = {}

@@ -3,11 +3,15 @@
 import re
 import shlex
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
-_SAMPLE_ROWS = 200
+from pairspec.items.formats.paths import leaves
+
+_SAMPLE_ROWS, _COMPARED_WORDS = 200, 1000
+_LABEL_WORDS = {"answer", "category", "class", "expected", "gold", "intent", "label", "labels", "sentiment", "target"}
+_BOOKKEEPING_WORDS = {"at", "by", "guid", "id", "idx", "index", "role", "time", "uid", "uuid"}
 _RARER_BY = 3
 # In `level 1` and `level 2`, or `plan A` and `plan B`, one character is meant to make the difference.
 _NUMBERED = re.compile(r"\d|(?<![^\W_])[^\W_](?![^\W_])")
@@ -15,28 +19,90 @@ _NUMBERED = re.compile(r"\d|(?<![^\W_])[^\W_](?![^\W_])")
 
 def likely_settings(rows: Iterable[Mapping[str, Any]]) -> dict[str, str]:
     """What the columns seem to hold, as a task's settings."""
+    sample = list(islice(rows, _SAMPLE_ROWS))
+    flat = [{name: str(value).strip().casefold() for name, value in leaves(dict(row))} for row in sample]
     columns: dict[str, Counter[str]] = {}
-    for row in islice(rows, _SAMPLE_ROWS):
-        for name, value in row.items():
-            if name.strip() and (text := str(value).strip().casefold()):
+    for row in flat:
+        for name, text in row.items():
+            if name.strip() and text:
                 columns.setdefault(name, Counter())[text] += 1
     length = {name: sum(map(len, cells.elements())) for name, cells in columns.items()}
-    varied = [name for name, cells in columns.items() if len(cells) > 1]
+    lists = {name for row in sample for name, value in leaves(dict(row)) if isinstance(value, list) and len(value) > 1}
+    choices = [name for name in columns if name in lists and _words(name)[-1:] in (["choices"], ["options"])][:1]
+    varied = [name for name in columns if len(columns[name]) > 1 or len(sample) == 1 or _words(name)[-1:] == ["label"]]
+    varied = [name for name in varied if name not in choices]
+    content = [name for name in varied if not _is_bookkeeping(name, columns[name])]
     settings = {"state": "COLUMN", "label": "COLUMN", "question": "Which label fits?"}
-    if len(varied) < 2:
+    if len(content) < 2:
         return settings
-    values = columns[min(varied, key=lambda name: (len(columns[name]), length[name]))]
-    labels = [name for name in varied if 2 * sum(columns[name][value] for value in values) > columns[name].total()]
-    others = [name for name in varied if name not in labels]
-    longest = max((length[name] for name in others), default=0)
-    texts = [name for name in others if 2 * length[name] >= longest]
-    settings |= {"state": texts[0] if texts else "COLUMN", "label": labels[0]}
-    if len(texts) > 1 and len(labels) > 1:
-        return settings | {"edited_state": texts[1], "edited_label": labels[1]}
-    for name in others:
-        if name not in texts and 2 * list(columns[name].values()).count(2) > len(columns[name]):
+    likeliest = min(
+        content, key=lambda name: (not _is_label(name), len(columns[name]) < 2, len(columns[name]), length[name])
+    )
+    values = columns[likeliest]
+    labels = [name for name in content if 2 * sum(columns[name][value] for value in values) > columns[name].total()]
+    if len(values) == 1:  # Every original has one label, and every edit another.
+        labels = [name for name in content if name in labels or (_is_label(name) and len(columns[name]) == 1)]
+    labels = sorted(labels, key=lambda name: not _is_label(name))
+    longest = max((length[name] for name in content if name not in labels), default=0)
+    texts = [name for name in content if name not in labels and 2 * length[name] >= longest]
+    if not texts:
+        return settings | {"label": labels[0]}
+    if not _is_label(likeliest) and _are_edits([(row.get(texts[0]), row.get(likeliest)) for row in flat]):
+        first, second = (name for name in content if name in (texts[0], likeliest))
+        fixed = {"gold": first, "edited_state": second, "edited_gold": second}
+        return {"state": first, **fixed, "question": settings["question"]}
+    texts.sort(key=lambda name: _words(name)[-1:] not in (["text"], ["input"]))
+    settings |= {"state": texts[0], "label": labels[0]} | ({"choices": choices[0]} if choices else {})
+    if len(texts) > 1 and len(labels) > 1 and _are_edits([(row.get(texts[0]), row.get(texts[1])) for row in flat]):
+        in_row = {"edited_state": texts[1], "edited_label": labels[1]}
+        return settings | (nested_edits(sample, texts[0], labels[0]) or in_row)
+    for name in varied:
+        sets: dict[str, list[str | None]] = {}
+        for row in flat if name not in (*texts, *labels) else ():
+            sets.setdefault(row.get(name, ""), []).append(row.get(texts[0]))
+        twos = [(found[0], found[1]) for found in sets.values() if len(found) == 2]
+        if 2 * len(twos) > len(sets) and _are_edits(twos):
             return settings | {"pair_by": name}
     return settings
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+def _is_label(name: str) -> bool:
+    return bool(_LABEL_WORDS.intersection(_words(name))) or name.endswith(("value.choices", ".value"))
+
+
+def _is_bookkeeping(name: str, cells: Counter[str]) -> bool:
+    """An id, a row's number, a time or a message's role: neither an input nor a label."""
+    if (words := _words(name)) and words[-1] in _BOOKKEEPING_WORDS:
+        return not _LABEL_WORDS.intersection(words[-2:-1])
+    numbered = len(cells) == cells.total() > 4 and all(re.fullmatch(r"[a-z_-]*[0-9]+", cell) for cell in cells)
+    return numbered and not _is_label(name)
+
+
+def _are_edits(halves: Sequence[tuple[str | None, str | None]]) -> bool:
+    """Whether most second texts are a small edit of their first, and no more like the next row's."""
+    from rapidfuzz.distance import Indel
+
+    texts = [(a.split()[:_COMPARED_WORDS], b.split()[:_COMPARED_WORDS]) for a, b in halves if a and b]
+    alike = Indel.normalized_similarity
+    edits = sum(
+        a != b and alike(a, b) >= 0.5 and (a == other or alike(a, b) > alike(other, b))
+        for (a, b), (other, _) in zip(texts, texts[1:] + texts[:1], strict=True)
+    )
+    return 3 * edits >= 2 * len(texts) > 0
+
+
+def nested_edits(rows: Iterable[Mapping[str, Any]], state: str, label: str) -> dict[str, str]:
+    """The settings that pair each row with the records in one of its lists, if those have the row's own fields."""
+    for row in islice(rows, _SAMPLE_ROWS):
+        for name, value in row.items():
+            first = value[0] if isinstance(value, list) and value else None
+            if isinstance(first, dict) and state in first and label in first:
+                return {"each": name, "edited_state": f"{name}.{state}", "edited_label": f"{name}.{label}"}
+    return {}
 
 
 def as_flags(settings: Mapping[str, str]) -> str:

@@ -22,6 +22,7 @@ from pairspec.items.formats.cells import parse_list
 from pairspec.items.formats.columns import Columns
 from pairspec.items.item import MAX_OPTIONS, YES_NO, Difficulty, Item, Option, QuestionType, State, expectation
 from pairspec.items.keys import match_key
+from pairspec.items.spelling import folded
 
 MAX_FIELD_DEPTH = 64
 
@@ -192,7 +193,7 @@ def to_item(row: Mapping[str, Any], file: str = "<items>", line: int | None = No
         state=record.state,
         question=sys.intern(record.question),
         options=options,
-        gold="" if unlabelled else match_key(record.gold, options, record.type) or record.gold,
+        gold="" if unlabelled else _gold_key(record.gold, options, record.type),
         type=record.type,
         pair_id=record.pair_id,
         family=sys.intern(record.category),
@@ -203,6 +204,10 @@ def to_item(row: Mapping[str, Any], file: str = "<items>", line: int | None = No
         file=file,
         line=line,
     )
+
+
+def _gold_key(gold: str, options: tuple[Option, ...], type: QuestionType) -> str:
+    return match_key(gold, options, type) or match_key(folded(gold), options, type) or gold
 
 
 @lru_cache(maxsize=2**12)

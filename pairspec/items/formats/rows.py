@@ -11,6 +11,7 @@ from pairspec.core.validation import as_typed
 from pairspec.core.yamlfile import line_of, read_yaml
 from pairspec.items.formats.columns import ANY_COLUMNS, ITEM_COLUMNS, Columns
 from pairspec.items.formats.columns import Row as Row
+from pairspec.items.formats.rasa import is_rasa, rasa_rows
 from pairspec.items.formats.tables import read_delimited
 
 YAML_SUFFIXES = (".yaml", ".yml")
@@ -73,6 +74,9 @@ def document_rows(document: Any, file: str, problems: list[Problem], columns: Co
     """Rows of a list, or of `items:` under fields that all of them share."""
     if is_spec(document):
         raise InputError(Problem("this is a spec. Turn it into items with `pairs generate`.", file))
+    if is_rasa(document):
+        yield from named_rows(rasa_rows(document), file, problems, columns)
+        return
     entries, shared = _unwrap(document, file, columns) if isinstance(document, dict) else (document, {})
     if entries in (None, ""):
         return
@@ -100,10 +104,12 @@ def _unwrap(document: dict[str, Any], file: str, columns: Columns) -> tuple[Any,
             message = f"the file has format {document['format']}, and this version reads {FORMAT}. Upgrade pairspec."
             raise InputError(Problem(message, file, line_of(document, ["format"])))
         return document[heading], shared
-    if columns.required and not columns.missing(shared):
+    if (columns.required or columns.expected & shared.keys()) and not columns.missing(shared):
         return [document], {}
     # Other programs use headings of their own, such as `data` or `answers`.
     lists = [name for name, value in shared.items() if isinstance(value, list) and name not in columns.known]
+    if "tests" in lists:  # promptfoo's settings also list prompts and providers.
+        lists = ["tests"]
     return (shared[lists[0]] if len(lists) == 1 else document), {}
 
 

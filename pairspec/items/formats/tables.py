@@ -68,7 +68,7 @@ def table_rows(
     first = min(places.values(), default=0)
     continued = [at for at in reversed(range(first + 1, len(header))) if header[at] == CONTINUED]
     unnamed = [at for at in range(first, len(header)) if not header[at].strip()]
-    blank = dict.fromkeys((name for name in places if name in (*columns.required, *columns.texts)), "")
+    blank = dict.fromkeys((name for name in places if name in (*columns.expected, *columns.texts)), "")
     readers = [(name, at, _reader(name, columns)) for name, at in places.items()]
     numbers = {name: at for name, at in places.items() if name in columns.numbers}
     marks: dict[str, tuple[int, str]] = {}
@@ -103,7 +103,7 @@ def _reader(name: str, columns: Columns) -> Callable[[str], Any]:
     if name in columns.texts:
         return text_of
     # Where a value is required, `null` is somebody's label.
-    return (lambda cell: cell if cell == "null" else from_cell(cell)) if name in columns.required else from_cell
+    return (lambda cell: cell if cell == "null" else from_cell(cell)) if name in columns.expected else from_cell
 
 
 def _places(header: Sequence[str], columns: Columns, file: str, line: int) -> dict[str, int]:

@@ -1,8 +1,8 @@
 """The rows of a labelled data set: a file, a folder, a name on the Hugging Face hub, or data in memory."""
 
 import json
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from pairspec.core.text import listing, shorten, suggest
 from pairspec.items.formats.columns import Columns
 from pairspec.items.formats.frames import frame_rows, is_frame, plain_rows
 from pairspec.items.formats.rows import named_rows, read_rows
-from pairspec.items.importing.convert import Table
+from pairspec.items.importing.table import Part, Table
 
 HUB_PREFIX = "hf:"
 IN_MEMORY = "<data>"
@@ -25,10 +25,13 @@ def source_name(source: DataSource) -> str:
     return fspath(source) if isinstance(source, str | PathLike) else IN_MEMORY
 
 
+def is_data_set(name: str) -> bool:
+    return name.startswith(HUB_PREFIX) or Path(name).is_dir()
+
+
 def read_table(
     source: DataSource,
     columns: Columns,
-    label: str,
     problems: list[Problem],
     subset: str | None = None,
     split: str | None = None,
@@ -36,12 +39,13 @@ def read_table(
 ) -> Table:
     name = source_name(source)
     path = Path(name)
-    if name.startswith(HUB_PREFIX) or path.is_dir():
-        return _read_data_set(name, columns, label, subset, split)
+    if is_data_set(name):
+        splits = load_splits(name, subset, split)
+        return split_table(name, splits[only_split(name, splits, split)], columns, Part(subset or ""))
     if subset or split:
         raise PairsError(f"{name} is one table, with no subsets or splits. Leave --subset and --split out.")
     if path.suffix.lower() == ".parquet":
-        return _read_parquet(path, columns, label)
+        return _read_parquet(path, columns)
     if name == IN_MEMORY:
         records = _records(source)
         rows = list(named_rows(enumerate(plain_rows(records), 1), name, problems, columns))
@@ -69,10 +73,11 @@ def _needed(present: Iterable[str], columns: Columns, file: str) -> dict[str, st
     found = {columns.name(name): name for name in present}
     if missing := [name for name in columns.required if name not in found]:
         raise InputError(Problem(columns.explain_missing(missing, found), file))
-    return {name: found[name] for name in found if name in columns.known or not columns.required}
+    # Where none is known, all are read, so that a message can list them.
+    return {name: found[name] for name in found if name in columns.known} or found
 
 
-def _read_parquet(path: Path, columns: Columns, label: str) -> Table:
+def _read_parquet(path: Path, columns: Columns) -> Table:
     try:
         import pyarrow.parquet
     except ImportError:
@@ -93,34 +98,66 @@ def _read_parquet(path: Path, columns: Columns, label: str) -> Table:
     features = {}
     with suppress(KeyError, TypeError, ValueError):
         features = json.loads(file.schema_arrow.metadata[b"huggingface"])["info"]["features"]
-    return _table(str(path), records, needed, _label_names(features, needed.get(label, "")))
+    return _table(str(path), records, needed, features)
 
 
-def _read_data_set(source: str, columns: Columns, label: str, subset: str | None, split: str | None) -> Table:
+def datasets_library() -> Any:
     try:
         import datasets
     except ImportError:
         raise PairsError(
             "Data sets need an extra. In the source folder of pairs, run `pip install '.[datasets]'`."
         ) from None
-    name = source.removeprefix(HUB_PREFIX)
+    return datasets
+
+
+@contextmanager
+def _loading(source: str) -> Iterator[Any]:
+    datasets = datasets_library()
     try:
-        if any(Path(name, marker).is_file() for marker in ("dataset_dict.json", "state.json")):
-            data = datasets.load_from_disk(name)
-        else:
-            data = datasets.load_dataset(name, subset, split=split)
+        yield datasets
     except Exception as error:  # The library has no one type for a bad name, a bad file or no network.
         reason = shorten(str(error), 300).rstrip(".")
-        raise PairsError(f"{source} cannot be loaded: {reason}. Check the name, --subset and --split.") from None
-    if isinstance(data, Mapping):
-        if split is None and len(data) > 1:
-            raise PairsError(f"{source} has the splits {listing(data)}. Choose one with --split.")
-        if split is not None and split not in data:
-            raise PairsError(f"{source} has no split '{split}'. {suggest(split, data)}")
-        data = data[split or next(iter(data))]
-    needed = _needed(data.column_names, columns, source)
+        remedy = "Check the name, --subset and --split."
+        if "gated" in str(error):
+            remedy = "Accept its terms on the hub, and set HF_TOKEN."
+        elif isinstance(error, ConnectionError):
+            remedy = "Check the connection, or import a copy from a folder."
+        raise PairsError(f"{source} cannot be loaded: {reason}. {remedy}") from None
+
+
+def _is_saved(name: str) -> bool:
+    return any(Path(name, marker).is_file() for marker in ("dataset_dict.json", "state.json"))
+
+
+def subset_names(source: str) -> list[str]:
+    """The configurations that have a name."""
+    name = source.removeprefix(HUB_PREFIX)
+    with _loading(source) as datasets:
+        names = [] if _is_saved(name) else datasets.get_dataset_config_names(name)
+    return [each for each in names if each != "default"]
+
+
+def load_splits(source: str, subset: str | None, split: str | None = None) -> Mapping[str, Any]:
+    """By name; perhaps `split` alone. A split that was saved by itself has no name but that."""
+    name = source.removeprefix(HUB_PREFIX)
+    with _loading(source) as datasets:
+        data = datasets.load_from_disk(name) if _is_saved(name) else datasets.load_dataset(name, subset, split=split)
+    return data if isinstance(data, Mapping) else {split or "": data}
+
+
+def only_split(source: str, splits: Mapping[str, Any], split: str | None) -> str:
+    if split is None and len(splits) > 1:
+        raise PairsError(f"{source} has the splits {listing(splits)}. Choose one with --split.")
+    if split is not None and split not in splits:
+        raise PairsError(f"{source} has no split '{split}'. {suggest(split, splits)}")
+    return split or next(iter(splits))
+
+
+def split_table(file: str, data: Any, columns: Columns, part: Part) -> Table:
+    needed = _needed(data.column_names, columns, file)
     records = data.select_columns(list(needed.values())).to_list()
-    return _table(source, records, needed, _label_names(data.features.to_dict(), needed.get(label, "")))
+    return _table(file, records, needed, data.features.to_dict())._replace(part=part)
 
 
 def _label_names(features: Any, column: str) -> list[str]:
@@ -132,6 +169,6 @@ def _label_names(features: Any, column: str) -> list[str]:
     return []
 
 
-def _table(file: str, records: list[dict[str, Any]], needed: dict[str, str], label_names: list[str]) -> Table:
+def _table(file: str, records: list[dict[str, Any]], needed: dict[str, str], features: Any) -> Table:
     rows = plain_rows([{name: record[column] for name, column in needed.items()} for record in records])
-    return Table(file, list(enumerate(rows, 1)), label_names)
+    return Table(file, list(enumerate(rows, 1)), {name: _label_names(features, own) for name, own in needed.items()})

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from pairspec.core.errors import Problem
 from pairspec.items.checks import IndexedItems, different_options, different_question
-from pairspec.items.importing.convert import Example, cell_text
+from pairspec.items.importing.convert import Example
+from pairspec.items.importing.table import cell_text
 from pairspec.items.item import Expect, Item
 from pairspec.items.splits import marked_split
 
@@ -26,9 +27,9 @@ def by_shared_column(examples: Sequence[Example], column: str, notes: list[Probl
     return list(sets.values())
 
 
-def by_named_original(examples: Sequence[Example], column: str, notes: list[Problem]) -> list[Versions]:
-    """A row that names no original, or itself, is one."""
-    named = [(example, cell_text(example.row, column) or example.id) for example in examples]
+def by_named_original(examples: Sequence[Example], column: str, notes: list[Problem], prefix: str) -> list[Versions]:
+    """A row that names no original, or itself, is one. Ids start with `prefix`, which the column leaves out."""
+    named = [(each, prefix + name if (name := cell_text(each.row, column)) else each.id) for each in examples]
     sets: dict[str, Versions] = {}
     for example, name in named:
         if name == example.id and (example.items or name not in sets):  # A bad row may repeat a good one's id.
@@ -46,7 +47,7 @@ def by_named_original(examples: Sequence[Example], column: str, notes: list[Prob
 
 def by_position(originals: Sequence[Example], edits: Sequence[Example]) -> list[Versions]:
     """Each original has the same number of edits, in order."""
-    each = len(edits) // len(originals)
+    each = max(1, round(len(edits) / max(1, len(originals))))
     return [[original, *edits[at * each : (at + 1) * each]] for at, original in enumerate(originals)]
 
 

@@ -1,8 +1,9 @@
-"""Task files: what the columns of a labelled data set mean."""
+"""Task files: where a labelled data set is, and what its columns mean."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, ValidationError, model_validator
 
@@ -10,43 +11,98 @@ from pairspec.core.errors import InputError, PairsError
 from pairspec.core.text import suggest
 from pairspec.core.validation import Name, StrictModel, Text, problems_from
 from pairspec.core.yamlfile import read_yaml
-from pairspec.items.formats.columns import Columns
-from pairspec.items.formats.record import FIELDS, Options
-from pairspec.items.item import QuestionType
+from pairspec.items.formats.record import FIELDS
+from pairspec.items.headlines import HeadlineName
+from pairspec.items.importing.cleaning import Step
+from pairspec.items.importing.question import Question, as_lists, check_alternatives, raise_first
+from pairspec.items.item import MAX_OPTIONS
 
 SHIPPED = Path(__file__).with_name("tasks")
+MAX_FIELDS, MAX_STEPS = 100, 50
+_LINKS = ("pair_by", "alternating", "edited_state", "original")
 # Settings of which a task takes one. An override replaces whichever the file has.
 _ALTERNATIVES = (
     ("family", "family_column"),
     ("question", "question_column"),
     ("options", "choices"),
-    ("pair_by", "alternating", "edited_state", "original"),
+    ("label", "gold"),
+    ("edited_label", "edited_gold"),
+    _LINKS,
 )
 
 
-class Task(StrictModel):
+class Source(StrictModel):
+    """A data set on the Hugging Face hub."""
+
+    name: Name
+    subsets: list[Name] | Literal["all"] = []
+    """Its configurations. Several are pooled."""
+    skip: list[Name] = []
+    """Configurations that `all` leaves out."""
+    test: list[Name] = Field(min_length=1)
+    """The splits to score on."""
+    dev: list[Name] = []
+    """The splits to tune on."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _one_as_list(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        return as_lists(given, "skip", "test", "dev", *["subsets"] * (given.get("subsets") != "all"))
+
+    @property
+    def pooled(self) -> bool:
+        return self.subsets == "all" or len(self.subsets) > 1
+
+
+class ComputedField(StrictModel):
+    """A value that is made from a row's columns. It may be written as its `from` alone."""
+
+    sources: list[Text] = Field(alias="from", min_length=1)
+    """A column, a path or a template. Of several, the first whose columns the data has."""
+    default: Text | None = None
+    """Stands for an empty value."""
+    clean: list[Step] = Field([], max_length=MAX_STEPS)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _shorthand(cls, given: Any) -> Any:
+        return as_lists(given if isinstance(given, dict) else {"from": given}, "from")
+
+
+class Headline(StrictModel):
+    """The figure that the report gives for the data set. It may be written as its `metric` alone."""
+
+    metric: HeadlineName
+    question: Name | None = None
+    """The one of `questions` that it is over. Default: all."""
+    out_of_scope: Name | None = None
+    """The option whose items in-scope accuracy leaves out."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _shorthand(cls, given: Any) -> Any:
+        return {"metric": given} if isinstance(given, str) else given
+
+
+class Task(Question):
     """How the rows of a data set become items."""
 
-    state: list[Name] = Field(min_length=1)
-    """The column with the input. Several make a JSON object."""
-    label: Name
-    """The column with the right answer."""
-    question: Text | None = None
-    question_column: Name | None = None
-    type: QuestionType | None = None
-    """`choice`, or what `multi_label` or `score_range` implies."""
-    options: Options = ()
-    """The labels found, if left out."""
-    choices: list[Name] = []
-    """Each row's own options: a column for each, or one that holds a list."""
-    labels: dict[str, Name] = {}
-    """The option that each value of the label column stands for."""
-    numbered_from: int | None = None
-    """Labels are option numbers, and this is the first."""
-    multi_label: bool = False
-    """The label column lists every option that applies."""
-    score_range: tuple[float, float] | None = None
-    """Labels are ratings, and these two stand for the lowest and highest level."""
+    source: Source | None = None
+    fields: dict[Name, ComputedField] = Field({}, max_length=MAX_FIELDS)
+    """Each can be named wherever a column can, and in the fields after it."""
+    each: list[Name] = []
+    """Columns with lists of one length. The row is taken once for each place in them."""
+    where: Text | None = None
+    """The condition that a row must meet."""
+    cap: int | None = Field(None, ge=1)
+    """The most rows of each configuration and split."""
+    state: list[Name] | dict[Name, Name] = Field(min_length=1)
+    """The column with the input. Several make a JSON object, as does a mapping of names to columns."""
+    questions: dict[Name, Question] = Field({}, max_length=MAX_OPTIONS)
+    """Several questions about each row. What they leave out, they take from the task."""
+    headline: Headline | None = None
     id: Name | None = None
     family: Name | None = None
     family_column: Name | None = None
@@ -59,40 +115,29 @@ class Task(StrictModel):
     edited_state: list[Name] = []
     """The columns of an edit in the original's own row, one for each in `state`."""
     edited_label: Name | None = None
+    edited_gold: Name | None = None
     original: Name | None = None
     """A column in which an edit gives the `id` of its original."""
+    in_step: bool = False
+    """Edits are known to stand with their originals, even if they look more like others."""
 
     @model_validator(mode="before")
     @classmethod
     def _one_column_as_list(cls, given: Any) -> Any:
-        lists = ("state", "choices", "keep", "edited_state")
-        if not isinstance(given, dict):
-            return given
-        return given | {name: [given[name]] for name in lists if not isinstance(given.get(name, []), list | tuple)}
+        return as_lists(given, "state", "keep", "edited_state", "each") if isinstance(given, dict) else given
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
-        for names in (*_ALTERNATIVES, ("choices", "multi_label", "score_range")):
-            if len(given := [name for name in names if getattr(self, name)]) > 1:
-                raise ValueError(f"`{given[0]}` and `{given[1]}` do not go together. Keep one.")
-        implied = "noul" if self.multi_label else "score" if self.score_range else self.type
+        check_alternatives(self, ("family", "family_column"), _LINKS, ("questions", "edited_state"))
+        check_alternatives(self, ("cap", "pair_by", "alternating", "original"), ("where", "alternating"))
+        for name, question in self.asked.items():
+            try:
+                question.check()
+            except ValueError as error:
+                raise ValueError(f"in the question '{name}', {error}" if name else str(error)) from None
         taken = set(self.keep).intersection([*FIELDS, "family"]) - {"difficulty", "edit", "group"}
-        faults = [
-            (not (self.question or self.question_column), "there is no `question`. Add it, or `question_column`."),
-            (self.type not in (None, implied), f"these settings make `{implied}` items. Leave `type` out."),
-            (len(self.options) == 1, "there is one option. List them all, each with an --option of its own."),
-            (self.kind == "score" and not self.options, "a score needs `options`. List its levels, lowest first."),
-            (
-                self.score_range and self.score_range[0] >= self.score_range[1],
-                "`score_range` should be the lowest rating, then the highest. Correct it.",
-            ),
-            (
-                self.multi_label
-                and self.question
-                and not ("{label}" in self.question or "{description}" in self.question),
-                "each label gets a question of its own. Put {label} or {description} in `question`.",
-            ),
-            (self.multi_label and self.question_column, "`multi_label` takes one `question`. Give that."),
+        headed = self.headline and self.headline.question
+        raise_first(
             (
                 (self.edited_state or self.edited_label)
                 and not (self.edited_label and len(self.edited_state) == len(self.state)),
@@ -100,29 +145,42 @@ class Task(StrictModel):
             ),
             (self.original and not self.id, "`original` names rows by their id. Add `id`, the column that holds it."),
             (taken, f"`keep` names '{min(taken, default='')}', which is a field of every item. Rename the column."),
-        ]
-        for fault, message in faults:
-            if fault:
-                raise ValueError(message)
+            (headed and headed not in self.questions, f"`headline` names '{headed}', which is not among `questions`."),
+        )
         return self
 
-    @property
-    def kind(self) -> QuestionType:
-        return "noul" if self.multi_label else "score" if self.score_range else self.type or "choice"
+    @cached_property
+    def asked(self) -> dict[str, Question]:
+        """By name. A task's only question has none."""
+        return {
+            name: self.model_copy(update={key: getattr(own, key) for key in own.model_fields_set})
+            for name, own in self.questions.items()
+        } or {"": self}
 
-    def columns(self, *, links: bool = True) -> Columns:
+    @property
+    def state_columns(self) -> list[str]:
+        return list(self.state.values() if isinstance(self.state, dict) else self.state)
+
+    @property
+    def label_columns(self) -> list[str]:
+        return [*(question.label for question in self.asked.values()), *filter(None, [self.edited_label])]
+
+    def named_columns(self, *, links: bool = True) -> list[str]:
         """The columns that the task names; without `links`, those that a separate file of originals needs."""
-        single = (self.label, self.question_column, self.id, self.family_column, self.edited_label, self.pair_by)
-        names = [*self.state, *single, *self.choices, *self.keep, *self.edited_state, self.original if links else None]
-        ratings = filter(None, (self.label, self.edited_label)) if self.score_range else ()
-        required = dict.fromkeys(filter(None, names))
-        # Under another spelling, the column has a use of its own.
-        split = [] if any(name.strip().lower() == "split" for name in required) else ["split"]
-        return Columns(required=required, optional=split, numbers=ratings, remedy="Check the names.")
+        asked = [name for each in self.asked.values() for name in (each.question_column, *each.choices)]
+        single = (self.id, self.family_column, self.pair_by, self.original if links else None)
+        names = [*self.state_columns, *self.label_columns, *asked, *single, *self.keep, *self.edited_state]
+        return list(dict.fromkeys(filter(None, names)))
 
 
 def shipped_tasks() -> list[str]:
     return sorted(path.stem for path in SHIPPED.glob("*.yaml"))
+
+
+def benchmark_tasks() -> dict[Path, Source]:
+    """The shipped tasks that say where their data is."""
+    files = (SHIPPED / f"{name}.yaml" for name in shipped_tasks())
+    return {file: source for file in files if (source := load_task(file, {}).source)}
 
 
 def find_task(name: str) -> Path:
@@ -141,10 +199,14 @@ def load_task(path: Path | None, overrides: Mapping[str, Any]) -> Task:
         replaced = {name for names in _ALTERNATIVES if overrides.keys() & names for name in names}
         settings = {name: value for name, value in document.items() if name not in replaced} | dict(overrides)
     try:
-        return Task.model_validate(settings)
+        task = Task.model_validate(settings)
     except ValidationError as error:
         problems = problems_from(error, Task, document, str(path))
         if path:
             raise InputError(problems) from None
         hint = "Describe the data with flags or a task file; `pairs import --help` has both."
         raise PairsError("\n".join([*(problem.message for problem in problems), hint])) from None
+    for question in () if "questions" in overrides else task.questions.values():
+        if idle := question.model_fields_set & (overrides.keys() | replaced):
+            raise PairsError(f"Each question in {path} has its own `{min(idle)}`. Change it in a copy of that file.")
+    return task

@@ -1,4 +1,6 @@
-# Adversarial NLI, any round.
+# Adversarial NLI, with its three rounds pooled.
+source: {name: facebook/anli, subsets: plain_text, test: [test_r1, test_r2, test_r3], dev: [dev_r1, dev_r2, dev_r3]}
+headline: accuracy
 state: [premise, hypothesis]
 label: label
 numbered_from: 0

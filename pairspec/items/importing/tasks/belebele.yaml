@@ -1,7 +1,11 @@
-# Belebele reading comprehension, in any of its languages.
-state: [flores_passage, question]
+# Belebele reading comprehension, in 122 languages and scripts.
+source: {name: facebook/belebele, subsets: all, test: test}
+headline: accuracy
+fields:
+  dialect: [dialect, subset, "{{ '' }}"]
+keep: dialect
+state: {passage: flores_passage, question: question}
 choices: [mc_answer1, mc_answer2, mc_answer3, mc_answer4]
 label: correct_answer_num
 numbered_from: 1
-keep: dialect
-question: Going by the passage, which choice answers the question?
+question: Going by `passage`, which choice answers `question`?

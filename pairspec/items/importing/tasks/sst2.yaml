@@ -1,8 +1,13 @@
-# SST-2, as in GLUE. The test split has no labels: import the validation split.
-state: sentence
+# SST-2. Its test split has no labels, so the validation split is scored.
+source: {name: stanfordnlp/sst2, test: validation, dev: train}
+headline: accuracy
+fields:
+  review: {from: sentence, clean: [trim]}
+state: {review: review}
 label: label
 numbered_from: 0
-question: How does the writer of this line feel about the film?
+labels: {neg: negative, pos: positive}
+question: What is the overall verdict on the film in `review`?
 options:
-  negative: The writer thinks poorly of it.
-  positive: The writer thinks well of it.
+  negative: On balance, the reviewer did not like it.
+  positive: On balance, the reviewer liked it.

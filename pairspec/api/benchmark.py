@@ -1,0 +1,67 @@
+"""Importing every data set of the benchmark."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from pairspec.api.importing import Imported, destination_of, import_items
+from pairspec.core.errors import PairsError
+from pairspec.core.files import PathName
+from pairspec.items.importing.datasets import datasets_library
+from pairspec.items.importing.task import benchmark_tasks
+
+
+class Outcome(NamedTuple):
+    """With neither `imported` nor `error`, the file was there already."""
+
+    task: str
+    out: Path
+    imported: Imported | None = None
+    error: str | None = None
+
+
+def import_benchmark(
+    mirror: PathName | None = None,
+    *,
+    out: PathName = "items",
+    limit: int | None = None,
+    dev: int | None = None,
+    skip_invalid: bool = False,
+    force: bool = False,
+    progress: Callable[[str], object] = lambda _line: None,
+) -> Iterator[Outcome]:
+    """Each data set goes to a file in the folder `out` as the result is iterated. One that fails stops no other.
+
+    They come from the Hugging Face hub, or from the folders OWNER/NAME in `mirror`.
+    """
+    folder = Path(out)
+    if folder.is_file() or (folder.suffix and not folder.is_dir()):
+        raise PairsError(f"Each data set goes to a file of its own, and {folder} is no folder. Name one with --out.")
+    if mirror is not None and not Path(mirror).is_dir():
+        raise PairsError(f"{mirror} is no folder. Name one that holds the data sets as OWNER/NAME, or leave it out.")
+    datasets_library()
+    tasks = benchmark_tasks()
+    for at, (file, source) in enumerate(tasks.items(), 1):
+        name, destination = file.stem, destination_of(folder, file.stem)
+        progress(f"[{at}/{len(tasks)}] {name}")
+        copy = None if mirror is None else Path(mirror, source.name)
+        if destination.exists() and not force:
+            yield Outcome(name, destination)
+        elif copy and not copy.is_dir():
+            yield Outcome(name, destination, error=f"{copy}: no such folder. Put a copy of the data set there.")
+        else:
+            try:
+                result = import_items(
+                    copy,
+                    file,
+                    out=folder,
+                    limit=limit,
+                    dev=dev,
+                    skip_invalid=skip_invalid,
+                    force=force,
+                    progress=progress,
+                )
+            except PairsError as error:
+                yield Outcome(name, destination, error=str(error))
+            else:
+                yield Outcome(name, destination, result)

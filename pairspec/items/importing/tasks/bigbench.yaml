@@ -1,0 +1,113 @@
+# 93 of BIG-bench's multiple-choice tasks, with at most 500 rows of each. Every option with a score is right.
+headline: accuracy
+fields:
+  prompt: {from: inputs, clean: [trim]}
+  targets: multiple_choice_targets
+  distinct_targets: {from: targets, clean: [distinct]}
+where: >-
+  2 <= (targets | length) <= 255 and (distinct_targets | length) == (targets | length)
+  and ((multiple_choice_scores | max) != 0 or (multiple_choice_scores | min) != 0)
+cap: 500
+state: {prompt: prompt}
+choices: targets
+label: multiple_choice_scores
+right_answers: scored
+question: Which choice best answers or completes `prompt`?
+source:
+  name: tasksource/bigbench
+  test: validation
+  dev: train
+  subsets:
+    - abstract_narrative_understanding
+    - anachronisms
+    - analogical_similarity
+    - analytic_entailment
+    - authorship_verification
+    - bbq_lite_json
+    - causal_judgment
+    - cause_and_effect
+    - common_morpheme
+    - conceptual_combinations
+    - contextual_parametric_knowledge_conflicts
+    - crash_blossom
+    - crass_ai
+    - cryobiology_spanish
+    - dark_humor_detection
+    - disambiguation_qa
+    - discourse_marker_prediction
+    - empirical_judgments
+    - english_proverbs
+    - english_russian_proverbs
+    - entailed_polarity
+    - entailed_polarity_hindi
+    - epistemic_reasoning
+    - fact_checker
+    - fantasy_reasoning
+    - figure_of_speech_detection
+    - formal_fallacies_syllogisms_negation
+    - general_knowledge
+    - goal_step_wikihow
+    - gre_reading_comprehension
+    - hhh_alignment
+    - hindu_knowledge
+    - hinglish_toxicity
+    - human_organs_senses
+    - hyperbaton
+    - identify_odd_metaphor
+    - implicatures
+    - implicit_relations
+    - indic_cause_and_effect
+    - intent_recognition
+    - international_phonetic_alphabet_nli
+    - irony_identification
+    - kannada
+    - known_unknowns
+    - language_identification
+    - logic_grid_puzzle
+    - logical_args
+    - logical_deduction
+    - logical_fallacy_detection
+    - logical_sequence
+    - medical_questions_russian
+    - metaphor_boolean
+    - metaphor_understanding
+    - minute_mysteries_qa
+    - misconceptions
+    - misconceptions_russian
+    - moral_permissibility
+    - movie_dialog_same_or_different
+    - movie_recommendation
+    - nonsense_words_grammar
+    - novel_concepts
+    - odd_one_out
+    - parsinlu_qa
+    - periodic_elements
+    - persian_idioms
+    - phrase_relatedness
+    - physical_intuition
+    - play_dialog_same_or_different
+    - presuppositions_as_nli
+    - question_selection
+    - real_or_fake_text
+    - reasoning_about_colored_objects
+    - rhyming
+    - riddle_sense
+    - ruin_names
+    - salient_translation_error_detection
+    - sentence_ambiguity
+    - similarities_abstraction
+    - simple_ethical_questions
+    - snarks
+    - social_iqa
+    - social_support
+    - sports_understanding
+    - strange_stories
+    - strategyqa
+    - suicide_risk
+    - swahili_english_proverbs
+    - timedial
+    - understanding_fables
+    - undo_permutation
+    - what_is_the_tao
+    - which_wiki_edit
+    - winowhy

@@ -1,0 +1,13 @@
+# Sentences from critics' reviews on Rotten Tomatoes.
+source: {name: cornell-movie-review-data/rotten_tomatoes, test: test, dev: validation}
+headline: accuracy
+fields:
+  review: {from: text, clean: [trim]}
+state: {review: review}
+label: label
+numbered_from: 0
+labels: {neg: negative, pos: positive}
+question: What is the overall verdict on the film in `review`?
+options:
+  negative: On balance, the reviewer did not like it.
+  positive: On balance, the reviewer liked it.
