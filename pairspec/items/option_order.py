@@ -19,7 +19,7 @@ _BY_PLACE = re.compile(
     r"|\b(?:las|los) anteriores\b|\bdas anteriores\b|\bci-dessus\b|\b(?:der|die) (?:oben genannten|obigen)\b"
     r"|(?:выше)?перечисленн|(?:以上|上述|上記)(?:[都均皆全各的の]|[说說]法|[选選][项項]|答案|[两二三四]|すべて)"
 )
-_AND = r"(?:\s*(?:[,&+/、和与與及或]|\b(?:and|or|nor|but not|und|oder|et|ou|y|e|и)\b)\s*)+"
+_AND = r"(?: ?(?:[,&+/、和与與及或]|\b(?:and|or|nor|but not|und|oder|et|ou|y|e|и)\b)){1,2} ?"
 _NOT_IN_A_WORD = r"(?<![^\W\u3000-\u9fff])", r"(?![^\W\u3000-\u9fff]|['’.-]\w)"
 
 
@@ -32,7 +32,7 @@ def _by_mark(letters: str, digits: str) -> re.Pattern[str]:
     lone = rf"{before}(?:\(?[{letters}1-9]{after}|\([{letters.lower()}]\)|[{letters.lower()}]\W*$)"
     return re.compile(
         rf"{mark}{_AND}{mark}|(?i:\b{_OPTION}) {lone}|(?i:\b(?:same as|except|all but)) \(?[{letters}]{after}"
-        rf"|^(?i:only |not ){mark}\W*$|^{mark} (?i:only|alone)\W*$|{before}[{letters}]{{2,}}[都均皆]"
+        rf"|^(?i:only |not ){mark}\W*$|^{mark} (?i:only|alone)\W*$|{before}[{letters}]{{2,26}}[都均皆]"
     )
 
 

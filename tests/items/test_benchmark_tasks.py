@@ -209,3 +209,8 @@ def test_rows_keep_their_ids_and_splits_when_their_state_changes_shape(task, rel
         for items in (before, after)
     ]
     assert marks[0] == marks[1]
+
+
+def test_a_missing_column_is_named_beside_all_that_the_file_has():
+    with pytest.raises(PairsError, match="no column 'sentence' among: body, label"):
+        import_items(write_parquet("d.parquet", [{"body": "a", "label": 0}], {}), "sst2")

@@ -64,6 +64,10 @@ def test_an_option_that_stands_alone(text):
     assert not refers_to_others(lettered("2", "3", text, "7"))
 
 
+def test_a_long_option_is_searched_without_backtracking():
+    assert not refers_to_others(lettered("A" + " ," * 5000 + " x", "B" * 5000))
+
+
 def test_numbers_name_options_where_they_are_the_keys():
     assert refers_to_others(tuple(map(Option, "123", ["salt", "sand", "1 and 2"])))
 

@@ -98,7 +98,7 @@ def _read_parquet(path: Path, columns: Columns) -> Table:
     features = {}
     with suppress(KeyError, TypeError, ValueError):
         features = json.loads(file.schema_arrow.metadata[b"huggingface"])["info"]["features"]
-    return _table(str(path), records, needed, features)
+    return _table(str(path), records, needed, features)._replace(columns=file.schema_arrow.names)
 
 
 def datasets_library() -> Any:
@@ -157,7 +157,7 @@ def only_split(source: str, splits: Mapping[str, Any], split: str | None) -> str
 def split_table(file: str, data: Any, columns: Columns, part: Part) -> Table:
     needed = _needed(data.column_names, columns, file)
     records = data.select_columns(list(needed.values())).to_list()
-    return _table(file, records, needed, data.features.to_dict())._replace(part=part)
+    return _table(file, records, needed, data.features.to_dict())._replace(part=part, columns=data.column_names)
 
 
 def _label_names(features: Any, column: str) -> list[str]:

@@ -142,7 +142,8 @@ class Shaper:
         lists = [layout.steps(name) for name in task.each]
         missing = [name for value in (*values.values(), *where) for name in value.missing]
         if missing := [*missing, *(steps[0] for steps in lists if steps[0] not in present)]:
-            raise InputError(Problem(self.columns.explain_missing(dict.fromkeys(missing), present), table.file))
+            message = self.columns.explain_missing(dict.fromkeys(missing), table.columns or present)
+            raise InputError(Problem(message, table.file))
         computed = {name: value.read for name, value in values.items() if value.plain != name or name in task.fields}
         shaped = []
         for place, (line, row) in enumerate(rows):

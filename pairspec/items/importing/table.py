@@ -25,6 +25,8 @@ class Table(NamedTuple):
     label_names: Mapping[str, Sequence[str]] = {}
     """By column, what the data set itself says that its label numbers mean."""
     part: Part = Part()
+    columns: Sequence[str] = ()
+    """All that the data has, where only some were read."""
 
 
 class ShapedRow(NamedTuple):
