@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from pairspec.core.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from pairspec.api.benchmark import import_benchmark as import_benchmark
     from pairspec.api.deciding import cascade as cascade
     from pairspec.api.deciding import compare as compare
     from pairspec.api.deciding import plan as plan
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from pairspec.runners.watcher import Watcher as Watcher
 
 _HOMES = {
+    "api.benchmark": ("import_benchmark",),
     "api.deciding": ("cascade", "compare", "plan"),
     "api.drafting": ("draft",),
     "api.exporting": ("export",),

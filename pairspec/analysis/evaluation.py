@@ -9,6 +9,7 @@ import numpy as np
 import orjson
 
 from pairspec.analysis import slices
+from pairspec.analysis.benchmark import Benchmark
 from pairspec.analysis.comparisons import Comparison, compare_all, default_runs, oriented, partial_runs
 from pairspec.analysis.leaderboard import pareto_front, tie_groups
 from pairspec.analysis.metrics import RunMetrics, Scoring
@@ -121,6 +122,10 @@ class Evaluation:
                 )
                 probes.append(probe)
         return probes
+
+    @cached_property
+    def benchmark(self) -> Benchmark:
+        return Benchmark(self.table, self.results, self.bins)
 
     @cached_property
     def shared_misses(self) -> list[str]:

@@ -50,7 +50,11 @@ def open_text(path: Path, encoding: str | None = None, newline: str | None = "")
         except UnicodeDecodeError as error:
             remedy = "Save the file as UTF-8"
             if path.suffix.lower() not in _ALWAYS_UNICODE:
-                remedy += ", or name its encoding, such as --encoding cp1252 for Excel's in Western Europe and America"
+                remedy = (
+                    f"If byte 0x{error.object[error.start]:02X} on this line is a stray, retype its character. If the "
+                    "whole file is in another encoding, save it as UTF-8 or name that: --encoding cp1252 for Western "
+                    "European text, cp1251 for Cyrillic, shift_jis for Japanese"
+                )
             message = f"the text is not valid {text.encoding.removesuffix('-sig').upper()}. {remedy}."
             raise InputError(Problem(message, str(path), _line_of(error, file))) from None
 

@@ -1,23 +1,18 @@
 """The option key that a label means."""
 
-import unicodedata
-
 from pairspec.items.item import Option, QuestionType
+from pairspec.items.spelling import folded
 
 _YES_NO_SPELLINGS = {"true": "yes", "y": "yes", "1": "yes", "false": "no", "n": "no", "0": "no"}
 
 
-def _folded(label: str) -> str:
-    return unicodedata.normalize("NFKC", label).strip().casefold()
-
-
 def match_key(typed: str, options: tuple[Option, ...], type: QuestionType = "choice") -> str | None:
-    """The key that a label means, whatever its letter case; None if it means none or several."""
+    """The key that a label means, however it is spelt; None if it means none or several."""
     for option in options:
         if option.key == typed:
             return option.key
-    folded = _folded(typed)
-    if type == "noul":
-        folded = _YES_NO_SPELLINGS.get(folded, folded)
-    matches = [option.key for option in options if _folded(option.key) == folded]
+    plain = folded(typed)
+    if type == "noul" and "." not in typed:  # As an answer, 1.0 is a probability.
+        plain = _YES_NO_SPELLINGS.get(plain, plain)
+    matches = [option.key for option in options if folded(option.key) == plain]
     return matches[0] if len(matches) == 1 else None

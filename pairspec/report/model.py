@@ -14,6 +14,7 @@ from pairspec.core.errors import PairsError
 from pairspec.core.text import count, printable, shorten
 from pairspec.items.answers import RunSet
 from pairspec.report import gates
+from pairspec.report.benchmark import benchmark_content
 from pairspec.report.document import Section
 from pairspec.report.failures import probability
 from pairspec.report.gates import Gate
@@ -116,6 +117,7 @@ class Report(Summary, Result):
             "pareto": self.pareto,
             "variants": self.variants,
             "probes": self.probes,
+            "benchmark": benchmark_content(self.benchmark),
             "shared_misses": self.shared_misses,
             "gates": self.gates,
             "prompts_tried_on_test": self.prompts_tried_on_test,

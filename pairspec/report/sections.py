@@ -7,6 +7,7 @@ from pairspec.analysis.comparisons import Comparison
 from pairspec.core.text import count, dollars, listing, shorten
 from pairspec.report import breakdowns
 from pairspec.report import numbers as write
+from pairspec.report.benchmark import benchmark_blocks
 from pairspec.report.breakdowns import shown_runs
 from pairspec.report.columns import Columns, metric_table
 from pairspec.report.document import Block, Note, Section, table
@@ -21,6 +22,7 @@ def report_sections(report: Summary, full: bool) -> list[Section]:
     sections = [
         Section("verdict", "", [report.verdict, *(_subject(report) if full else [])]),
         Section("notes", "Notes", [*report.incomplete, *report.notes]),
+        Section("benchmark", "Data sets", benchmark_blocks(report.benchmark, full)),
         Section("leaderboard", f"Scores on {_size(report)}", _leaderboard(report, full)),
         Section("invariance", "Pairs that must agree", _invariance(report, full)),
         Section("head_to_head", "Head to head", _head_to_head(report, full)),
