@@ -30,7 +30,7 @@ def _mean_of_defined(values: Iterable[float | None]) -> float | None:
     return fmean(known) if known else None
 
 
-def _members(part: Ints) -> list[Ints]:
+def members_by_code(part: Ints) -> list[Ints]:
     """The positions that hold 0, those that hold 1, and so on."""
     return np.split(np.argsort(part, kind="stable"), np.cumsum(np.bincount(part))[:-1])
 
@@ -62,7 +62,7 @@ class YesNoScorer:
         splits = np.array(splits_of(items))
         self._dev, self._test = splits == "dev", splits == "test"
         question, names = _questions_of(items)
-        self._questions = dict(zip(names, _members(question), strict=True))
+        self._questions = dict(zip(names, members_by_code(question), strict=True))
         state = encode(item.text for item in items)[0]
         questions_of_state = np.bincount(np.unique(state * len(names) + question) // len(names))
         self._tagging = questions_of_state[state] > 1
@@ -153,7 +153,7 @@ def weighted_level(item: Item, answer: Answer) -> float:
     return round(weighted / sum(probs.values()), 12)
 
 
-def _gold_level(item: Item) -> float:
+def gold_level_of(item: Item) -> float:
     given = item.extra.get("gold_score")
     try:
         return item.keys.index(item.gold) if given in (None, "") else float(given)
@@ -169,7 +169,7 @@ class LevelScorer:
         self._scored = table.of_type("score") & (table.gold != NO_KEY)
         self._at = np.flatnonzero(self._scored).tolist()
         self._gold: Floats = np.full(len(table.items), nan)
-        self._gold[self._scored] = [_gold_level(table.items[at]) for at in self._at]
+        self._gold[self._scored] = [gold_level_of(table.items[at]) for at in self._at]
 
     def score(self, results: Results) -> ScoreMetrics | None:
         table, gold = results.table, self._gold
@@ -179,7 +179,7 @@ class LevelScorer:
         level = np.full(len(gold), nan)
         level[self._scored] = [weighted_level(table.items[at], results.answers[at]) for at in self._at]
         known = np.flatnonzero(~np.isnan(level) & table.counted)
-        families = [known[members] for members in _members(table.family[known])]
+        families = [known[members] for members in members_by_code(table.family[known])]
         ordered = ((level[table.a] - level[table.b]) * (gold[table.a] - gold[table.b]) > 0)[table.both(asked)]
         return ScoreMetrics(
             items=int((asked & table.counted).sum()),

@@ -14,6 +14,7 @@ from pairspec.analysis.scoring import Scoring
 from pairspec.core.errors import PairsError
 from pairspec.core.text import printable
 from pairspec.items.answers import RunSet
+from pairspec.report.benchmark import benchmark_content
 from pairspec.report.document import Section
 from pairspec.report.failures import probability
 from pairspec.report.gate_sections import BRIEF, broken_by_run, case_lines, noun
@@ -117,6 +118,7 @@ class Report(Summary, Result):
             "pareto": self.pareto,
             "variants": self.variants,
             "probes": self.probes,
+            "benchmark": benchmark_content(self.benchmark),
             "shared_misses": self.shared_misses,
             "gates": self.gates,
             "settled": self.settled,

@@ -50,7 +50,7 @@ class RawReply(NamedTuple):
 
 def parser_version() -> int:
     """Follows the code that reads replies, so that no fix to it can leave stored answers as they were."""
-    return code_version("runners/prompts", "runners/providers", "items/keys.py")
+    return code_version("runners/prompts", "runners/providers", "items/keys.py", "items/spelling.py")
 
 
 class Calls:
