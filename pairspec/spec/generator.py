@@ -9,7 +9,9 @@ from typing import Any
 from pairspec.core.errors import Problem
 from pairspec.items.item import Item, Option, Pair, pair_up, state_text
 from pairspec.items.matching import best_matches
+from pairspec.items.option_order import refers_to_others
 from pairspec.spec.balance import Balancer
+from pairspec.spec.question import Question
 from pairspec.spec.reader import SpecPair, read_pairs
 
 _NUMBERED = re.compile(r"([0-9]{1,9})(?:-[0-9]+)?")
@@ -54,7 +56,7 @@ def place(pairs: Sequence[SpecPair], previous: Sequence[Item], seed: int = 0) ->
         swaps[at], described = _is_swapped(pair, before), dict(pair.question.options)
         if (keys := before.a.keys) and _may_stand_as(pair, keys):
             orders[at] = tuple(Option(key, described[key]) for key in keys)
-            if not pair.dropped and pair.question.type != "score" and not pair.question.ordered:
+            if not pair.dropped and not _keeps_order(pair.question) and not pair.question.ordered:
                 balancers[pair.entry is None].keep(orders[at], *_balanced_by(pair, swaps[at]))
     # All the edits of one original show it alike, so that it is asked once.
     of_entry = {pairs[at].entry: order for at, order in reversed(orders.items()) if pairs[at].entry is not None}
@@ -64,7 +66,7 @@ def place(pairs: Sequence[SpecPair], previous: Sequence[Item], seed: int = 0) ->
         if at not in swaps:
             swaps[at] = pair.a.gold != pair.b.gold and balancer.swaps(*_balanced_by(pair, False))
         options = orders.get(at) or of_entry.get(pair.entry)
-        if options is None and question.type != "score":
+        if options is None and not _keeps_order(question):
             golds = _balanced_by(pair, swaps[at])
             options = (
                 balancer.scale(question.options) if question.ordered else balancer.shuffled(question.options, *golds)
@@ -99,9 +101,13 @@ def _balanced_by(pair: SpecPair, swapped: bool) -> Sequence[str]:
     return keys[::-1] if swapped else keys
 
 
+def _keeps_order(question: Question) -> bool:
+    return question.type == "score" or refers_to_others(question.options)
+
+
 def _may_stand_as(pair: SpecPair, keys: list[str]) -> bool:
     own = [option.key for option in pair.question.options]
-    if pair.question.type == "score":
+    if _keeps_order(pair.question):
         return keys == own
     return keys in (own, own[::-1]) if pair.question.ordered else sorted(keys) == sorted(own)
 

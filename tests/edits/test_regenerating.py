@@ -325,3 +325,10 @@ def test_an_original_repeated_in_a_sheet_is_one_cluster():
     items = pairspec.import_items(rows, state="t", label="l", edited_state="e", edited_label="el", question="Q").items
     report = pairspec.run(items, lambda state: "x")
     assert (report.clusters, report.items, report["lambda"].accuracy) == (2, 22, 2 / 22)
+
+
+def test_options_that_name_others_keep_their_order():
+    options = "{A: Red, B: Blue, C: Both A and B}"
+    pairs = [f"{{state: x{n}, gold: A, edit: {{replace: x, with: y, gold: C}}}}" for n in range(6)]
+    Path("f.yaml").write_text(f"family: f\nquestion: Q\noptions: {options}\npairs: [{', '.join(pairs)}]")
+    assert {tuple(item.keys) for item in pairspec.generate("f.yaml", out=None).items} == {("A", "B", "C")}
