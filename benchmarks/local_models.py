@@ -1,9 +1,11 @@
 """`local:` models beside plain one-item loops: the same items, weights and threads.
 
     python benchmarks/local_models.py [ITEMS] [--limit N] [--threads N] [--model causal|nli]
+    python benchmarks/local_models.py REVIEWS --model classifier --limit 872
 
 Needs the `local` extra. Loading is not timed. Ours is timed from the items to the stored answers, so it pays for
-planning and storing too. The two take turns, so that other load on the machine falls on both.
+planning and storing too. The two take turns, so that other load on the machine falls on both. For the
+classifier, REVIEWS are items whose options are `negative` and `positive`, as `pairs import --task sst2` writes them.
 """
 
 import argparse
@@ -23,7 +25,7 @@ from pairspec.runners.prompts.chat import SYSTEM
 
 CAUSAL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 NLI = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
-ITEMS_A_TURN = 16
+CLASSIFIER = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 
 
 def causal_loop(source=CAUSAL):
@@ -74,6 +76,17 @@ def pipeline_loop(source=NLI):
     return probabilities
 
 
+def label_loop(source=CLASSIFIER):
+    """The text-classification pipeline of transformers, one item at a time."""
+    classify = pipeline("text-classification", source, dtype=torch.float32, device="cpu", top_k=None)
+
+    def probabilities(item):
+        scores = {each["label"].lower(): each["score"] for each in classify([item.text])[0]}
+        return [scores[key] for key in item.keys]
+
+    return probabilities
+
+
 def compare(source, makers, items):
     loops = {maker.__name__: maker(source) for maker in makers}
     seconds, probs = Counter(), {name: [] for name in ("pairs", *loops)}
@@ -86,8 +99,8 @@ def compare(source, makers, items):
             (run,) = client.ask([plan], some)
             return [[run.answers[item.id].probs[key] for key in item.keys] for item in some]
 
-        for start in range(0, len(items), ITEMS_A_TURN):
-            some = items[start : start + ITEMS_A_TURN]
+        for start in range(0, len(items), plan.provider.batch_size):
+            some = items[start : start + plan.provider.batch_size]
             for name, found in probs.items():
                 began = time.process_time()
                 found += ours(some) if name == "pairs" else map(loops[name], some)
@@ -109,9 +122,12 @@ def main():
     parser.add_argument("items", nargs="?", default=Path(__file__).parents[1] / "items")
     parser.add_argument("--limit", type=int, default=30, help="pairs to sample")
     parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--model", choices=["causal", "nli"])
+    parser.add_argument("--model", choices=["causal", "nli", "classifier"])
     arguments = parser.parse_args()
     torch.set_num_threads(arguments.threads)
+    if arguments.model == "classifier":
+        compare(CLASSIFIER, [label_loop], load([arguments.items], limit=arguments.limit))
+        return
     # The loops know only choices whose options are described.
     items = [
         item

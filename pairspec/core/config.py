@@ -3,13 +3,13 @@
 import re
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, PrivateAttr, ValidationError, field_validator
+from pydantic import BeforeValidator, Field, PrivateAttr, ValidationError, field_validator, model_validator
 
-from pairspec.core.errors import InputError
+from pairspec.core.errors import InputError, Problem
 from pairspec.core.validation import Name, StrictModel, Text, problems_from
-from pairspec.core.yamlfile import read_yaml
+from pairspec.core.yamlfile import line_of, read_yaml
 
 CONFIG_FILE = Path("pairs.yaml")
 
@@ -32,13 +32,30 @@ class Price(StrictModel):
     """The input price if left out."""
 
 
-class ModelSettings(StrictModel):
+class PromptSettings(StrictModel):
+    """Your own prompt, and how its replies are read. A variant's win over the model's."""
+
+    messages: Annotated[Any, Field(json_schema_extra={"type": ["array", "string"]})] = None
+    """Your own chat messages, as templates over `state`, `question` and `options`; or a file that holds them."""
+    answer: Text | None = None
+    """Where the label is in a JSON reply or a tool call's arguments, such as `result.route`."""
+    probs: Text | None = None
+    """Where the probabilities are in a JSON reply."""
+    labels: dict[str, Name] | None = None
+    """The option key, or the tag, that each of the model's own labels stands for."""
+
+
+class ModelSettings(PromptSettings):
     """A model under a name of your own, or settings for a built-in name."""
 
     model: str | None = None
     """What `-m` would take, such as `openai:gpt-6-luna`. The entry's own name if left out."""
     base_url: str | None = None
     """Another server. It gets no key unless `key_env` names one."""
+    url: str | None = None
+    """For `model: http`: the whole address. Its query may be a template."""
+    headers: dict[str, Text] = {}
+    """Sent with every request. `{{ key }}` stands for the key."""
     key_env: str | None = None
     """The name of the environment variable that holds the key; never the key itself."""
     price: Price | None = None
@@ -57,8 +74,8 @@ class ModelSettings(StrictModel):
     """Questions that the server takes in one request."""
     system: Text | None = None
     """Replaces the system prompt."""
-    body: dict[str, Any] = {}
-    """Fields added to every request; `null` removes one."""
+    body: Annotated[Any, Field(json_schema_extra={"type": ["object", "array", "string"]})] = {}
+    """Fields added to every request; `null` removes one. For `model: http`: the whole body, as a template."""
     version: Name | None = None
     """Your own name for the model as it now stands. Stored answers are trusted for as long as this stays the same."""
     depends_on: Annotated[list[Name], BeforeValidator(_as_list, json_schema_input_type=list[str] | str)] = []
@@ -72,8 +89,14 @@ class ModelSettings(StrictModel):
             raise ValueError("'key_env' takes the name of a variable, such as MY_API_KEY. Put the key itself in .env.")
         return name
 
+    @model_validator(mode="after")
+    def _body_has_fields(self) -> Self:
+        if not isinstance(self.body, dict) and not (self.url and isinstance(self.body, list | str)):
+            raise ValueError("'body' should be a mapping of keys to values. Correct it.")
+        return self
 
-class VariantSettings(StrictModel):
+
+class VariantSettings(PromptSettings):
     """A change to the prompt, made for every item."""
 
     system: Text | None = None
@@ -96,7 +119,7 @@ class VariantSettings(StrictModel):
     @classmethod
     def _has_no_slot_for_the_input(cls, text: str | None) -> str | None:
         if slot := re.search(r"\{+ ?(?:state|input|text|options) ?\}+", text or ""):
-            raise ValueError(f"{slot[0]} would be sent as it stands. Remove it: the input and options are always sent.")
+            raise ValueError(f"{slot[0]} would be sent as it stands. Remove it, or write your own `messages`.")
         return text
 
 
@@ -116,12 +139,17 @@ class Config(StrictModel):
     lint: LintSettings = Field(default_factory=LintSettings)
     mistake_costs: dict[str, Cost | dict[str, Cost]] = {}
     """By the right answer, then by the answer given: what that mistake costs, in dollars. "*" stands for any other."""
-    _folder: Path = PrivateAttr(default=Path())
+    _file: Path = PrivateAttr(default=CONFIG_FILE)
+    _document: Any = PrivateAttr(default=None)
 
     @property
     def folder(self) -> Path:
         """Where the file lies."""
-        return self._folder
+        return self._file.parent
+
+    def fault(self, message: str, *place: str) -> InputError:
+        """An error at the line of a setting, such as `"models", "prod", "url"`."""
+        return InputError(Problem(message, str(self._file), line_of(self._document, place)))
 
 
 def load_config(path: str | PathLike[str] | None = None) -> Config:
@@ -138,5 +166,5 @@ def load_config(path: str | PathLike[str] | None = None) -> Config:
         config = Config.model_validate(document)
     except ValidationError as error:
         raise InputError(problems_from(error, Config, document, str(path))) from None
-    config._folder = path.parent
+    config._file, config._document = path, document
     return config

@@ -40,14 +40,19 @@ def dotenv() -> dict[str, str]:
     return {name: value for name, value in values.items() if value}
 
 
-class Redactor:
-    """Blanks `key`, and every key in the environment and in `.env` as they are now."""
+def names_a_secret(name: str) -> bool:
+    """Whether a variable, header or parameter of this name is likely to hold one."""
+    return _SECRET_NAME.search(name) is not None
 
-    def __init__(self, key: str | None = None) -> None:
+
+class Redactor:
+    """Blanks `keys`, and every key in the environment and in `.env` as they are now."""
+
+    def __init__(self, *keys: str | None) -> None:
         variables = [*dotenv().items(), *os.environ.items()]
-        values = [value.strip() for name, value in variables if _SECRET_NAME.search(name)]
+        values = [value.strip() for name, value in variables if names_a_secret(name)]
         found = [value for value in values if len(value) >= _SHORTEST_VARIABLE]
-        found += [key] if key and len(key) >= _SHORTEST_KEY else []
+        found += [key for key in keys if key and len(key) >= _SHORTEST_KEY]
         spellings = {each for secret in found for each in (secret, secret.replace("/", "\\/"), _in_url(secret))}
         self._secrets = sorted(spellings, key=len, reverse=True)
 

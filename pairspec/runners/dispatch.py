@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from pairspec.core.config import PromptSettings
 from pairspec.core.errors import PairsError
 from pairspec.core.jsonfile import Json
 from pairspec.runners.calls.budget import Budget, ceiling, estimate
@@ -15,7 +16,6 @@ from pairspec.runners.calls.senders import InProcessSender
 from pairspec.runners.credentials import api_key
 from pairspec.runners.prices import BATCH_DISCOUNT, service_rates
 from pairspec.runners.providers.base import InProcess, Service
-from pairspec.runners.providers.chat import ChatService
 from pairspec.runners.recording import Recording
 from pairspec.runners.store.calls import Call
 from pairspec.runners.store.store import Store
@@ -23,6 +23,7 @@ from pairspec.runners.watcher import Forecast, Watcher
 
 # Names that differ only in these settings send the same requests to the same account.
 _IMMATERIAL = ("model", "system", "concurrency", "rpm", "timeout", "max_options", "max_input_tokens")
+_IN_PROMPTS = tuple(PromptSettings.model_fields)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,16 +67,16 @@ class Workload:
                 remaining += 1
                 if key not in questions and key not in self.in_batches:
                     questions[key] = Question(key, recording.plan, item, repeat)
+        self.questions = questions
         self.jobs = make_jobs(self.provider, list(questions.values()), pack_variants=limits.pack)
-        calls = len(self.jobs) if isinstance(self.provider, Service) else len(questions)
+        calls = len(self.jobs) if isinstance(self.provider, Service) else sum(len(job.parts) for job in self.jobs)
         stored = sum(each.size for each in recordings) - remaining
         self.forecast = Forecast(self.name, stored, remaining, calls, self._cost())
 
     def sample_request(self) -> Json:
         """One that is to be sent, or else one that is stored."""
         if self.jobs and isinstance(self.provider, Service):
-            prompts = [question.prompt for question in self.jobs[0].questions]
-            return {"url": self.provider.url, "body": self.provider.request_for(prompts)}
+            return self.provider.sent(self.jobs[0].prompts)
         first = self.recordings[0]
         question = self.jobs[0].questions[0] if self.jobs else Question(b"", first.plan, first.items[0])
         return question.plan.request(question.item)
@@ -93,7 +94,7 @@ def workloads(recordings: Sequence[Recording], limits: Limits) -> list[Workload]
     alike: dict[tuple[bytes, str], list[Recording]] = {}
     for recording in recordings:
         plan = recording.plan
-        settings = sorted((name, value) for name, value in plan.provider.model.settings if name not in _IMMATERIAL)
+        settings = sorted(each for each in plan.provider.model.settings if each[0] not in _IMMATERIAL + _IN_PROMPTS)
         alike.setdefault((plan.service, repr(settings)), []).append(recording)
     return [Workload(account, shared, limits) for account, shared in alike.items()]
 
@@ -130,6 +131,8 @@ class Dispatcher:
         if jobs:
             if load.account not in self._channels:
                 self._channels[load.account] = self._open(load)
+            if isinstance(provider, InProcess):  # Only a loaded model knows how much it takes at a time.
+                jobs = make_jobs(provider, list(load.questions.values()), pack_variants=False)
             queue = CallQueue(jobs, self._channels[load.account], self._budget, save)
             works.append((sum(len(job.questions) for job in jobs), queue))
         return works
@@ -151,7 +154,8 @@ class Dispatcher:
             from pairspec.runners.calls.http import HttpSender
 
             key, most = api_key(provider), self._ceiling(provider)
-            return Channel(HttpSender(provider, load.service, key), concurrency, Pacer(rpm, concurrency), most)
+            sender = HttpSender(provider, load.service, key, self._watcher.note)
+            return Channel(sender, concurrency, Pacer(rpm, concurrency), most)
         assert isinstance(provider, InProcess)
         provider.prepare()
         if provider.free:  # A model that batches already uses every core.
@@ -167,7 +171,7 @@ class Dispatcher:
                 f"The price of {service.model.name} is unknown, so no cap can be kept. "
                 "Give it a `price` in pairs.yaml, or leave out --max-cost."
             )
-        if isinstance(service, ChatService) and not service.output_is_bounded:
+        if not service.output_is_bounded:
             raise PairsError(
                 f"The `body` of {service.model.name} leaves its replies unbounded, so no cap can be kept. "
                 "Keep a limit on tokens and one reply a request, or leave out --max-cost."
@@ -183,6 +187,9 @@ class Dispatcher:
             runs = (each.run for each in load.recordings if each.wants(call.cache_key))
             return next((run.id for run in runs if run and run.id), 0)
 
+        # A batch's replies are read the usual way, since the command that sent it may be long over.
+        if batch_id is None and any(each.plan.reading for each in load.recordings):
+            calls = [call._replace(reading=load.questions[call.cache_key].plan.reading) for call in calls]
         answers = {call.cache_key: call.answer for call in calls if not call.discarded}
         with self._store.transaction():
             if batch_id is not None and not self._store.calls.close_batch(batch_id):
@@ -192,6 +199,13 @@ class Dispatcher:
                     each.save(has_answer=True)
             self._store.calls.add(calls, paid_by)
             for recording in load.recordings:
-                recording.add(answers)
+                read_otherwise = [
+                    call.cache_key
+                    for call in calls
+                    if call.reading != recording.plan.reading
+                    and call.answer.status != "failed"
+                    and recording.wants(call.cache_key)
+                ]
+                recording.add(answers | recording.cached(read_otherwise) if read_otherwise else answers)
         self._watcher.advanced(load.name, len(answers), self._budget.spend)
         return True

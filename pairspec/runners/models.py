@@ -3,18 +3,24 @@
 import glob
 import inspect
 import pkgutil
+import re
+import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from hashlib import file_digest, sha256
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from pairspec.core.config import Config, ModelSettings
+from pairspec.core.config import Config, ModelSettings, PromptSettings
 from pairspec.core.errors import PairsError
 from pairspec.core.text import suggest
-from pairspec.runners.credentials import base_url
-from pairspec.runners.providers.base import InProcess, Model, Provider, Service
-from pairspec.runners.providers.local.python import Function, find_function
+from pairspec.runners.credentials import base_url, check_headers, check_url
+from pairspec.runners.prompts.messages import load_messages
+from pairspec.runners.prompts.templates import TemplateFault, check_template, texts_in
+from pairspec.runners.providers.base import InProcess, Model, Provider, Service, undeclared_version
+from pairspec.runners.providers.local.objects import provider_for
+from pairspec.runners.providers.local.python import find_function
 
 # Named rather than imported, so that a command loads only those that it uses.
 PROVIDERS = {
@@ -22,6 +28,7 @@ PROVIDERS = {
     "decisions": "decisions:Decisions",
     "embed": "local.embed:Embed",
     "first": "local.baselines:First",
+    "http": "endpoint:Endpoint",
     "jev": "jev:SystemOne",
     "keyword": "local.baselines:Keyword",
     "local": "local.huggingface:Local",
@@ -31,6 +38,9 @@ PROVIDERS = {
     "tev": "tev:Tev",
 }
 _USUAL_PREFIXES = {"claude": "anthropic", "gpt": "openai", "jev": "jev"}
+_SLOT = re.compile(r"\{\{-? *(?:state|question|options|key)\b[^{}]*\}\}")
+
+Settings = TypeVar("Settings", bound=PromptSettings)
 
 
 def provider_class(kind: str) -> type[Provider]:
@@ -57,15 +67,72 @@ def _parse(name: str, config: Config) -> tuple[str, str, ModelSettings]:
     return kind, model_id or provider.default_id or "", settings
 
 
-def resolve(name: str, config: Config) -> Provider:
+@contextmanager
+def _setting(config: Config, *place: str) -> Iterator[None]:
+    """A fault is reported at this setting's line."""
+    try:
+        yield
+    except TemplateFault as error:
+        raise config.fault(str(error), *place) from None
+
+
+def with_messages(settings: Settings, config: Config, *place: str) -> Settings:
+    """The settings with their messages checked, and read from any files."""
+    if settings.messages is None:
+        return settings
+    with _setting(config, *place, "messages"):
+        return settings.model_copy(update={"messages": load_messages(settings.messages, config.folder)})
+
+
+def declared(name: str, config: Config) -> tuple[str, str, ModelSettings]:
+    """A model's kind, id and checked settings. Runs none of the user's code."""
     kind, model_id, settings = _parse(name, config)
+    return kind, model_id, _checked(name, kind, settings, config)
+
+
+def _checked(name: str, kind: str, settings: ModelSettings, config: Config) -> ModelSettings:
+    provider, place = provider_class(kind), ("models", name)
+    if kind == "http" and not settings.url:
+        raise config.fault(f"{name} needs the `url` of its endpoint. Give it one in pairs.yaml.", *place)
+    is_read = provider.takes_messages or provider.reads_results
+    fitting = dict.fromkeys(("answer", "probs", "labels"), is_read)
+    fitting |= {"messages": provider.takes_messages, "url": kind == "http", "headers": issubclass(provider, Service)}
+    for setting, fits in (fitting | {"base_url": kind != "http"}).items():
+        if getattr(settings, setting) and not fits:
+            remedy = {"url": "Write `base_url`, or `model: http`.", "base_url": "Write `url`."}.get(setting)
+            raise config.fault(
+                f"`{setting}` does not apply to a `{kind}` model. {remedy or 'Remove it.'}", *place, setting
+            )
+    with _setting(config, *place, "headers"):
+        check_headers(settings, needs_variable=bool(settings.url or settings.base_url))
+    if settings.url:
+        with _setting(config, *place, "url"):
+            check_url(settings.url)
+        with _setting(config, *place, "body"):
+            check_template([settings.url, settings.body], "`url` or `body`")
+        return settings
+    if provider.takes_messages and settings.body.get("messages"):
+        if settings.messages is not None:
+            raise config.fault("`messages` is given twice. Remove the one under `body`.", *place, "body")
+        body = dict(settings.body)
+        settings = settings.model_copy(update={"messages": body.pop("messages"), "body": body})
+    if slot := next(filter(None, map(_SLOT.search, texts_in(settings.body))), None):
+        remedy = "The input goes in `messages`, and the key in `headers`."
+        raise config.fault(f"{slot[0]} in `body` would be sent as it stands. {remedy}", *place, "body")
+    return with_messages(settings, config, *place)
+
+
+def resolve(name: str, config: Config) -> Provider:
+    kind, model_id, settings = declared(name, config)
     if kind == "python":
         return from_callable(find_function(model_id), name, config, model_id)
     provider = provider_class(kind)
+    version = _version(name, settings.version, _files(name, settings.depends_on, config.folder))
+    if settings.url:
+        return provider(Model(name, kind, model_id, settings, settings.url, version or undeclared_version()))
     url = base_url(provider, settings) if issubclass(provider, Service) else ""
-    declared = _version(name, settings.version, _files(name, settings.depends_on, config.folder))
     own = provider.version_of(model_id) if issubclass(provider, InProcess) else ""
-    return provider(Model(name, kind, model_id, settings, url, " ".join(filter(None, (declared, own)))))
+    return provider(Model(name, kind, model_id, settings, url, " ".join(filter(None, (version, own)))))
 
 
 def callable_name(function: Callable[..., Any]) -> str:
@@ -73,18 +140,21 @@ def callable_name(function: Callable[..., Any]) -> str:
 
 
 def from_callable(function: Callable[..., Any], name: str, config: Config, model_id: str | None = None) -> Provider:
-    settings = config.models.get(name) or ModelSettings.model_construct()
+    settings = _checked(name, "python", config.models.get(name) or ModelSettings.model_construct(), config)
     # An object's own `version` may be that of its library, so only a function's attributes declare anything.
     attributes = vars(function) if inspect.isfunction(function) else {}
     patterns = attributes.get("depends_on") or ()
     files = _files(name, settings.depends_on, config.folder)
     files += _files(name, [patterns] if isinstance(patterns, str | PathLike) else patterns, Path())
-    source = getattr(inspect.getmodule(function), "__file__", None)
+    module = inspect.getmodule(function)
+    if model_id and hasattr(function, "predict"):  # Its class is a library's, and the user's module builds it.
+        module = sys.modules.get(model_id.rpartition(":")[0].removesuffix(".py").rpartition("/")[2], module)
+    source = getattr(module, "__file__", None)
     if files and source and Path(source).is_file():
         files.append(Path(source))
     labels = [str(label) for label in (settings.version, attributes.get("version")) if label is not None]
-    version = _version(name, " ".join(labels), files) or Function.version_of(name)
-    return Function(Model(name, "python", model_id or name, settings, version=version), function)
+    version = _version(name, " ".join(labels), files) or undeclared_version()
+    return provider_for(Model(name, "python", model_id or name, settings, version=version), function)
 
 
 def _files(name: str, patterns: Iterable[str | PathLike[str]], folder: Path) -> list[Path]:

@@ -1,30 +1,35 @@
 """A run to make or to read back: a model under a variant, and the cache key of each of its requests."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
 from typing import Self
+from zlib import crc32
 
 import orjson
 
-from pairspec.core.config import Config, ModelSettings, VariantSettings
+from pairspec.core.config import Config, ModelSettings, PromptSettings, VariantSettings
 from pairspec.core.errors import InputError, PairsError, Problem
 from pairspec.core.jsonfile import Json
 from pairspec.items.answers import Answer, Run
-from pairspec.items.formats.read import load_items
 from pairspec.items.formats.record import to_item, to_row
 from pairspec.items.item import Item
-from pairspec.runners.models import PROVIDERS, option_limit, provider_class
+from pairspec.runners.examples import shown_as_examples, worked_examples
+from pairspec.runners.models import PROVIDERS, declared, option_limit, provider_class, with_messages
+from pairspec.runners.notes import notes_on
 from pairspec.runners.prices import Rates, own_rates, service_rates
 from pairspec.runners.prompts.chat import system_prompt
-from pairspec.runners.prompts.variants import Prompt, Variant, find_variant
+from pairspec.runners.prompts.templates import TemplateFault, shows_letters
+from pairspec.runners.prompts.variants import Prompt, Reading, Variant, find_variant
 from pairspec.runners.providers.base import Model, Provider, Service
 from pairspec.runners.providers.chat import ChatService
 
-# The settings that change what is asked. The others only say how fast, and at what price.
-_SHAPING = {"system", "body", "max_tokens"}
+# The settings that change what is asked, and how replies are read. The others only say how fast, and at what price.
+_SHAPING = {"system", "body", "max_tokens", "messages"}
+_READING = ("answer", "probs", "labels")
 
 
 def _digest(data: bytes, key: bytes = b"") -> bytes:
@@ -36,45 +41,74 @@ class RunPlan:
     name: str
     provider: Provider
     variant: Variant
+    headers: str = ""
+    """A digest of the user's own, which may choose the model and may hold a key."""
 
     @cached_property
     def service(self) -> bytes:
         """Stands for the model: where it is, its id and its version."""
         model = self.provider.model
         endpoint = self.provider.url if isinstance(self.provider, Service) else model.kind
-        return _digest(orjson.dumps([endpoint, model.id, model.version]))
+        return _digest(orjson.dumps([endpoint, model.id, model.version, *filter(None, [self.headers])]))
 
     @property
     def own_rates(self) -> Rates | None:
         price = self.provider.model.settings.price
         return own_rates(price) if price else None
 
+    @cached_property
+    def reading(self) -> int:
+        """Stands for how its replies are read; 0 for the usual way. An answer that was read otherwise is read again."""
+        variant = self.variant
+        if not variant.is_templated and variant.reading == Reading():
+            return 0
+        return crc32(orjson.dumps([variant.is_templated, _stored(variant.reading)]))
+
     def cache_keys(self, items: Iterable[Item], repeats: int = 1) -> list[list[bytes]]:
         """For each repeat, a key for each item. Any change here makes users pay again for what they have stored."""
         request, service = self.provider.request, self.service
-        # A rubric's request may leave its keys out, and a stored answer names one.
-        first = [
-            _digest(orjson.dumps((request(prompt), prompt.type != "noul" and prompt.keys)), service)
-            for prompt in map(self.variant.prompt, items)
-        ]
+        prompts = map(self.variant.prompt, items)
+        if self.variant.is_templated:
+            first = [_digest(self._templated(prompt), service) for prompt in prompts]
+        else:
+            # A rubric's request may leave its keys out, and a stored answer names one.
+            first = [
+                _digest(orjson.dumps((request(prompt), prompt.type != "noul" and prompt.keys)), service)
+                for prompt in prompts
+            ]
         return [first, *([_digest(b"repeat %d" % repeat, key) for key in first] for repeat in range(1, repeats))]
+
+    def _templated(self, prompt: Prompt) -> bytes:
+        """The request, and what its reply is read against. The options' order counts only where it is sent."""
+        keys = prompt.keys if shows_letters(prompt.messages) else sorted(prompt.keys)
+        try:
+            return orjson.dumps((self.provider.request(prompt), keys, prompt.tag))
+        except TemplateFault:  # A report may cover items that the template does not fit. None was ever asked.
+            return b""
 
     def request(self, item: Item) -> Json:
         """What is sent for the item, but for the headers."""
-        url = self.provider.url if isinstance(self.provider, Service) else None
-        return {"url": url, "body": self.provider.request(self.variant.prompt(item))}
+        prompt = self.variant.prompt(item)
+        if isinstance(self.provider, Service):
+            return self.provider.sent([prompt])
+        return {"url": None, "body": self.provider.request(prompt)}
+
+    def left_out(self, items: Sequence[Item]) -> frozenset[str]:
+        """The ids of the items that it shows as worked examples, and so is neither asked nor scored on."""
+        return shown_as_examples(items, self.variant.examples)
 
     @cached_property
     def settings(self) -> Json:
         """What it takes to build the same requests later, with no key, environment or code of the user's."""
-        model = self.provider.model
+        model, reading = self.provider.model, _stored(self.variant.reading)
+        own = _changed(model.settings, _SHAPING) | ({"headers": self.headers} if self.headers else {})
         settings = {
-            "model": vars(model) | {"settings": _changed(model.settings, _SHAPING)},
+            "model": vars(model) | {"settings": own},
             "variant": self.variant.name,
             "prompt": _changed(self.variant.settings),
             "examples": [to_row(example) for example in self.variant.examples],
         }
-        as_stored: Json = orjson.loads(orjson.dumps(settings))
+        as_stored: Json = orjson.loads(orjson.dumps(settings | ({"reading": reading} if reading else {})))
         return as_stored
 
     @classmethod
@@ -82,21 +116,30 @@ class RunPlan:
         stored = settings["model"]
         if stored["kind"] not in PROVIDERS:
             raise PairsError(f"The run '{name}' was made by a newer pairs. Upgrade pairs, or name other runs with -m.")
-        current = config.models.get(stored["name"])
-        own = ModelSettings.model_construct(**stored["settings"], price=current.price if current else None)
+        current, shaping = config.models.get(stored["name"]), dict(stored["settings"])
+        headers = shaping.pop("headers", "")
+        own = ModelSettings.model_construct(**shaping, price=current.price if current else None)
         provider = provider_class(stored["kind"])(Model(**stored | {"settings": own}))
         prompt, examples = VariantSettings.model_construct(**settings["prompt"]), map(to_item, settings["examples"])
-        return cls(name, provider, Variant(settings["variant"], prompt, own.system, list(examples)))
+        reading = _current_reading(settings, provider, config)
+        reading = reading or _reading(provider, PromptSettings.model_construct(**settings.get("reading", {})))
+        return cls(name, provider, _variant(settings["variant"], prompt, provider, list(examples), reading), headers)
 
-    def as_run(self, answers: dict[str, Answer], repeats: list[dict[str, Answer]]) -> Run:
+    def as_run(
+        self,
+        answers: dict[str, Answer],
+        repeats: list[dict[str, Answer]],
+        items: Sequence[Item] = (),
+        left_out: frozenset[str] = frozenset(),
+    ) -> Run:
         model = self.provider.model
-        prompt = _changed(self.variant.settings) | _changed(model.settings, _SHAPING)
-        if isinstance(self.provider, ChatService):
+        prompt = _changed(model.settings, _SHAPING) | _changed(self.variant.settings) | _stored(self.variant.reading)
+        if isinstance(self.provider, ChatService) and not self.variant.messages:
             system = self.variant.settings.system or self.variant.system
             prompt["system"] = system_prompt(Prompt("", system=system, advice=prompt.pop("advice", None)))
         served = next((answer.served for answer in answers.values() if answer.served), None)
         rates = service_rates(self.provider, served) if isinstance(self.provider, Service) else None
-        return Run(
+        run = Run(
             name=self.name,
             model=model.name,
             variant=self.variant.name,
@@ -104,47 +147,104 @@ class RunPlan:
             answers=answers,
             repeats=repeats,
             baseline=self.provider.baseline,
-            prompt=prompt,
+            prompt=orjson.loads(orjson.dumps(prompt)),
             price=rates.per_million() if rates else None,
+            left_out=left_out,
         )
+        run.notes = list(notes_on(run, self.provider, self.variant, items)) if answers else []
+        return run
 
 
 def _changed(settings: ModelSettings | VariantSettings, names: Iterable[str] | None = None) -> Json:
     fields = type(settings).model_fields
-    values = {name: getattr(settings, name) for name in sorted(names or fields)}
+    values = {name: getattr(settings, name) for name in sorted(names or fields.keys() - _READING)}
     return {name: value for name, value in values.items() if value != fields[name].default}
 
 
-def plan_run(provider: Provider, variant: str, config: Config, items: Sequence[Item]) -> RunPlan:
+def _reading(provider: Provider, *settings: PromptSettings) -> Reading:
+    """Each part from the first of the settings that gives it."""
+    if not (provider.takes_messages or provider.reads_results):
+        return Reading()
+    answer, probs, labels = (
+        next((value for each in settings if (value := getattr(each, name)) is not None), None) for name in _READING
+    )
+    return Reading(answer or "", probs or "", tuple((labels or {}).items()))
+
+
+def _stored(reading: Reading) -> Json:
+    values = zip(_READING, (reading.answer, reading.probs, dict(reading.labels)), strict=True)
+    return {name: value for name, value in values if value}
+
+
+def _current_reading(settings: Json, provider: Provider, config: Config) -> Reading | None:
+    """What pairs.yaml now says of reading a stored run's replies, if it still asks as that run did."""
+    model, name = provider.model, settings["variant"]
+    # Worked examples are written with the labels, so there the reading shapes the request.
+    if model.name not in config.models or (
+        settings["examples"] and (model.kind == "http" or model.settings.messages or "messages" in settings["prompt"])
+    ):
+        return None
+    with suppress(PairsError):
+        own, variant = config.models[model.name], with_messages(find_variant(name, config), config)
+        if own.model or model.kind != "python":
+            kind, model_id, own = declared(model.name, config)
+            if (kind, model_id, own.url or model.base_url) != (model.kind, model.id, model.base_url):
+                return None
+        if (_changed(own, _SHAPING), _changed(variant)) == (_changed(model.settings, _SHAPING), settings["prompt"]):
+            return _reading(provider, variant, own)
+    return None
+
+
+def _variant(
+    name: str, settings: VariantSettings, provider: Provider, examples: Sequence[Item], reading: Reading
+) -> Variant:
+    own = provider.model.settings
+    messages = (settings.messages or own.messages) if provider.takes_messages else None
+    system = None if messages and settings.messages else own.system
+    is_templated = provider.template(Prompt("", messages=messages)) is not None
+    return Variant(name, settings, system, examples, messages, reading, is_templated)
+
+
+def header_digest(provider: Provider) -> str:
+    headers = provider.model.settings.headers
+    return _digest(orjson.dumps(sorted(headers.items()))).hex() if headers else ""
+
+
+def plan_run(provider: Provider, variant: str, config: Config, items: Sequence[Item], is_dev: bool = False) -> RunPlan:
     """Raises where the model or the variant cannot take the items."""
-    settings = find_variant(variant, config)
-    examples = _worked_examples(Path(settings.examples), items) if settings.examples else []
+    settings, own = with_messages(find_variant(variant, config), config, "variants", variant), provider.model.settings
+    examples = worked_examples(Path(settings.examples), items, is_dev) if settings.examples else []
     name = provider.model.name if variant == "default" else f"{provider.model.name}@{variant}"
     _check_limits(provider, items)
     if settings.descriptions and not any(key in settings.descriptions for item in items for key in item.keys):
         raise PairsError(f"No item has any option that variant '{variant}' describes. Check its keys in pairs.yaml.")
-    return RunPlan(name, provider, Variant(variant, settings, provider.model.settings.system, examples))
+    ready = _variant(variant, settings, provider, examples, _reading(provider, settings, own))
+    plan = RunPlan(name, provider, ready, header_digest(provider))
+    if plan.variant.is_templated:
+        _check_template(plan, items)
+    return plan
 
 
-def _worked_examples(path: Path, items: Sequence[Item]) -> list[Item]:
-    if not path.exists():
-        raise PairsError(f"Worked examples are read from {path}, which does not exist. Put labelled items there.")
-    examples = load_items([path])
-    tested = {_loosely(item): item for item in items}
-    leaks = [
-        Problem(f"this example is also the test item '{tested[text].id}'. Remove one.", example.file, example.line)
-        for example in examples
-        if (text := _loosely(example)) in tested
-    ]
-    if leaks:
-        raise InputError(leaks)
-    if not {example.question for example in examples} & {item.question for item in items}:
-        raise PairsError(f"No example in {path} asks the question of any test item. Give them the same `question`.")
-    return examples
-
-
-def _loosely(item: Item) -> str:
-    return " ".join(item.text.casefold().split())
+def _check_template(plan: RunPlan, items: Sequence[Item]) -> None:
+    """Before anything is paid for: it fits every item, and inputs that differ do not all come out the same."""
+    problems: dict[str, Problem] = {}
+    for item in items:
+        try:
+            plan.request(item)
+        except TemplateFault as error:
+            problems.setdefault(str(error), Problem(f"for '{item.id}' and {plan.name}, {error}", item.file, item.line))
+    if problems:
+        raise InputError(problems.values())
+    states = {item.text: item.state for item in items}
+    if len(states) > 1 and not plan.variant.settings.withhold_input:
+        requests = (plan.request(replace(items[0], state=state)) for state in states.values())
+        with suppress(TemplateFault):
+            first = next(requests)
+            if all(request == first for request in requests):
+                raise PairsError(
+                    f"{plan.name} would be sent the same request for every input. "
+                    "Use {{ state }} in its template, or the fields in which the inputs differ."
+                )
 
 
 def _check_limits(provider: Provider, items: Sequence[Item]) -> None:

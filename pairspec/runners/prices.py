@@ -1,8 +1,10 @@
 """What tokens cost: the user's own price, or else the list price from genai-prices."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
+from urllib.parse import urlsplit
 
 from pairspec.core.config import Price
 from pairspec.runners.providers.base import Service, Usage
@@ -11,6 +13,8 @@ BATCH_DISCOUNT = 0.5
 _KINDS = ("input", "output", "cache_read", "cache_write")
 # Recorded answers name a model but no provider, and these names are sold by several.
 _SELLERS = {"together/": "together", "@cf/": "cloudflare"}
+# One service, which genai-prices knows by its other address alone.
+_TOGETHER = re.compile(r"^https://api(?:-inference)?\.together\.ai(?=/|$)")
 
 
 @dataclass(frozen=True)
@@ -77,8 +81,12 @@ def service_rates(service: Service, served: str | None = None) -> Rates | None:
     model = service.model
     if model.settings.price:
         return own_rates(model.settings.price)
+    host, vendor = (f".{urlsplit(url).hostname}" for url in (model.base_url, service.default_base_url))
+    is_vendors = host.endswith(vendor)
     for name in filter(None, (served, model.id)):
-        elsewhere = model.base_url != service.default_base_url and list_rates(name, url=model.base_url)
-        if rates := elsewhere or list_rates(name, service.price_list):
+        rates = None if is_vendors else list_rates(name, url=_TOGETHER.sub("https://api.together.xyz", model.base_url))
+        if not rates and (is_vendors or service.priced_on_any_host):
+            rates = list_rates(name, service.price_list)
+        if rates:
             return rates
     return None

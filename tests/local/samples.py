@@ -62,7 +62,7 @@ def tiny_causal(folder, model_type="llama", *, seed=0, tokenizer=None, **setting
     return _save(folder, AutoModelForCausalLM, tokenizer, model_type, settings, seed)
 
 
-def tiny_nli(folder, model_type="bert", labels=("contradiction", "neutral", "entailment"), **settings):
+def tiny_nli(folder, model_type="bert", labels=("contradiction", "neutral", "entailment"), tokenizer=NLI, **settings):
     settings |= {"id2label": dict(enumerate(labels)), "label2id": {label: n for n, label in enumerate(labels)}}
-    tokenizer = AutoTokenizer.from_pretrained(NLI)
+    tokenizer = AutoTokenizer.from_pretrained(tokenizer)
     return _save(folder, AutoModelForSequenceClassification, tokenizer, model_type, settings, 0)

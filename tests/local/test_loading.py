@@ -65,8 +65,8 @@ def test_code_that_comes_with_a_model_is_never_run(refusal, project):
     assert not (project / "ran").exists()
 
 
-def test_a_classifier_with_labels_of_its_own_is_refused(refusal):
-    assert "python:module:function" in refusal(tiny_nli("tiny", labels=("negative", "positive")))
+def test_a_model_that_gives_a_number_is_refused(refusal):
+    assert "python:module:function" in refusal(tiny_nli("tiny", labels=("stars",)))
 
 
 def test_a_masked_language_model_is_refused(refusal):

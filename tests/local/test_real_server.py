@@ -1,5 +1,6 @@
 """`openai:` against llama.cpp's server, checked by running the same weights in this process."""
 
+import json
 import socket
 import subprocess
 import time
@@ -85,3 +86,35 @@ def test_a_wrong_key_stops_the_run(answers, served, pairs):
     answers("first", CHOICES)
     result = pairs("run", "items.jsonl", "-m", served(LETTERS_ONLY, key="wrong-key"))
     assert result.exit_code == 3 and "SMOL_KEY" in result.output and "wrong-key" not in result.output
+
+
+OWN_PROMPT = """\
+messages: [{role: system, content: "Name the topic."}, {role: user, content: "Ticket: {{ state }}"}],
+  labels: {PAYMENT: billing, SHIPPING: delivery, ACCOUNT: login}, max_tokens: 30"""
+AS_JSON = r"""answer: topic,
+  body: {grammar: 'root ::= "{\"topic\": \"" ("PAYMENT" | "SHIPPING" | "ACCOUNT") "\"}"'}"""
+
+
+def test_a_users_own_messages_and_a_json_reply(answers, served, server):
+    found = answers(served(f"{OWN_PROMPT}, {AS_JSON}".replace("\n", "")), CHOICES[:2])
+    grammar = r'root ::= "{\"topic\": \"" ("PAYMENT" | "SHIPPING" | "ACCOUNT") "\"}"'
+    for each in CHOICES[:2]:
+        said = json.loads(asked_directly(server, each["state"], grammar=grammar))["topic"]
+        assert found[each["id"]].key == {"PAYMENT": "billing", "SHIPPING": "delivery", "ACCOUNT": "login"}[said]
+        assert found[each["id"]].probs or found[each["id"]].detail
+
+
+def test_local_writes_what_the_server_writes(answers, pairs, server, project):
+    settings = OWN_PROMPT.replace("\n", "").replace("30", "6")
+    (project / "pairs.yaml").write_text(f"models:\n  here: {{model: 'local:{CAUSAL}', {settings}}}\n")
+    answers("here", CHOICES[:2], store="kept")
+    shown = json.loads(pairs("show", "1a", "items.jsonl", "--store", "kept", "--format", "json").stdout)
+    assert json.loads(shown["answers"][0]["reply"])["text"] == asked_directly(server, CHOICES[0]["state"], max_tokens=6)
+
+
+def asked_directly(server, state, **fields):
+    messages = [{"role": "system", "content": "Name the topic."}, {"role": "user", "content": f"Ticket: {state}"}]
+    body = json.dumps({"messages": messages, "temperature": 0, **fields})
+    with closing(HTTPConnection(server.split("/")[2], timeout=60)) as connection:
+        connection.request("POST", "/v1/chat/completions", body, {"Authorization": "Bearer right-key"})
+        return json.load(connection.getresponse())["choices"][0]["message"]["content"]

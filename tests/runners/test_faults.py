@@ -143,6 +143,7 @@ def test_a_truncated_reply_is_billed_and_not_retried(server, scored):
     choice = {"message": {"content": None}, "finish_reason": "length"}
     reply = {"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 4096}}
     server.trouble = lambda request: error(200, reply)
+    Path("pairs.yaml").write_text("models:\n  'openai:gpt-6-sol': {price: {input: 2, output: 10}}")
     for _ in range(2):
         report = scored("run", "-m", "openai:gpt-6-sol")
     assert (report["runs"][0]["unusable"], len(server.requests)) == (1, 6)

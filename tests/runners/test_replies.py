@@ -9,6 +9,7 @@ from pairspec.items.item import Option
 from pairspec.runners.models import resolve
 from pairspec.runners.prices import list_rates, own_rates
 from pairspec.runners.prompts.chat import labels
+from pairspec.runners.prompts.markup import plain_text
 from pairspec.runners.prompts.replies import find_choice
 from pairspec.runners.prompts.variants import Prompt
 from pairspec.runners.providers.base import MalformedReply
@@ -85,6 +86,75 @@ def test_anything_else_is_unreadable(text):
     assert read(text) is None
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            "答案：B",
+            "Antwort: B",
+            "Réponse : B",
+            "정답: B",
+            "B。",
+            "（B）",
+            "Ｂ",
+            "Answer：B",
+            "「B」",
+            "【B】",
+            "𝐁",
+            "Ⓑ",
+        ),
+        *(
+            "答案是B。",
+            "答案：B，因为A需要收据。",
+            "已经超过期限，所以答案是 B",
+            "正确答案是选项B",
+            "答えはBです。",
+            "정답은 B입니다.",
+        ),
+        *("Die richtige Antwort ist B.", "La réponse est B.", "La respuesta correcta es la B.", "Resposta: **B**"),
+        *("Ответ: B", "Правильный ответ — B", "الإجابة: B", "उत्तर: B", "Cevap: B", "Đáp án: B", "คำตอบคือ B", "\ufeffB"),
+        *("Zu spät.\n\n**Antwort:** B (deny)", "Respuesta: B porque llegó tarde", "ｄｅｎｙ", "选B", "Category: deny"),
+        *("Answer: B\n\\boxed{31}", "Answer: B\n$\\boxed{\\frac{31}{30}}$", r"\boxed{\textbf{(B)}\ \text{deny}}"),
+        *(r"$\boxed{\mathrm{B}}$", r"\[ \boxed{\text{B: deny}} \]", r"\textbf{Answer:} B", r"\boxed{\,B\,}"),
+        "<|channel|>analysis<|message|>Past the limit.<|end|><|start|>assistant<|channel|>final<|message|>B",
+        "<|channel|>analysis<|message|>Answer: A<|end|><|start|>assistant<|channel|>final<|message|>B<|return|>",
+        *("analysisMaybe A.assistantfinalB", "<|channel>thought\nAnswer: A<channel|>B", "B<|im_end|>", "B</s>"),
+        *("<|begin_of_box|>B<|end_of_box|>", "◁think▷A◁/think▷B", "<|channel|>final<|message|>B"),
+    ],
+)
+def test_other_languages_forms_and_markup(text):
+    assert read(text) == "deny"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            "答案：A或B",
+            "答案：A、B",
+            "答案不是A",
+            "错误答案：A",
+            "如果有收据，答案是A",
+            "答案：A\n不对，应该是B。",
+            "Ａ？",
+            "答案：A，或者B",
+        ),
+        *("Antwort: A oder B", "Falsche Antwort: A", "Mauvaise réponse : A", "Die Antwort ist nicht A.", "오답: A"),
+        *(
+            "答えはAではありません",
+            "答えはAですか？",
+            "Respuesta: A menos que haya recibo",
+            "Antwort: refund. Nein, deny.",
+        ),
+        *("Ответ: В", "Wrong answer: A", r"\boxed{31}", "Answer: B\n\\boxed{\\text{none}}", r"\boxed{A} or \boxed{B}"),
+        *("<|channel|>analysis<|message|>Answer: A", "<|channel>thought\nB", "Label: A\nLabel: B", "不正解：A"),
+        *(r"\boxed{\textbf{(B)}\ \text{refund}}", "Réponse : A, ou bien B", "答案是A还是B？", "答案是A吗？"),
+    ],
+)
+def test_other_languages_and_markup_are_never_guessed(text):
+    assert read(text) is None
+
+
 def test_two_letter_codes_and_keys_that_look_like_words():
     many = tuple(Option(f"intent_{number}") for number in range(255))
     assert [read(text, many) for text in ("AB", "Answer: **JU**", "intent_25", "A")] == [
@@ -103,7 +173,9 @@ FRAGMENTS = ["A", "B", "a", " ", "\n", "Answer:", "deny", "**", "(", ")", "or", 
 def test_a_choice_is_one_that_the_text_names_at_that_place(text):
     if found := find_choice(text, labels(4), FOUR):
         spellings = ("abcd"[found.position], *FOUR[found.position])
-        assert text[found.offset :].lower().startswith(tuple(each.lower().rstrip(".") for each in spellings))
+        assert (
+            plain_text(text)[found.offset :].lower().startswith(tuple(each.lower().rstrip(".") for each in spellings))
+        )
 
 
 @given(st.integers(0, 3), st.sampled_from(["{}", "**{}**", "({})", "Answer: {}."]), st.text(max_size=80))
@@ -149,6 +221,22 @@ def test_togethers_other_shape_of_logprobs(wrap):
 )
 def test_an_answer_is_kept_whatever_its_logprobs_look_like(logprobs):
     assert chat("A", logprobs=logprobs).key == "refund"
+
+
+@pytest.mark.parametrize("space", ["▁", "Ġ"])
+def test_tokens_spelt_with_a_vocabularys_sign_for_a_space(space):
+    top = {f"{space}B": 0.6, f"{space}A": 0.2}
+    for text, before in (("B", []), ("答案： B", [token("\\xe7"), token("\\xad")])):
+        answer = chat(text, logprobs={"content": [*before, token(f"{space}B", **top)]})
+        assert answer.probs == pytest.approx({"deny": 0.75, "refund": 0.25})
+
+
+@pytest.mark.parametrize(
+    "logprobs", [None, {"content": []}, {"content": [token("A")]}, {"content": [token("Z", A=0.5)]}, {"content": [3]}]
+)
+def test_probabilities_are_never_lost_in_silence(logprobs):
+    answer = chat("A", logprobs=logprobs)
+    assert (answer.key, answer.probs) == ("refund", None) and answer.detail
 
 
 def test_a_key_in_json_is_never_taken_for_a_letter():

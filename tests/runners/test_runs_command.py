@@ -114,7 +114,7 @@ def test_a_released_store_merges_and_is_left_as_it_is(scored):
 
 def test_a_fix_to_a_parser_rescores_stored_replies_free(server, scored, monkeypatch):
     with monkeypatch.context() as broken:
-        broken.setattr("pairspec.runners.providers.chat.find_choice", lambda *arguments: None)
+        broken.setattr("pairspec.runners.providers.written.find_choice", lambda *arguments: None)
         broken.setattr("pairspec.runners.store.calls.parser_version", lambda: 7)
         assert scored("run", "-m", "tev")["runs"][0]["unusable"] == 1
     assert scored("report")["runs"][0]["accuracy"] == 1

@@ -96,7 +96,12 @@ SAMPLING = {"temperature": 0, "logprobs": True, "top_logprobs": 20}
         ("tev", TEV),
         ("openai:qwen", {"model": "qwen", "max_tokens": 4096} | SAMPLING),
         ("openai:gpt-6-sol", {"model": "gpt-6-sol", "max_completion_tokens": 4096}),
-        ("luna", {"model": "gpt-6-luna", "max_completion_tokens": 4096, "reasoning_effort": "none"} | SAMPLING),
+        (
+            "luna",
+            {"model": "gpt-6-luna", "max_completion_tokens": 4096, "reasoning_effort": "none"}
+            | SAMPLING
+            | {"top_logprobs": 5},
+        ),
     ],
 )
 def test_chat(standin, scored, model, fields):

@@ -94,7 +94,7 @@ def test_a_batch_with_a_bad_key(server, pairs):
 
 
 def test_no_cap_is_promised_for_replies_of_any_length(server, pairs):
-    Path("pairs.yaml").write_text("models:\n  'openai:gpt-4o': {body: {max_tokens: null}}")
+    Path("pairs.yaml").write_text("models:\n  'openai:gpt-4o': {body: {max_tokens: null}, price: {input: 1}}")
     result = pairs("run", "-m", "openai:gpt-4o", "--max-cost", 1)
     assert (result.exit_code, server.requests) == (2, []) and "unbounded" in result.stderr
 

@@ -135,3 +135,32 @@ def test_a_models_limit_on_options_is_reported_before_any_call(standin, pairs, s
 def test_mistyped_names_get_a_suggestion(server, pairs, arguments, message):
     result = pairs("run", *arguments)
     assert result.exit_code == 2 and message in result.stderr
+
+
+@pytest.mark.parametrize("last", ["Both A and B", "None of the above"])
+def test_options_that_name_others_keep_their_order(server, pairs, last):
+    write_rows(make_rows(1, options={"refund": "2", "deny": "3", "other": last}))
+    for variant in ("reversed", "rotated"):
+        assert list(sent(server, pairs, "jev", variant)["criteria"]) == ["refund", "deny", "other"]
+
+
+def test_an_example_that_is_a_test_item_but_for_punctuation_is_refused(server, pairs):
+    write_rows([make_rows(1)[1] | {"pair_id": None, "state": "order 0 came back on day 31"}], "examples/set.jsonl")
+    result = pairs("run", "--variant", "examples", "-m", "tev")
+    assert (result.exit_code, server.requests) == (2, []) and "also the test item 'p0b'" in result.stderr
+
+
+def test_a_dev_item_that_serves_as_an_example_is_left_out_of_the_score(server, scored, pairs):
+    rows = write_rows(make_rows(3, split="dev") + make_rows(4, split="test")[6:])
+    write_rows([rows[1] | {"pair_id": None}], "examples/set.jsonl")
+    for command in ("run", "report"):
+        report = scored(
+            command, "-m", "tev", "--variant", "default,examples", "--split", "dev", "--require", "accuracy=0.5"
+        )
+        assert [(run["items"], run["pairs"], run["complete"]) for run in report["runs"]] == [(6, 3, True), (5, 2, True)]
+        assert "1 item as worked examples (p0b)" in report["notes"][0]
+    assert len(server.requests) == 11
+    assert pairs("compare", "tev", "tev@examples", "--split", "dev").exit_code == 0
+    assert scored("run", "-m", "tev@examples", "--split", "test")["runs"][0]["items"] == 2
+    assert scored("report", "-m", "tev@examples")["runs"][0]["items"] == 7
+    assert pairs("run", "-m", "tev@examples").exit_code == 2

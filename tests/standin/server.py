@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import threading
 import time
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ class Request:
     at: float
     port: int
     """The client's, which tells one connection from another."""
+    query: dict
 
 
 def error(status, body=None, **headers):
@@ -38,6 +40,8 @@ class StandIn:
         self.brain = first_option
         self.trouble = lambda request: None
         """Given a Request: None to answer, a response to send instead, or 'drop', 'hang' or 'cut'."""
+        self.endpoint = None
+        """Given a Request to a path that is no vendor's: the JSON to send."""
         self.delay = 0
         self.requests = []
         self.most_in_flight = self._in_flight = 0
@@ -68,6 +72,7 @@ class StandIn:
         app.router.add_post("/v1/messages/batches", self._create_batch)
         app.router.add_get("/v1/messages/batches/{id}", self._batch)
         app.router.add_get("/v1/messages/batches/{id}/results", self._batch_results)
+        app.router.add_route("*", "/{path:.*}", self._answer)
         self._runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0, ssl_context=ssl_context, backlog=1024).start()
@@ -75,8 +80,10 @@ class StandIn:
 
     async def _record(self, http):
         port = http.transport.get_extra_info("peername")[1]
-        body = await http.json()
-        request = Request(len(self.requests) + 1, http.path, dict(http.headers), body, time.monotonic(), port)
+        body = await http.json() if http.body_exists else None
+        request = Request(
+            len(self.requests) + 1, http.path, dict(http.headers), body, time.monotonic(), port, dict(http.query)
+        )
         self.requests.append(request)
         return request
 
@@ -91,7 +98,10 @@ class StandIn:
             await asyncio.sleep(3600 if trouble == "hang" else self.delay)
         finally:
             self._in_flight -= 1
-        text = json.dumps(FORMATS[request.path](request.body, self.brain))
+        vendor = FORMATS.get(re.sub(r"^/openai/deployments/[^/]+", "/v1", request.path))
+        if not (vendor or self.endpoint):
+            return error(404)
+        text = json.dumps(vendor(request.body, self.brain) if vendor else self.endpoint(request))
         if trouble == "drop":
             http.transport.abort()
         return web.Response(text=text[: len(text) // 2] if trouble == "cut" else text, content_type="application/json")

@@ -24,6 +24,8 @@ class Said:
     input_tokens: int = 100
     output_tokens: int = 2
     model: str | None = None
+    tool: dict | None = None
+    """The arguments of a call to the tool `route`."""
 
     def weights(self, keys):
         return self.probs or {key: 0.9 if key == self.key else 0.1 / (len(keys) - 1) for key in keys}
@@ -106,6 +108,9 @@ def chat(body, brain):
         own = next(entry for entry in top if entry["token"] == text)
         logprobs = {"content": [own | {"top_logprobs": top}], "refusal": None}
     message = {"role": "assistant", "content": text, "refusal": None}
+    if said.tool:
+        function = {"name": "route", "arguments": json.dumps(said.tool)}
+        message["tool_calls"] = [{"id": "call_standin", "type": "function", "function": function}]
     return {
         "id": "chatcmpl-standin",
         "object": "chat.completion",
@@ -122,12 +127,13 @@ def chat(body, brain):
 
 def messages(body, brain):
     said, text, _ = _lettered(body, brain)
+    called = [{"type": "tool_use", "id": "toolu_standin", "name": "route", "input": said.tool}] if said.tool else []
     return {
         "id": "msg_standin",
         "type": "message",
         "role": "assistant",
         "model": said.model or body["model"],
-        "content": [{"type": "thinking", "thinking": "", "signature": "s"}, {"type": "text", "text": text}],
+        "content": [{"type": "thinking", "thinking": "", "signature": "s"}, {"type": "text", "text": text}, *called],
         "stop_reason": "end_turn",
         "stop_sequence": None,
         "usage": {"input_tokens": said.input_tokens, "output_tokens": said.output_tokens},

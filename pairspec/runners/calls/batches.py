@@ -5,12 +5,12 @@ import json
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import orjson
 
 from pairspec.core.jsonfile import Json
-from pairspec.core.secrets import Redactor
 from pairspec.core.text import count, shorten
 from pairspec.items.answers import DETAIL_WIDTH, Answer
 from pairspec.items.item import Option
@@ -21,6 +21,7 @@ from pairspec.runners.calls.jobs import Job
 from pairspec.runners.calls.queue import RETRIES
 from pairspec.runners.calls.senders import ReplyReader, lost_call
 from pairspec.runners.calls.transport import NoResponse, Transport
+from pairspec.runners.credentials import redactor
 from pairspec.runners.prices import BATCH_DISCOUNT
 from pairspec.runners.prompts.variants import Prompt
 from pairspec.runners.providers.base import WRONG_SHAPE, Service, parse_reply
@@ -62,7 +63,7 @@ class Batches:
         self._jobs = list(jobs)
         self._service, self._service_id, self._give_up_missing = service, service_id, give_up_missing
         self._store, self._budget, self._ceiling, self._save, self._note = store, budget, ceiling, save, note
-        self._redact = Redactor(key)
+        self._redact = redactor(service, key)
         self._reader = ReplyReader(service, service_id, self._redact)
         self._transport = Transport(service, key)
         self._interrupted = asyncio.Event()
@@ -109,7 +110,7 @@ class Batches:
                 amount = self._ceiling(job) * BATCH_DISCOUNT if self._ceiling else 0.0
                 if len(requests) == MAX_REQUESTS or size > MAX_BYTES or not self._budget.hold(amount):
                     break
-                (question,) = job.questions
+                question = job.questions[0]
                 held.append(amount)
                 params = self._service.request(question.prompt)
                 requests.append(orjson.dumps({"custom_id": question.cache_key.hex(), "params": params}))
@@ -126,7 +127,8 @@ class Batches:
                 self._budget.release(amount)
 
     async def _submit(self, requests: list[bytes], held: float) -> None:
-        questions = [job.questions[0] for job in self._jobs[: len(requests)]]
+        jobs = self._jobs[: len(requests)]
+        questions = [job.questions[0] for job in jobs]
         del self._jobs[: len(requests)]
         try:
             batch = parse_reply(await self._fetch("batches", b'{"requests":[%b]}' % b",".join(requests)))
@@ -139,7 +141,11 @@ class Batches:
                     "Before you run again, look for it in the vendor's console and cancel it, or it is paid for twice."
                 )
             raise
-        options = {question.cache_key.hex(): list(map(list, question.prompt.options)) for question in questions}
+        options: Json = {question.cache_key.hex(): list(map(list, question.prompt.options)) for question in questions}
+        # A question that shares another's request names that one.
+        options |= {
+            each.cache_key.hex(): job.questions[0].cache_key.hex() for job in jobs for each in job.questions[1:]
+        }
         self._store.calls.add_batch(batch["id"], self._service_id, options)
 
     async def _pause(self, seconds: float) -> None:
@@ -177,20 +183,25 @@ class Batches:
         # Not from the batch's `results_url`, which may name another server than the one that the key is for.
         lines = (await self._fetch(f"batches/{batch_id}/results")).split("\n")
         entries = {entry["custom_id"]: entry["result"] for entry in map(parse_reply, filter(str.strip, lines))}
-        calls = [call for name in options for call in self._calls(bytes.fromhex(name), entries[name], options[name])]
+        sharing: dict[str, list[bytes]] = {}
+        for name, listed in options.items():
+            sharing.setdefault(listed if isinstance(listed, str) else name, []).append(bytes.fromhex(name))
+        calls = [call for name, keys in sharing.items() for call in self._calls(keys, entries[name], options[name])]
         if self._save(calls, batch_id):
             for call in calls:
                 if call.billed:
-                    self._budget.charge(call.answer.cost_usd, 0)
+                    share = call.answer.cost_usd
+                    self._budget.charge(share and share * len(sharing[call.cache_key.hex()]), 0)
 
-    def _calls(self, cache_key: bytes, result: Json, options: list[Any]) -> list[Call]:
+    def _calls(self, cache_keys: list[bytes], result: Json, options: list[Any]) -> list[Call]:
         calls: Sequence[Call] = ()
         detail = f"{result['type']} in its batch: {error_text(result.get('error', 'no reason given'))}"
         if result["type"] == "succeeded":
             prompt = Prompt("", options=tuple(Option(*option) for option in options))
-            calls, failure = self._reader.read(json.dumps(result["message"]), result["message"], {cache_key: prompt})
+            prompts = dict.fromkeys(cache_keys, prompt)
+            calls, failure = self._reader.read(json.dumps(result["message"]), result["message"], prompts)
             if failure is None:
                 return list(calls)
             detail = failure.message
         failed = Answer("failed", detail=shorten(self._redact(detail), DETAIL_WIDTH), at=time.time())
-        return [*calls, Call(self._service_id, cache_key, failed, sent="batch")]
+        return [*calls, *(Call(self._service_id, key, replace(failed), sent="batch") for key in cache_keys)]

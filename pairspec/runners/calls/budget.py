@@ -21,7 +21,7 @@ _SETTINGS = ("model", "response_format", "chat_template_kwargs")
 
 
 def _request_bytes(service: Service, job: Job) -> int:
-    request = service.request_for([question.prompt for question in job.questions])
+    request = service.request_for(job.prompts)
     return len(orjson.dumps([value for name, value in request.items() if name not in _SETTINGS]))
 
 

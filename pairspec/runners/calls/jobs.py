@@ -1,14 +1,14 @@
 """What is left to ask, grouped into requests."""
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from pairspec.items.item import Item, state_text
 from pairspec.runners.plan import RunPlan
-from pairspec.runners.prompts.variants import WITHHELD, Prompt
-from pairspec.runners.providers.base import InProcess, Provider, Service
+from pairspec.runners.prompts.variants import WITHHELD, Prompt, tag_of
+from pairspec.runners.providers.base import Amendment, InProcess, Provider, Service
 
 # Characters of questions in one request: well inside the 64,000 tokens that Jev takes.
 PACKED_SIZE = 60_000
@@ -32,6 +32,10 @@ class Job:
     """One request to a service, or one batch for a model in this process."""
 
     questions: Sequence[Question]
+    shared: Sequence[Sequence[Question]] = ()
+    """The questions in sets that one reply answers, as a tagger's does. Empty where each has its own."""
+    amendments: tuple[Amendment, ...] = ()
+    """Changes that are being tried on its request."""
     tried: bool = False
     failures: int = 0
     timeouts: int = 0
@@ -40,6 +44,20 @@ class Job:
     refusals: int = 0
     refused_since: float = 0
     """Rate limits in a row with nothing else answered, and when they began."""
+
+    @classmethod
+    def of(cls, shared: Sequence[Sequence[Question]]) -> "Job":
+        return cls([question for part in shared for question in part], shared)
+
+    @property
+    def parts(self) -> Sequence[Sequence[Question]]:
+        """What could be asked apart."""
+        return self.shared or [(question,) for question in self.questions]
+
+    @property
+    def prompts(self) -> list[Prompt]:
+        """One for each part."""
+        return [part[0].prompt for part in self.parts]
 
 
 def make_jobs(provider: Provider, questions: Sequence[Question], *, pack_variants: bool) -> list[Job]:
@@ -55,12 +73,12 @@ def make_jobs(provider: Provider, questions: Sequence[Question], *, pack_variant
 
 def _grouped(provider: Provider, questions: Sequence[Question], pack_variants: bool) -> list[Job]:
     if isinstance(provider, InProcess):
-        size = provider.batch_size
-        return [Job(questions[start : start + size]) for start in range(0, len(questions), size)]
+        size, parts = provider.batch_size, _sharing(provider, questions)
+        return [Job.of(parts[start : start + size]) for start in range(0, len(parts), size)]
     assert isinstance(provider, Service)
     most = min(provider.model.settings.max_questions or provider.max_questions, provider.max_questions)
     if most == 1:
-        return [Job((question,)) for question in questions]
+        return [Job(part, (part,)) for part in _sharing(provider, questions)]
     by_state: dict[tuple[object, ...], list[Question]] = {}
     for question in questions:
         plan, state = question.plan, question.item.state
@@ -71,6 +89,14 @@ def _grouped(provider: Provider, questions: Sequence[Question], pack_variants: b
     return [
         Job(pack) for shared in by_state.values() for pack in ([shared] if len(shared) == 1 else _packs(shared, most))
     ]
+
+
+def _sharing(provider: Provider, questions: Sequence[Question]) -> list[list[Question]]:
+    parts: dict[Hashable, list[Question]] = {}
+    for question in questions:
+        shared = provider.shared_input(question.prompt) if tag_of(question.item) else None
+        parts.setdefault(question.cache_key if shared is None else (question.repeat, shared), []).append(question)
+    return list(parts.values())
 
 
 def _packs(questions: Iterable[Question], most: int) -> Iterator[list[Question]]:

@@ -149,6 +149,9 @@ class CallQueue:
         if failure is None:
             self._health.succeeded()
             return
+        if failure.kind == "amended":
+            self._ready.appendleft(job)
+            return
         message = self._sender.redact(failure.message)
         if failure.kind == "fatal":
             self._stop(shorten(message, 600))
@@ -161,9 +164,9 @@ class CallQueue:
                 if self._health.is_down:
                     remedy = "Wait, or lower --rpm." if failure.kind == "limited" else self._sender.remedy
                     self._stop(f"it keeps failing, last on {job.questions[0].item.id}: {failure.message}. {remedy}")
-        elif len(job.questions) > 1:
-            self._ready.extend(Job((question,)) for question in job.questions)
-            self._untried += len(job.questions)
+        elif len(parts := job.parts) > 1:
+            self._ready.extend(Job.of([part]) for part in parts)
+            self._untried += len(parts)
         else:
             self._fail(job, failure)
             if failure.kind == "rejected":

@@ -65,11 +65,15 @@ class ReplyReader:
         prompts: Mapping[bytes, Prompt],
         latency_ms: float | None = None,
         request: bytes | None = None,
+        is_packed: bool = False,
     ) -> Attempt:
-        """`prompts` are by cache key, in the order sent. A reply with no latency came from a batch."""
-        sent: Sent = "batch" if latency_ms is None else "packed" if len(prompts) > 1 else "alone"
-        served = reply.get("model") if isinstance(reply, dict) else None
-        served = self._redact(served) if isinstance(served, str) and served else None
+        """`prompts` are by cache key, in the order sent. A reply with no latency came from a batch.
+
+        `request` is given where the run's settings would not rebuild it.
+        """
+        sent: Sent = "batch" if latency_ms is None else "packed" if is_packed else "alone"
+        served = self._service.served(reply)
+        served = served and self._redact(served)
         usage = self._usage(reply)
         if served not in self._rates:
             self._rates[served] = service_rates(self._service, served)
@@ -97,7 +101,7 @@ class ReplyReader:
             if answer.key and not prompt.options:
                 answer.key = self._redact(answer.key)
             raw = None if at else self._redact(text)
-            packed = self._redact(request.decode()) if request and sent == "packed" and not at else None
+            packed = self._redact(request.decode()) if request and not at else None
             calls.append(Call(self._service_id, cache_key, answer, usage, sent, not at, raw, bool(failure), at, packed))
         return Attempt(calls, failure)
 
@@ -134,11 +138,12 @@ class InProcessSender(Sender):
                 replies = await asyncio.wait_for(replies, self._provider.model.settings.timeout)
                 seconds += time.perf_counter() - start
         except Exception as error:  # The user's own code may raise anything.
-            return Attempt(failure=Failure("passing", _explained(error)))
-        calls, now = [], time.time()
+            # A batch is taken apart, so that one bad input fails alone.
+            return Attempt(failure=Failure("rejected" if len(job.parts) > 1 else "passing", _explained(error)))
+        calls, now, latency = [], time.time(), seconds * 1000 / len(job.parts)
         for question, prompt, reply in zip(job.questions, prompts, replies, strict=True):
             answer = self._provider.read(reply, prompt)
-            answer.served, answer.latency_ms, answer.at = reply.get("model"), seconds * 1000 / len(prompts), now
+            answer.served, answer.latency_ms, answer.at = reply.get("model"), latency, now
             answer.cost_usd = 0.0 if self._provider.free else None
             answer.detail = answer.detail and shorten(self.redact(answer.detail), DETAIL_WIDTH)
             raw = self.redact(orjson.dumps(reply, option=orjson.OPT_SERIALIZE_NUMPY).decode())

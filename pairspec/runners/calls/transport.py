@@ -12,6 +12,7 @@ from yarl import URL
 from pairspec.core.errors import PairsError
 from pairspec.core.version import __version__
 from pairspec.runners.calls.failures import Failure
+from pairspec.runners.credentials import own_headers
 from pairspec.runners.providers.base import Service
 
 MAX_REPLY_BYTES = 16 * 2**20
@@ -70,13 +71,21 @@ class Transport:
         self._url = URL(service.url)
         self._proxy = _proxy_for(self._url)
         self._ssl = _certificates(self._url)
-        self._headers = {"Content-Type": "application/json", "User-Agent": f"pairs/{__version__}", **service.headers}
-        if key:
-            self._headers["Authorization"] = f"Bearer {key}"
+        usual = {"Content-Type": "application/json", "User-Agent": f"pairs/{__version__}", **service.headers}
+        by_name = {name.lower(): (name, value) for name, value in (usual | own_headers(service, key)).items()}
+        self._headers = dict(by_name.values())
         self._client: aiohttp.ClientSession | None = None
 
-    async def fetch(self, body: bytes | None, timeout: float, path: str = "", limit: int = MAX_REPLY_BYTES) -> Response:
-        """POST the body, or GET without one, at `path` below the service's address. Raises NoResponse."""
+    async def fetch(
+        self, body: bytes | None, timeout: float, path: str = "", limit: int = MAX_REPLY_BYTES, url: str = ""
+    ) -> Response:
+        """POST the body, or GET without one, at `path` below the service's address. Raises NoResponse.
+
+        Of `url`, only the query is taken, so that nothing in an item can send the key elsewhere.
+        """
+        target = self._url / path if path else self._url
+        if query := url.partition("?")[2]:
+            target = URL(f"{target.with_query(None).with_fragment(None)}?{query}", encoded=True)
         if self._client is None:
             connector = _Connector(limit=0, ssl=self._ssl)
             self._client = aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar())
@@ -84,7 +93,7 @@ class Transport:
         try:
             async with self._client.request(
                 "GET" if body is None else "POST",
-                self._url / path if path else self._url,
+                target,
                 data=body,
                 headers=self._headers,
                 proxy=self._proxy,

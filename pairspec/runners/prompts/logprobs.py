@@ -1,63 +1,105 @@
 """Probabilities of the options, from a chat completion's token log-probabilities."""
 
 import math
-from collections.abc import Iterable
+import re
+from collections.abc import Mapping
 
 from pairspec.core.jsonfile import Json
 from pairspec.items.answers import Answer
-from pairspec.runners.prompts.chat import labels
-from pairspec.runners.prompts.replies import DECORATION, find_choice
-from pairspec.runners.prompts.variants import Prompt
+from pairspec.runners.prompts.markup import plain_text
+from pairspec.runners.prompts.replies import DECORATION
 
-_AROUND_LETTER = DECORATION + "\n.:"
+_AROUND_LABEL = DECORATION + "\n.:,"
+# How SentencePiece and byte-level vocabularies spell white space.
+_SPACES = str.maketrans("▁ĠĊĉ", "  \n\t")
+_CONTROL = re.compile(r"\s*(?:<.+>)?\s*")
+_PLACEHOLDER = -9999
+_NEGLIGIBLE = 0.02
+
+Rivals = list[tuple[str, float]]
 
 
-def add_probabilities(answer: Answer, logprobs: Json, prompt: Prompt) -> None:
-    """Read them at the token that gave the answer. Where no token did, the answer keeps none."""
+class NoProbabilities(Exception):
+    """Says why."""
+
+
+def add_probabilities(answer: Answer, logprobs: Json, text: str, offset: int, keys: Mapping[str, str]) -> None:
+    """Read them at the token that begins the answer, at `offset` in the text. `keys` are by what a model may write."""
     entries = logprobs.get("content")
     tokens = [entry["token"] for entry in entries] if entries else logprobs.get("tokens") or []
-    letters = labels(len(prompt.options))
-    at = _answering_token(tokens, letters, answer, prompt)
-    if at is None:
-        return
-    rivals: Iterable[tuple[str, float]]
-    if entries:
+    if not tokens:
+        raise NoProbabilities("the server gave no log-probabilities")
+    at = _token_at([token.translate(_SPACES) for token in tokens], text, offset)
+    own, rivals = _rivals(logprobs, at)
+    if not rivals:  # The answer's own probability, rescaled alone, would always be 1.
+        raise NoProbabilities("the server listed no other tokens beside the answer's")
+    if tokens[at] not in dict(rivals):
+        rivals.append((tokens[at], own))
+    if all(logprob == 0 or logprob <= _PLACEHOLDER for _, logprob in rivals):
+        raise NoProbabilities("the server's log-probabilities are placeholders, all 0 or -9999")
+    if answer.key not in _meant(tokens[at], keys):
+        raise NoProbabilities("the answer was not given as its letter or label")
+    weights: dict[str, float] = {}
+    for token, logprob in rivals:
+        meant, weight = _meant(token, keys), math.exp(min(logprob, 0))
+        if len(meant) > 1 and (weight > _NEGLIGIBLE or token == tokens[at]):
+            raise NoProbabilities("several labels begin with the same token")
+        if len(meant) == 1 and weight > 0:
+            weights[min(meant)] = weights.get(min(meant), 0) + weight
+    total = sum(weights.values())
+    # An option seen alone is rescaled to 1, which is near the truth only if it was the likely token anyway.
+    if answer.key not in weights or (len(weights) == 1 and total < 0.9):
+        raise NoProbabilities("no other option was among the likeliest tokens")
+    answer.probs = {key: weights[key] / total for key in keys.values() if key in weights}
+    answer.mass = min(total, 1.0)
+
+
+def _rivals(logprobs: Json, at: int) -> tuple[float, Rivals]:
+    if entries := logprobs.get("content"):
         own = entries[at]["logprob"]
         rivals = [(rival["token"], rival["logprob"]) for rival in entries[at].get("top_logprobs") or ()]
     else:
         own, top = logprobs["token_logprobs"][at], logprobs.get("top_logprobs") or {}
         rivals = list((top[at] if isinstance(top, list) else top if at == 0 else {}).items())
-    if not rivals:
-        return  # The answer's own probability, rescaled alone, would always be 1.
-    if tokens[at] not in dict(rivals):
-        rivals = [*rivals, (tokens[at], own)]
-    by_letter: dict[str, float] = {}
-    for token, logprob in rivals:
-        letter = token.strip(_AROUND_LETTER)
-        if letter in letters and logprob is not None and (weight := math.exp(min(logprob, 0))) > 0:
-            by_letter[letter] = by_letter.get(letter, 0) + weight
-    weights = {
-        option.key: by_letter[letter]
-        for letter, option in zip(letters, prompt.options, strict=True)
-        if letter in by_letter
+    return own, [rival for rival in rivals if rival[1] is not None]
+
+
+def _meant(token: str, keys: Mapping[str, str]) -> set[str]:
+    """The options that the token spells or begins. A letter code is one token or none."""
+    word = plain_text(token.translate(_SPACES)).strip(_AROUND_LABEL)
+    if not word:
+        return set()
+    # In another case, "a" or "I" is more likely a word of its own.
+    fold = str.casefold if len(word) > 1 else str
+    return {
+        key
+        for label, key in keys.items()
+        if label == word or (len(label) > 2 and fold(label).startswith(fold(word))) or _same_word(label, word)
     }
-    total = sum(weights.values())
-    # An option seen alone is rescaled to 1, which is near the truth only if it was the likely token anyway.
-    if answer.key in weights and (len(weights) > 1 or total >= 0.9):
-        answer.probs = {key: weight / total for key, weight in weights.items()}
-        answer.mass = min(total, 1.0)
 
 
-def _answering_token(tokens: list[str], letters: tuple[str, ...], answer: Answer, prompt: Prompt) -> int | None:
-    # A server may list its end-of-turn token, which is not part of the text.
-    if len(tokens) > 1 and tokens[-1].startswith("<") and tokens[-1].endswith(">"):
-        tokens = tokens[:-1]
-    found = find_choice("".join(tokens), letters, prompt.options)
-    if found is None or prompt.options[found.position].key != answer.key:
-        return None
-    end = 0
+def _same_word(label: str, word: str) -> bool:
+    return not label.isupper() and len(word) > 1 and label.casefold() == word.casefold()
+
+
+def _token_at(tokens: list[str], text: str, offset: int) -> int:
+    """Counted from the end where that fits, since the tokens may begin with thinking that the text leaves out."""
+    text, last = text.translate(_SPACES), len(tokens)
+    while (
+        last > 1
+        and _CONTROL.fullmatch(tokens[last - 1])
+        and not text.rstrip().endswith(tokens[last - 1].strip() or "\0")
+    ):
+        last -= 1
+    joined, head, tail = "".join(tokens[:last]), text[: offset + 1].lstrip(), text[offset:].rstrip()
+    if joined.rstrip().endswith(tail):
+        place = len(joined.rstrip()) - len(tail)
+    elif joined.lstrip().startswith(head):
+        place = len(joined) - len(joined.lstrip()) + len(head) - 1
+    else:
+        raise NoProbabilities("the server's tokens do not spell its reply")
     for at, token in enumerate(tokens):
-        end += len(token)
-        if end > found.offset:
-            return at if token.strip(_AROUND_LETTER) == letters[found.position] else None
-    return None
+        place -= len(token)
+        if place < 0:
+            return at
+    raise AssertionError

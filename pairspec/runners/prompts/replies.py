@@ -7,27 +7,37 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from pairspec.items.item import Option
+from pairspec.runners.prompts import languages
+from pairspec.runners.prompts.markup import LONGEST_READ, final_text, plain_text
 
-# The answer stands at one end of a reply; a longer one is read from its end.
-LONGEST_READ = 20_000
 _LONGEST_SENTENCE = 300
 
 _pattern = partial(re.compile, flags=re.IGNORECASE)
 DECORATION = " \t\r*_`$\"'“”‘’()[]{}<>#"
-_OPENING = _pattern(rf"(?:[{re.escape(DECORATION)}\n]|\\boxed|\\text\w*|\\math\w*|\\[(\[]|(?:option|letter)\b:?)*+")
-_CLOSING = _pattern(rf"(?:[{re.escape(DECORATION)}]|\\[)\]]|/answer)*+")
-_THINK_TAG = _pattern(r"[<\[](/?)(?:think|thinking|reasoning)[>\]]")
+_OPENING = _pattern(rf"(?:[{re.escape(DECORATION)}\n]|\\boxed|\\[(\[]|(?:(?:option|letter)\b|{languages.OPTION}):?)*+")
+_CLOSING = _pattern(rf"(?:[{re.escape(DECORATION)}]|\\[)\]]|(?<=<)/\w+)*+")
 _ANSWER = r"\b(?:answer|(?:final|correct|best|right|my) (?:choice|option))[*_\"' ]{0,4}"
-_HEADING = _pattern(rf"{_ANSWER}(?:[:=]|- )|\b(?:choice|decision)\W{{0,3}}:|<answer>|\\boxed")
+_HEADING = _pattern(
+    rf"(?<!wrong )(?<!incorrect )(?:{_ANSWER}(?:[:=]|- )|\b(?:choice|decision)\W{{0,3}}:)"
+    rf"|<answer>|\\boxed|\\fbox|{languages.HEADING}"
+)
+_BOXED_NUMBER = re.compile(r"\\[a-z]+\s*\{(?:[^\w\n]|\d|\\[a-z]+){0,80}\d[^\w\n]*(?:\n|$)")
+_ONE_OF_TWO = re.compile(r"\}[^\w\n]*(?:or|and)[^\w\n]*\Z")
+_FIELDS = "label|category|class|classification|route|intent|sentiment|verdict|result|output|action|prediction"
+_FIELD = _pattern(rf"(?m)^[*_# ]{{0,6}}(?:{_FIELDS})[*_ ]{{0,3}}:|<(?:{_FIELDS})>")
 _PROSE = _pattern(
     rf"{_ANSWER}(?:is|would be|should be|must be)\b[*_ ]{{0,3}}:?"
     r"|\bI(?: would| will|'d|'ll)? (?:choose|select|pick|go with)\b:?"
+    rf"|{languages.PROSE}"
 )
 _HEDGE = _pattern(r"\b(?:if|unless|had|otherwise|wrong|incorrect|tempting|obvious|might|doubt|say|think|not)\b|n['’]t")
 _SUPPOSITION = _pattern(r"\W*(?:if|unless|had|were)\b")
 _JSON_FIELDS = ("final_answer", "answer", "label", "letter", "choice", "option", "key")
 _JSON_OBJECT = re.compile(r"\s*+(?:```(?:json)?\s*+)?(\{.*\})\s*+(?:```\s*+)?", re.DOTALL)
-_ENDS_CLAUSE = re.compile(r"$|[\n.,;:!=|—–]|- |(?:because|since|as)\b|is (?:the )?(?:correct|right|best)\b")
+_ENDS_CLAUSE = re.compile(
+    rf"$|[\n.,;:!=|—–]|- |(?:because|since|as)\b|is (?:the )?(?:correct|right|best)\b|{languages.ENDS_CLAUSE}"
+)
+_LETTER = rf"[^\W_{languages.UNSPACED}]"
 _ALTERNATIVE = _pattern(r"[,;/&|]? ?(?:(?:or|and|vs)\b\.?)?(?: (?:maybe|possibly|perhaps))?")
 _DOUBT = _pattern(r"\W{0,4}(?:is (?:wrong|incorrect|not)\b|(?:wrong|incorrect)\W*+$|\?)")
 _RULED_OUT = _pattern(r"(?:\bnot|than|instead of|unlike)\W+(?:option\W+)?$")
@@ -35,6 +45,7 @@ _CONCLUDED = _pattern(r"\b(?:so|therefore|thus|hence|or)\W+$")
 _RETRACTION = _pattern(
     r"\b(?:wait[,.!]|but wait|actually|correction|on (?:second thought|reflection)|scratch that|i meant?|"
     r"sorry|oops|hmm|no[,.]|or maybe|or perhaps|should be|make that|changed? my)"
+    rf"|{languages.RETRACTION}"
 )
 
 
@@ -45,32 +56,18 @@ class Choice(NamedTuple):
     """Where the text says it."""
 
 
-def find_choice(text: str, labels: tuple[str, ...], options: tuple[Option, ...]) -> Choice | None:
-    if text in labels:
+def find_choice(
+    text: str, labels: tuple[str, ...], options: tuple[Option, ...], aliases: tuple[tuple[str, str], ...] = ()
+) -> Choice | None:
+    """`labels` are the letters that the model was shown, and `aliases` the user's own names, each with its key."""
+    if text in labels and not aliases:
         return Choice(labels.index(text), 0)
-    text = _without_thinking(text).rstrip()
+    text = final_text(text).rstrip()
     start = len(text) - len(text.lstrip())
     if len(text) - start > LONGEST_READ and (start := text.find("\n", len(text) - LONGEST_READ)) < 0:
         return None
-    found = _reader(labels, options).read(text[start:])
+    found = _reader(labels, options, aliases).read(text[start:])
     return found and Choice(found.position, start + found.offset)
-
-
-def _without_thinking(text: str) -> str:
-    """Thinking is blanked, so that offsets hold. A server may drop its opening tag, and a reply its closing one."""
-    kept: list[tuple[int, int]] = []
-    opened, at = False, 0
-    for tag in _THINK_TAG.finditer(text):
-        if not opened and tag[1]:
-            kept.clear()
-        elif not opened:
-            kept.append((at, tag.start()))
-        opened, at = not tag[1], tag.end()
-    pieces, at_end = [], 0
-    for start, end in kept if opened else [*kept, (at, len(text))]:
-        pieces += ["\n" * (start - at_end), text[start:end]]
-        at_end = end
-    return "".join(pieces)
 
 
 def _skip(pattern: re.Pattern[str], text: str, at: int) -> int:
@@ -83,21 +80,33 @@ def _sentence_before(text: str, at: int) -> str:
 
 
 class _Reader:
-    def __init__(self, labels: Sequence[str], options: Sequence[Option]) -> None:
+    def __init__(self, labels: Sequence[str], options: Sequence[Option], aliases: Sequence[tuple[str, str]]) -> None:
         self.keys = [option.key for option in options]
         self.labels = {label: position for position, label in enumerate(labels)}
         self.names: dict[str, set[int]] = {}
         for position, (key, description) in enumerate(options):
-            for name in filter(None, (key, key.replace("_", " "), description.rstrip("."))):
+            for name in filter(None, (*_spellings(key), plain_text(description).rstrip("."))):
                 self.names.setdefault(name.lower(), set()).add(position)
-        names = "|".join(map(re.escape, sorted([*labels, *self.names], key=len, reverse=True)))
-        self.mention = _pattern(rf"(?<![^\W_])(?:{names})(?![^\W_]|['’.\-_][^\W_])")
+        self.yes_or_no = self.names.keys() & {"yes", "no"}
+        for alias, key in aliases:
+            if len(alias) == 1 and alias.isupper():
+                self.labels[alias] = self.keys.index(key)
+            else:
+                self.names |= {name.lower(): {self.keys.index(key)} for name in _spellings(alias) if name}
+        names = "|".join(map(re.escape, sorted([*self.labels, *self.names], key=len, reverse=True)))
+        self.mention = _pattern(rf"(?<!{_LETTER})(?:{names})(?!{_LETTER}|['’.\-_]{_LETTER})")
 
     def read(self, text: str) -> Choice | None:
         if fields := _json_fields(text):
             return self._from_json(text, fields)
-        if headings := list(_HEADING.finditer(text)):
-            return self._unless_contradicted(text, self._stated_at(text, headings[-1].end()))
+        text = plain_text(text)
+        for heading in reversed(list(_HEADING.finditer(text))):
+            stated = self._stated_at(text, heading.end())
+            if _ONE_OF_TWO.search(text, max(heading.start() - 20, 0), heading.start()):
+                return None
+            # A sum in a box is working, not a change of answer.
+            if stated or not _BOXED_NUMBER.match(text, heading.start()):
+                return self._unless_contradicted(text, stated)
         lines = list(re.finditer(r"(?m)^[^\w\n]*+\w.*", text))
         leading = [self._leading(text, line) for line in lines]
         said = [
@@ -105,6 +114,7 @@ class _Reader:
             for cue in _PROSE.finditer(text)
             if not _HEDGE.search(_sentence_before(text, cue.start()).rpartition(", so ")[2])
         ]
+        said += filter(None, (self._stated_at(text, field.end()) for field in _FIELD.finditer(text)))
         # Lines that each begin with another letter are a list of the options.
         alone = len({found.position for found in leading if found}) == 1
         if alone and leading[-1] and self._is_bare(lines[-1][0]):
@@ -119,12 +129,15 @@ class _Reader:
         """The answer that a line opens with. A key is also a word, as in "Wait, ...", so it must stand alone."""
         found = self._stated_at(text, line.start())
         word = self.mention.match(text, found.offset) if found else None
-        is_plain = word and (word[0].upper() in self.labels or word[0].lower() in ("yes", "no"))
+        # No sentence opens with a name like PAY_BACK by chance.
+        is_plain = word and (word[0].upper() in self.labels or word[0].lower() in self.yes_or_no or "_" in word[0])
         return found if is_plain or self._is_bare(line[0]) else None
 
     def _from_json(self, text: str, fields: list[tuple[str, str]]) -> Choice | None:
         found = [
-            Choice(self.keys.index(value), 0) if name == "key" and value in self.keys else self._stated_at(value, 0)
+            Choice(self.keys.index(value), 0)
+            if name == "key" and value in self.keys
+            else self._stated_at(plain_text(value), 0)
             for name, value in fields
         ]
         if not found[0] or {each and each.position for each in found} != {found[0].position}:
@@ -187,6 +200,11 @@ class _Reader:
             if put_forward and not set_aside and _ends_clause(text, found.end()):
                 return None
         return choice
+
+
+def _spellings(name: str) -> tuple[str, ...]:
+    name = plain_text(name)
+    return name, name.replace("_", " "), name.replace("_", "\\_")
 
 
 def _ends_clause(text: str, at: int) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from hashlib import sha256
 from typing import Any
 
@@ -10,6 +10,7 @@ from pairspec.core.config import Config, VariantSettings
 from pairspec.core.errors import PairsError
 from pairspec.core.text import suggest
 from pairspec.items.item import Item, Option, QuestionType, State
+from pairspec.items.option_order import refers_to_others
 
 # The wording of `careful` and `generic_question` is the public benchmark's, so that results can be compared.
 BUILT_IN: dict[str, dict[str, Any]] = {
@@ -29,9 +30,23 @@ ALL = ("default", "careful", "keys_only", "reversed", "generic_question")
 WITHHELD = "(withheld)"
 
 
+@dataclass(frozen=True)
+class Reading:
+    """The user's `answer`, `probs` and `labels`: how a reply is read."""
+
+    answer: str = ""
+    probs: str = ""
+    labels: tuple[tuple[str, str], ...] = ()
+
+    @cached_property
+    def as_options(self) -> tuple[Option, ...]:
+        """The model's own labels, to match a reply against."""
+        return tuple(Option(label) for label, _ in self.labels)
+
+
 @dataclass(slots=True)
 class Prompt:
-    """All that a model may see. With no options it is a request for free text."""
+    """All that a model may see, and how its reply is read. With no options it is a request for free text."""
 
     state: State
     question: str = ""
@@ -42,6 +57,11 @@ class Prompt:
     keys_only: bool = False
     examples: Sequence[tuple["Prompt", str]] = ()
     """Worked examples, each with its right key."""
+    messages: list[Any] | None = None
+    """The user's own, as templates."""
+    reading: Reading = Reading()
+    tag: str | None = None
+    """What a yes-or-no item asks a tagger about."""
 
     @property
     def keys(self) -> list[str]:
@@ -58,6 +78,18 @@ class Prompt:
         return [example.state for example, gold in self.examples if gold == key]
 
 
+def tag_of(item: Item) -> str | None:
+    tag = item.extra.get("label") if item.type == "noul" else None
+    return None if tag is None else str(tag)
+
+
+def _withheld(state: Any, name: str = "") -> Any:
+    """With the fields and turns that a template may name."""
+    if isinstance(state, dict):
+        return {name: _withheld(value, name) for name, value in state.items()}
+    return list(map(_withheld, state)) if isinstance(state, list) else state if name == "role" else WITHHELD
+
+
 def meaning(option: Option) -> str:
     """The description, or else the key as words."""
     return option.description or option.key.replace("_", " ")
@@ -72,12 +104,16 @@ class Variant:
     system: str | None = None
     """The model's own system prompt, which a variant's replaces."""
     examples: Sequence[Item] = ()
+    messages: list[Any] | None = None
+    """The variant's own, or else the model's."""
+    reading: Reading = field(default_factory=Reading)
+    is_templated: bool = False
     _fitting: dict[Any, list[tuple[Prompt, str]]] = field(default_factory=dict)
 
     def prompt(self, item: Item) -> Prompt:
         prompt = self._shown(item)
         if self.settings.withhold_input:
-            prompt.state = WITHHELD
+            prompt.state = _withheld(item.state) if self.is_templated else WITHHELD
         if self.examples:
             prompt.examples = self._examples_for(item)
         return prompt
@@ -88,14 +124,16 @@ class Variant:
             options = tuple(Option(key) for key, _ in options)
         elif variant.descriptions:
             options = tuple(Option(key, variant.descriptions.get(key, text)) for key, text in options)
-        if variant.order == "reversed":
+        order = "given" if variant.order == "given" or refers_to_others(item.options) else variant.order
+        if order == "reversed":
             options = options[::-1]
-        elif variant.order == "rotated" and item.type != "score":
+        elif order == "rotated" and item.type != "score":
             step = _rotation(item.question, item.options)
             options = options[step:] + options[:step]
         question = variant.question.replace("{question}", item.question) if variant.question else item.question
         system = variant.system or self.system
-        return Prompt(item.state, question, options, item.type, system, variant.advice, variant.keys_only)
+        own = (), self.messages, self.reading, tag_of(item)
+        return Prompt(item.state, question, options, item.type, system, variant.advice, variant.keys_only, *own)
 
     def _examples_for(self, item: Item) -> list[tuple[Prompt, str]]:
         asked = (item.question, item.type, frozenset(item.keys))

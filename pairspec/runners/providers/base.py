@@ -2,10 +2,13 @@
 
 import json
 import math
+import secrets
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
+
+import orjson
 
 from pairspec.core.config import ModelSettings
 from pairspec.core.jsonfile import Json
@@ -16,6 +19,11 @@ from pairspec.runners.prompts.variants import Prompt
 
 UNDECLARED = "undeclared:"
 """Starts the version of a model whose stored answers are never reused. The rest differs in every command."""
+
+
+def undeclared_version() -> str:
+    """Nothing can tell whether a program still answers as it did, so its answers hold for one command."""
+    return UNDECLARED + secrets.token_hex(8)
 
 
 @dataclass(frozen=True)
@@ -45,6 +53,14 @@ class Usage(NamedTuple):
     cache_write: float = 0
 
 
+class Amendment(NamedTuple):
+    """A change to a request that a server has refused. The cache key stays that of the request as it was."""
+
+    apply: Callable[[Json], Json]
+    note: str
+    """Follows the model's name."""
+
+
 class MalformedReply(Exception):
     """The reply breaks its wire format. It is asked for again, and never stored as an answer."""
 
@@ -61,6 +77,9 @@ class Provider(ABC):
     max_levels: ClassVar[int] = MAX_OPTIONS
     max_input_tokens: ClassVar[int | None] = None
     baseline: ClassVar[bool] = False
+    takes_messages: ClassVar[bool] = False
+    reads_results: ClassVar[bool] = False
+    """Whether it is a classifier with labels of its own."""
     concurrency = 1
 
     def __init__(self, model: Model) -> None:
@@ -74,6 +93,14 @@ class Provider(ABC):
     @property
     def sees_prompt(self) -> bool:
         return True
+
+    def template(self, prompt: Prompt) -> Any:
+        """What the request is made from, if the user wrote that."""
+        return prompt.messages
+
+    def shared_input(self, prompt: Prompt) -> Hashable:
+        """The same for the questions that one reply answers, as a tagger's does. None for one that is asked alone."""
+        return orjson.dumps(self.request(prompt)) if prompt.tag and self.template(prompt) else None
 
     @abstractmethod
     def request(self, prompt: Prompt) -> Json:
@@ -92,6 +119,8 @@ class Service(Provider):
     path: ClassVar[str]
     price_list: ClassVar[str]
     """The provider's id in genai-prices."""
+    priced_on_any_host: ClassVar[bool] = True
+    """Whether another host is a gateway to the vendor, and not the user's own server."""
     headers: ClassVar[Mapping[str, str]] = {}
     timeout: ClassVar[float] = 10
     max_questions: ClassVar[int] = 1
@@ -102,12 +131,16 @@ class Service(Provider):
 
     @property
     def url(self) -> str:
-        base = self.model.base_url
-        return (base.removesuffix("/v1") if self.path.startswith("/v1/") else base) + self.path
+        base, mark, query = self.model.base_url.partition("?")
+        return (base.removesuffix("/v1") if self.path.startswith("/v1/") else base) + self.path + mark + query
 
     @property
     def max_output_tokens(self) -> int:
         return 0
+
+    @property
+    def output_is_bounded(self) -> bool:
+        return True
 
     def request(self, prompt: Prompt) -> Json:
         return self.request_for([prompt])
@@ -119,6 +152,22 @@ class Service(Provider):
 
     @abstractmethod
     def body(self, prompts: Sequence[Prompt]) -> Json: ...
+
+    def sent(self, prompts: Sequence[Prompt]) -> Json:
+        """The `url` and `body` that go out. With no body it is a GET."""
+        return {"url": self.url, "body": self.request_for(prompts)}
+
+    def amendment(self, body: Json, error: str) -> Amendment | None:
+        """What to try after the server has refused this body with this error."""
+        return None
+
+    def is_answer(self, status: int, reply: Any, prompt: Prompt) -> bool:
+        """Whether the reply is one to read and store, and not an error."""
+        return status == 200 and not (isinstance(reply, dict) and (reply.get("error") or reply.get("detail")))
+
+    def served(self, reply: Any) -> str | None:
+        name = reply.get("model") if isinstance(reply, dict) else None
+        return name if isinstance(name, str) and name else None
 
     def usage(self, reply: Json) -> Usage:
         return Usage(reply["usage"]["input_tokens"], reply["usage"].get("output_tokens") or 0)

@@ -1,14 +1,15 @@
 """TypeSafe System One, and any server that speaks it."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
 from pairspec.core.jsonfile import Json
 from pairspec.items.answers import Answer
-from pairspec.items.item import Option
+from pairspec.items.item import Option, state_text
 from pairspec.runners.prompts.variants import Prompt, meaning
-from pairspec.runners.providers.base import Service, chosen, likeliest, yes_or_no
+from pairspec.runners.providers.base import Amendment, Service, chosen, likeliest, yes_or_no
 
 
 class SystemOne(Service):
@@ -26,8 +27,30 @@ class SystemOne(Service):
         questions = {f"q{number}": _question(prompt) for number, prompt in enumerate(prompts)}
         return {"model": self.model.id, "state": prompts[0].state, "questions": questions}
 
+    def amendment(self, body: Json, error: str) -> Amendment | None:
+        if re.search(r"string|criteri|description", error, re.IGNORECASE) and _with_text_criteria(body) != body:
+            return Amendment(_with_text_criteria, "takes only text as descriptions, so examples follow the question")
+        return None
+
     def read(self, reply: Json, prompt: Prompt, position: int = 0) -> Answer:
         return _answer(reply["answers"][f"q{position}"], prompt)
+
+
+def _with_text_criteria(body: Json) -> Json:
+    """Worked examples in the form that Ollama takes."""
+    questions = {}
+    for name, question in body["questions"].items():
+        criteria = question.get("criteria") or {}
+        given = criteria if isinstance(criteria, dict) else dict(enumerate(criteria))
+        shown = {key: each for key, each in given.items() if isinstance(each, dict)}
+        lines = [f"Example: {state_text(state)}\nAnswer: {key}" for key in shown for state in shown[key]["examples"]]
+        texts = given | {key: each["what"] for key, each in shown.items()}
+        changes = {
+            "instructions": "\n".join([question["instructions"], *lines]),
+            "criteria": texts if isinstance(criteria, dict) else list(texts.values()),
+        }
+        questions[name] = question | changes if shown else question
+    return body | {"questions": questions}
 
 
 def _criterion(option: Option, prompt: Prompt) -> Any:

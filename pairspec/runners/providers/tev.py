@@ -12,6 +12,7 @@ class Tev(Chat):
     default_base_url = "https://api.together.ai"
     path = "/v1/chat/completions"
     price_list = "together"
+    priced_on_any_host = True
     timeout = 10
     max_options = 24
     max_input_tokens = 32_768
@@ -20,11 +21,12 @@ class Tev(Chat):
     numbers_levels = True
 
     def decoding(self, prompt: Prompt) -> Json:
+        letters = {"type": "regex", "pattern": f"({'|'.join(labels(len(prompt.options)))})"}
         return {
             "temperature": 0,
             "max_tokens": self.max_output_tokens,
             "logprobs": True,
             "top_logprobs": 5,
-            "response_format": {"type": "regex", "pattern": f"({'|'.join(labels(len(prompt.options)))})"},
+            **({} if prompt.messages else {"response_format": letters}),
             "chat_template_kwargs": {"enable_thinking": False},
         }

@@ -1,4 +1,4 @@
-"""An open-weight model in this process: a causal language model, or an NLI model used zero-shot."""
+"""An open-weight model in this process: a causal language model, an NLI model used zero-shot, or a classifier."""
 
 from collections.abc import Sequence
 from hashlib import sha256
@@ -6,18 +6,23 @@ from pathlib import Path
 
 from pairspec.core.errors import PairsError
 from pairspec.core.jsonfile import Json
+from pairspec.core.text import count, to_json
+from pairspec.items.answers import Answer
 from pairspec.items.item import Option
 from pairspec.runners.prompts.chat import system_prompt
+from pairspec.runners.prompts.messages import own_turns
 from pairspec.runners.prompts.variants import Prompt
 from pairspec.runners.providers.base import InProcess
+from pairspec.runners.providers.results import read_result
+from pairspec.runners.providers.written import is_one_label, read_written
 
 _MODEL_FILES = {".bin", ".jinja", ".json", ".model", ".safetensors", ".txt"}
+_MAX_TOKENS = 256
 
 
 class Local(InProcess):
     id_hint = "REPO_OR_FOLDER"
-    # Enough to sort by length and share prefixes, and few enough that Ctrl-C is not kept waiting.
-    batch_size = 16
+    takes_messages = reads_results = True
 
     @classmethod
     def version_of(cls, model_id: str) -> str:
@@ -30,6 +35,8 @@ class Local(InProcess):
         return sha256(repr(stamps).encode()).hexdigest()[:16]
 
     def request(self, prompt: Prompt) -> Json:
+        if prompt.messages:
+            return {"messages": own_turns(prompt), "max_tokens": self.model.settings.max_tokens or _MAX_TOKENS}
         # The whole prompt, since what the model is shown depends on its kind and its tokenizer.
         examples = [[_shown(example), gold] for example, gold in prompt.examples]
         return _shown(prompt) | {"system": system_prompt(prompt), "examples": examples}
@@ -44,10 +51,23 @@ class Local(InProcess):
             ) from None
         self._scorer, revision = load(self.model.id)
         self._served = f"{self.model.id}@{(revision or self.model.version)[:7]}"
+        self.batch_size = self._scorer.batch_size
 
     def answer(self, requests: Sequence[Json]) -> list[Json]:
-        replies = self._scorer.replies([_prompt(request) for request in requests])
+        scored = iter(self._scorer.replies([_prompt(request) for request in requests if "messages" not in request]))
+        own = {to_json(request): request for request in requests if "messages" in request}
+        written = {text: self._scorer.write(**request) for text, request in own.items()}
+        replies = [written[to_json(request)] if "messages" in request else next(scored) for request in requests]
         return [reply | {"model": self._served} for reply in replies]
+
+    def read(self, reply: Json, prompt: Prompt, position: int = 0) -> Answer:
+        if "output" in reply:
+            return read_result(reply["output"], prompt)
+        if "text" not in reply:
+            return super().read(reply, prompt)
+        if reply["cut_at"] and not is_one_label(reply["text"], prompt):
+            return Answer("truncated", detail=f"ran out of its {count(reply['cut_at'], 'token')}")
+        return read_written(reply["text"], prompt).answer
 
 
 def _shown(prompt: Prompt) -> Json:

@@ -2,22 +2,22 @@
 
 import asyncio
 import inspect
-import json
 import pkgutil
-import secrets
 import sys
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence, Set
 from copy import deepcopy
+from enum import Enum
 from pathlib import Path
 from typing import Any
 
 from pairspec.core.errors import PairsError
 from pairspec.core.jsonfile import Json
 from pairspec.core.secrets import Redactor
+from pairspec.core.text import to_json
 from pairspec.items.answers import Answer
-from pairspec.items.keys import match_key
 from pairspec.runners.prompts.variants import Prompt
-from pairspec.runners.providers.base import UNDECLARED, InProcess, MalformedReply, Model, chosen, likeliest, yes_or_no
+from pairspec.runners.providers.base import InProcess, Model
+from pairspec.runners.providers.results import read_document, read_result
 
 Classifier = Callable[..., Any]
 PARAMETERS = ("state", "question", "options", "type", "examples")
@@ -26,6 +26,7 @@ PARAMETERS = ("state", "question", "options", "type", "examples")
 class Function(InProcess):
     id_hint = "module:function"
     free = False
+    reads_results = True
 
     def __init__(self, model: Model, function: Classifier | None = None) -> None:
         """Without the function, it can build requests and read stored replies, but not answer."""
@@ -36,52 +37,37 @@ class Function(InProcess):
         if inspect.iscoroutinefunction(function) or inspect.iscoroutinefunction(type(function).__call__):
             self.concurrency = 16
 
-    @classmethod
-    def version_of(cls, model_id: str) -> str:
-        """Nothing can tell whether a program still answers as it did, so its answers hold for one command."""
-        return UNDECLARED + secrets.token_hex(8)
-
     @property
     def sees_prompt(self) -> bool:
         return "question" in self._positional + self._named
 
+    def shared_input(self, prompt: Prompt) -> Hashable:
+        if not prompt.tag:
+            return None
+        request = self.request(prompt)
+        return to_json([request[name] for name in self._positional + self._named])
+
     def answer(self, requests: Sequence[Json]) -> list[Json] | Awaitable[list[Json]]:
-        (request,) = deepcopy(requests)
+        """Several requests come together only where the function would be given the same for each."""
+        request = deepcopy(requests[0])
         assert self.function is not None
         result = self.function(*map(request.get, self._positional), **{name: request[name] for name in self._named})
-        return _awaited(result) if inspect.isawaitable(result) else [{"result": _plain(result)}]
+        if inspect.isawaitable(result):
+            return _awaited(result, len(requests))
+        return [{"result": as_json(result)}] * len(requests)
 
     def read(self, reply: Json, prompt: Prompt, position: int = 0) -> Answer:
-        result = reply["result"]
-        try:
-            if prompt.type == "noul" and isinstance(result, float):
-                return yes_or_no(result)
-            if isinstance(result, dict):
-                weights = {_key(label, prompt): weight for label, weight in result.items()}
-                if len(weights) == 1:
-                    return _lone_probability(prompt, *weights.popitem())
-                answer = likeliest(prompt, weights)
-                return yes_or_no(answer.probs.get("yes", 0)) if prompt.type == "noul" and answer.probs else answer
-        except (MalformedReply, TypeError):
-            return Answer("unreadable", detail=f"{result!r} gives no probabilities of the options")
-        return chosen(prompt, None if result is None else _key(result, prompt))
+        """`output` is a pipeline's, `scores` an estimator's."""
+        if "output" in reply:
+            return read_result(reply["output"], prompt)
+        if "scores" in reply:
+            return read_result(reply["result"], prompt, reply["scores"])
+        return read_document(reply["result"], prompt, weights=True)
 
 
-def _lone_probability(prompt: Prompt, key: str, probability: float) -> Answer:
-    if prompt.type == "noul" and key in prompt.keys:
-        return yes_or_no(probability if key == "yes" else 1 - probability)
-    # It says nothing of the others, and rescaled alone it would always be 1.
-    return chosen(prompt, key) if probability > 0 else Answer("unreadable", detail=f"only {key}, at {probability}")
-
-
-def _key(label: Any, prompt: Prompt) -> str:
-    text = label if isinstance(label, str) else json.dumps(label)
-    return match_key(text, prompt.options, prompt.type) or text
-
-
-async def _awaited(result: Awaitable[Any]) -> list[Json]:
+async def _awaited(result: Awaitable[Any], copies: int) -> list[Json]:
     try:
-        return [{"result": _plain(await result)}]
+        return [{"result": as_json(await result)}] * copies
     except (SystemExit, asyncio.CancelledError) as error:
         # Unless it is we who cancel, neither may end the run or pass for a call never made.
         if (task := asyncio.current_task()) and task.cancelling():
@@ -89,12 +75,15 @@ async def _awaited(result: Awaitable[Any]) -> list[Json]:
         raise RuntimeError(repr(error)) from None
 
 
-def _plain(result: Any) -> Any:
+def as_json(result: Any) -> Any:
     """The result as JSON, whatever array or enum types it came in."""
     if isinstance(result, Mapping):
-        return {str(_plain(key)): _plain(value) for key, value in result.items()}
+        return {str(as_json(key)): as_json(value) for key, value in result.items()}
+    if isinstance(result, list | tuple | Set) and not isinstance(result, Enum):
+        entries = list(map(as_json, result))
+        return sorted(entries, key=str) if isinstance(result, Set) else entries
     if hasattr(result, "tolist"):
-        return _plain(result.tolist())
+        return as_json(result.tolist())
     result = getattr(result, "value", result)
     is_json = result is None or isinstance(result, float) or (isinstance(result, int) and abs(result) < 2**53)
     return result if is_json else str(result).encode(errors="replace").decode()
@@ -116,8 +105,11 @@ def find_function(target: str) -> Classifier:
             f"python:{target} cannot be loaded: {type(error).__name__}: {Redactor().exception(error)}. "
             "Check the name, and that the module imports from this folder."
         ) from None
-    if not callable(function):
-        raise PairsError(f"python:{target} is not a function. Name one that takes the input and returns a key.")
+    if not (callable(function) or hasattr(function, "predict")):
+        raise PairsError(
+            f"python:{target} is not a function. Name one that takes the input and returns a key, "
+            "a scikit-learn estimator or a transformers pipeline."
+        )
     return function
 
 

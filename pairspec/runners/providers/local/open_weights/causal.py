@@ -7,11 +7,13 @@ from operator import eq
 from typing import Any, NamedTuple
 
 import torch
+from jinja2 import TemplateError
 from transformers import DynamicCache, DynamicLayer
 
+from pairspec.core.jsonfile import Json
 from pairspec.runners.prompts.variants import Prompt
 from pairspec.runners.providers.local.open_weights.chat import Chat
-from pairspec.runners.providers.local.open_weights.scorer import Scorer
+from pairspec.runners.providers.local.open_weights.scorer import Scorer, Unanswerable
 
 
 class Prompted(NamedTuple):
@@ -36,6 +38,30 @@ class Causal(Scorer[Prompted]):
         tokens = self._chat.prompt(prompt)
         self.check_length(len(tokens))
         return Prompted(tokens, self._chat.answers(prompt))
+
+    def write(self, messages: list[Json], max_tokens: int) -> Json:
+        try:
+            tokens = self._chat.tokens(messages)
+            self.check_length(len(tokens) + 1)
+        except (Unanswerable, TemplateError) as error:
+            return {"error": str(error)}
+        inputs, room = self.padded([tokens]), min(max_tokens, self.max_tokens - len(tokens))
+        ends = self.network.generation_config.eos_token_id
+        ends = [
+            end
+            for end in (*(ends if isinstance(ends, list) else [ends]), self.tokenizer.eos_token_id)
+            if end is not None
+        ]
+        written = self.network.generate(
+            inputs,
+            attention_mask=torch.ones_like(inputs),
+            do_sample=False,
+            max_new_tokens=room,
+            eos_token_id=ends or None,
+            pad_token_id=ends[0] if ends else 0,
+        )[0, len(tokens) :].tolist()
+        is_cut = written[-1] not in ends
+        return {"text": self.tokenizer.decode(written if is_cut else written[:-1]), "cut_at": room if is_cut else None}
 
     def score(self, encoded: Sequence[Prompted]) -> list[tuple[Any, float | None]]:
         run = self._one_after_another if self._shares_prefixes else self._side_by_side

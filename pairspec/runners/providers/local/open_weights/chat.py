@@ -31,12 +31,16 @@ class Chat:
         return [self._spellings[code] for code in self._codes(len(prompt.options))]
 
     def prompt(self, prompt: Prompt) -> list[int]:
-        system = system_prompt(prompt)
-        messages = [turn | {"content": self._as_text(turn["content"])} for turn in turns(prompt, self._codes)]
-        if self._takes_system:
-            messages.insert(0, {"role": "system", "content": system})
-        else:
-            messages[0]["content"] = f"{system}\n\n{messages[0]['content']}"
+        return self.tokens([{"role": "system", "content": system_prompt(prompt)}, *turns(prompt, self._codes)])
+
+    def tokens(self, messages: list[Json]) -> list[int]:
+        if not all(isinstance(turn.get("content"), str) for turn in messages):
+            raise Unanswerable("a message's `content` is not text. Serve the model for -m openai:MODEL.")
+        messages = [turn | {"content": self._as_text(turn["content"])} for turn in messages]
+        if not self._takes_system and messages[0]["role"] == "system":
+            system, *messages = messages
+            first = messages[0] if messages else {"role": "user", "content": ""}
+            messages[:1] = [first | {"content": f"{system['content']}\n\n{first['content']}"}]
         templated = bool(self._tokenizer.chat_template)
         text = self._templated(messages) if templated else _plain(messages)
         # A template writes its own opening token.

@@ -11,6 +11,7 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSequenceC
 from pairspec.core.errors import PairsError
 from pairspec.core.text import shorten
 from pairspec.runners.providers.local.open_weights.causal import Causal
+from pairspec.runners.providers.local.open_weights.classifier import Classifier
 from pairspec.runners.providers.local.open_weights.nli import ZeroShot, label_number
 from pairspec.runners.providers.local.open_weights.scorer import Scorer
 
@@ -58,22 +59,25 @@ def _scorer(source: str, revision: str | None) -> Scorer[Any]:
     config = AutoConfig.from_pretrained(source, **origin)
     architecture = (config.architectures or [config.model_type])[0]
     unsupported = PairsError(
-        f"{source} is a {architecture}. local: runs causal language models, and classifiers with an "
-        f"'entailment' label. {_OTHER_WAYS}"
+        f"{source} is a {architecture}. local: runs causal language models and sequence classifiers. {_OTHER_WAYS}"
     )
-    is_nli = architecture.endswith("ForSequenceClassification") and label_number(config, "entail") is not None
-    if not is_nli and (config.is_encoder_decoder or not architecture.endswith(_CAUSAL)):
+    classifies = architecture.endswith("ForSequenceClassification")
+    is_tagger = config.problem_type == "multi_label_classification"
+    if classifies and not is_tagger and (config.num_labels < 2 or config.problem_type == "regression"):
+        raise PairsError(f"{source} gives a number, not a label. {_OTHER_WAYS}")
+    if not classifies and (config.is_encoder_decoder or not architecture.endswith(_CAUSAL)):
         raise unsupported
     tokenizer = AutoTokenizer.from_pretrained(source, **origin)
     if not tokenizer.encode("A", add_special_tokens=False) or len(tokenizer) <= len(tokenizer.all_special_ids):
         raise PairsError(f"{source} has no tokenizer. Save it there with tokenizer.save_pretrained.")
     device = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
-    # Half precision is slow on most CPUs, and NLI models are small enough to do without it anywhere.
-    dtype = torch.float32 if is_nli or device == "cpu" else "auto"
-    loader = AutoModelForSequenceClassification if is_nli else AutoModelForCausalLM
+    # Half precision is slow on most CPUs, and classifiers are small enough to do without it anywhere.
+    dtype = torch.float32 if classifies or device == "cpu" else "auto"
+    loader = AutoModelForSequenceClassification if classifies else AutoModelForCausalLM
     network, loaded = loader.from_pretrained(source, dtype=dtype, output_loading_info=True, **origin)
     if missing := sorted(loaded["missing_keys"]):
         raise PairsError(f"{source} has no weights for {missing[0]}, so it would answer at random. Save it whole.")
-    if not is_nli and "logits_to_keep" not in inspect.signature(network.forward).parameters:
+    if not classifies and "logits_to_keep" not in inspect.signature(network.forward).parameters:
         raise PairsError(f"local: cannot score a {architecture}. {_OTHER_WAYS}")
-    return (ZeroShot if is_nli else Causal)(network.to(device).eval(), tokenizer)
+    kind = Causal if not classifies else Classifier if label_number(config, "entail") is None else ZeroShot
+    return kind(network.to(device).eval(), tokenizer)

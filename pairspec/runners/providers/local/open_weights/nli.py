@@ -9,7 +9,7 @@ import torch
 from pairspec.items.item import Option, state_text
 from pairspec.runners.prompts.variants import Prompt, meaning
 from pairspec.runners.providers.local.open_weights.deberta import skip_unused_work
-from pairspec.runners.providers.local.open_weights.scorer import Scorer, control_tokens
+from pairspec.runners.providers.local.open_weights.scorer import Row, Scorer
 
 # The model's own task, as data sets write it: these fields of the input, and these options.
 _SENTENCE_FIELDS = (("premise", "hypothesis"), ("sentence1", "sentence2"))
@@ -17,7 +17,7 @@ _RELATIONS = {"entailment", "neutral", "contradiction"}
 
 
 class Hypotheses(NamedTuple):
-    rows: list[dict[str, list[int]]]
+    rows: list[Row]
     """The premise with each hypothesis, tokenized."""
     labels: list[list[int]] | None
     """Where one hypothesis decides among all the options: the model's labels that stand for each."""
@@ -30,7 +30,6 @@ def label_number(config: Any, stem: str) -> int | None:
 class ZeroShot(Scorer[Hypotheses]):
     def __init__(self, network: Any, tokenizer: Any) -> None:
         super().__init__(network, tokenizer)
-        self._controls = control_tokens(tokenizer)
         config = network.config
         self._entails = label_number(config, "entail")
         others = [number for number in range(config.num_labels) if number != self._entails]
@@ -51,29 +50,13 @@ class ZeroShot(Scorer[Hypotheses]):
             relations = prompt.keys
         else:
             hypotheses = list(map(_hypothesis, prompt.options))
-        premise = self._as_text(premise)
-        rows = []
-        for hypothesis in hypotheses:
-            row = self.tokenizer(premise, self._as_text(hypothesis), truncation=False, verbose=False)
-            self.check_length(len(row["input_ids"]))
-            rows.append(row)
+        rows = [self.row(premise, hypothesis) for hypothesis in hypotheses]
         return Hypotheses(rows, [self._labels[relation] for relation in relations] if relations else None)
 
     def score(self, encoded: Sequence[Hypotheses]) -> list[tuple[Any, float | None]]:
-        rows = [row for each in encoded for row in each.rows]
-        logits = torch.empty(len(rows), self.network.config.num_labels)
-        fillers = {"input_ids": self.tokenizer.pad_token_id}
-        for group in self.by_length([len(row["input_ids"]) for row in rows]):
-            inputs = {
-                name: self.padded([rows[place][name] for place in group], fillers.get(name, 0)) for name in rows[0]
-            }
-            logits[group] = self.network(**inputs).logits.float().cpu()
+        logits = self.logits([row for each in encoded for row in each.rows])
         by_task = logits.split([len(each.rows) for each in encoded]) if encoded else []
         return [(self._of_options(own, each.labels), None) for each, own in zip(encoded, by_task, strict=True)]
-
-    def _as_text(self, text: str) -> str:
-        """A control token in an item would end the premise. A space inside it keeps it as text."""
-        return self._controls.sub(lambda token: f"{token[0][0]} {token[0][1:]}", text)
 
     def _of_options(self, logits: Any, labels: list[list[int]] | None) -> Any:
         if labels is None:

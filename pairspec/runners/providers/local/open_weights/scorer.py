@@ -1,4 +1,4 @@
-"""What the two kinds of model share: limits, batches of like length, and the form of a reply."""
+"""What the kinds of model share: limits, batches of like length, and the form of a reply."""
 
 import re
 from abc import ABC, abstractmethod
@@ -15,7 +15,11 @@ CPU_TOKENS, GPU_TOKENS = 768, 8192
 # A pass costs about as much as this share of its tokens, so more padding than that is worth another pass.
 WORTHWHILE_PADDING = 0.06
 
+NOT_A_NUMBER = "the model's output is not a number. Check its weights."
+
 Encoded = TypeVar("Encoded")
+Row = dict[str, list[int]]
+"""A text, or a pair of texts, as a sequence classifier reads it."""
 
 
 class Unanswerable(Exception):
@@ -23,12 +27,16 @@ class Unanswerable(Exception):
 
 
 class Scorer(ABC, Generic[Encoded]):
+    # Enough to sort by length and share prefixes, and few enough that Ctrl-C is not kept waiting.
+    batch_size = 16
+
     def __init__(self, network: Any, tokenizer: Any) -> None:
         self.network, self.tokenizer = network, tokenizer
         self.on_cpu = network.device.type == "cpu"
         self.pass_tokens = CPU_TOKENS if self.on_cpu else GPU_TOKENS
         positions = getattr(network.config.get_text_config(), "max_position_embeddings", None)
         self.max_tokens: int = min(filter(None, (positions, tokenizer.model_max_length)))
+        self._controls = control_tokens(tokenizer)
 
     @abstractmethod
     def encode(self, prompt: Prompt) -> Encoded:
@@ -48,8 +56,37 @@ class Scorer(ABC, Generic[Encoded]):
                 replies[place] = {"error": str(error)}
         with torch.inference_mode():
             for place, (logits, mass) in zip(encoded, self.score(list(encoded.values())), strict=True):
-                replies[place] = _reply(prompts[place], logits, mass)
+                replies[place] = self.reply(prompts[place], logits, mass)
         return [replies[place] for place in range(len(prompts))]
+
+    def reply(self, prompt: Prompt, logits: Any, mass: float | None) -> Json:
+        weights = logits.double().softmax(0)
+        if weights.isnan().any():
+            return {"error": NOT_A_NUMBER}
+        probs = dict(zip(prompt.keys, weights.tolist(), strict=True))
+        return {"key": max(probs, key=probs.__getitem__), "probs": probs, "mass": mass}
+
+    def write(self, messages: list[Json], max_tokens: int) -> Json:
+        """The reply to a user's own messages."""
+        return {"error": "it is no chat model. Remove its `messages`."}
+
+    def row(self, *texts: str) -> Row:
+        # A control token in an item would end the text. A space inside it keeps it as text.
+        texts = tuple(self._controls.sub(lambda token: f"{token[0][0]} {token[0][1:]}", text) for text in texts)
+        row: Row = self.tokenizer(*texts, truncation=False, verbose=False)
+        self.check_length(len(row["input_ids"]))
+        return row
+
+    def logits(self, rows: Sequence[Row]) -> Any:
+        """A sequence classifier's, for each row."""
+        logits = torch.empty(len(rows), self.network.config.num_labels)
+        fillers = {"input_ids": self.network.config.pad_token_id or self.tokenizer.pad_token_id or 0}
+        for group in self.by_length([len(row["input_ids"]) for row in rows]):
+            inputs = {
+                name: self.padded([rows[place][name] for place in group], fillers.get(name, 0)) for name in rows[0]
+            }
+            logits[group] = self.network(**inputs).logits.float().cpu()
+        return logits
 
     def check_length(self, tokens: int) -> None:
         if tokens > self.max_tokens:
@@ -83,11 +120,3 @@ def control_tokens(tokenizer: Any) -> re.Pattern[str]:
     """Finds text such as "[SEP]" or "<|im_end|>", which the tokenizer would take for structure."""
     controls = [token.content for token in tokenizer.added_tokens_decoder.values() if token.special]
     return re.compile("|".join(map(re.escape, controls)) or "(?!)")
-
-
-def _reply(prompt: Prompt, logits: Any, mass: float | None) -> Json:
-    weights = logits.double().softmax(0)
-    if weights.isnan().any():
-        return {"error": "the model's output is not a number. Check its weights."}
-    probs = dict(zip(prompt.keys, weights.tolist(), strict=True))
-    return {"key": max(probs, key=probs.__getitem__), "probs": probs, "mass": mass}
