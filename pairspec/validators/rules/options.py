@@ -1,15 +1,37 @@
 """Warnings on an item's options and size."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, wraps
 
-from pairspec.core.text import listing, shorten
+from pairspec.core.text import count, listing, shorten
 from pairspec.items.item import Item, Option
-from pairspec.validators.registry import Hit, rule
-from pairspec.validators.suite import Suite, refers_by_place
+from pairspec.validators.registry import Check, Hit, rule
+from pairspec.validators.suite import Suite, ignored_by, refers_by_place
+
+
+def _once(check: Callable[..., Iterable[Hit]]) -> Check:
+    """Items that share their options share a fault in them: it is reported once for each file, at the first."""
+    name = check.__name__.replace("_", "-")
+
+    @wraps(check)
+    def folded(suite: Suite, **thresholds: float) -> Iterator[Hit]:
+        ignoring = {half.id for case in suite.cases if name in ignored_by(case) for half in case}
+        alike: dict[tuple[str, str], list[Hit]] = {}
+        for hit in check(suite, **thresholds):
+            if hit.item.id in ignoring:  # It must not silence the others.
+                yield hit
+            else:
+                alike.setdefault((hit.item.file, hit.message), []).append(hit)
+        for first, *others in alike.values():
+            more = count(len(others), "more item" if first.item.pair_id is None else "more pair")
+            yield first._replace(message=f"{first.message} The same goes for {more} here.") if others else first
+
+    folded.__kwdefaults__ = check.__kwdefaults__
+    return folded
 
 
 @rule("pairs")
+@_once
 def empty_description(suite: Suite) -> Iterator[Hit]:
     """An option has no description.
 
@@ -21,6 +43,7 @@ def empty_description(suite: Suite) -> Iterator[Hit]:
 
 
 @rule("pairs")
+@_once
 def repeated_description(suite: Suite) -> Iterator[Hit]:
     """Two options of an item have the same description.
 
@@ -45,8 +68,7 @@ def _repeat(options: tuple[Option, ...]) -> str | None:
 def misplaced_option(suite: Suite) -> Iterator[Hit]:
     """An option such as "none of the above" is not the last.
 
-    It then covers only some of the others, and more than one answer may be defensible. `pairs generate` and the
-    `reversed` variant both move options.
+    It then covers only some of the others, and more than one answer may be defensible.
     """
     for item, *_ in suite.cases:
         if (option := refers_by_place(item.options)) and not refers_by_place(item.options[-1:]):
@@ -54,19 +76,23 @@ def misplaced_option(suite: Suite) -> Iterator[Hit]:
 
 
 @rule("pairs")
+@_once
 def option_count(suite: Suite, *, min_options: float = 2, max_options: float = 24) -> Iterator[Hit]:
     """An item has fewer than `min_options` options, or more than `max_options`.
 
-    With few, guessing scores well. With more than 24, some models cannot be asked. Yes-or-no items are exempt.
+    With few, guessing scores well. With more than 24, `tev` and some open decision models cannot be asked; for a
+    classifier that has that many labels, raise `max_options`. Yes-or-no items are exempt.
     """
     for item, *_ in suite.sound:
         if item.type != "noul" and len(item.options) < min_options:
             yield Hit(item, f"there are {len(item.options)} options, under {min_options:g}. Add plausible ones.")
         elif item.type != "noul" and len(item.options) > max_options:
-            yield Hit(item, f"there are {len(item.options)} options, over {max_options:g}. Split the question.")
+            remedy = "Some models cannot be asked. If yours can, raise this rule's `max_options`."
+            yield Hit(item, f"there are {len(item.options)} options, over {max_options:g}. {remedy}")
 
 
 @rule("pairs")
+@_once
 def model_limit(suite: Suite, *, bytes_per_token: float = 4) -> Iterator[Hit]:
     """An item has too many options, or is too long, for a model named in `pairs.yaml`.
 
