@@ -2,15 +2,21 @@
 
 import os
 import re
+from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 from pairspec.core.config import ModelSettings
 from pairspec.core.errors import PairsError
 from pairspec.core.secrets import Redactor, dotenv, names_a_secret
+from pairspec.core.text import to_json
 from pairspec.runners.prompts.templates import TemplateFault, names_in, render
 from pairspec.runners.providers.base import Service
 
-_KEY_PARAMETER = re.compile(r"(?i)(?:api|access|auth|subscription)?[-_]?(?:key|token|secret)|password|sig(?:nature)?")
+# "key" and "code" are ordinary names too, so under those only a long value counts.
+_KEY_FIELD = re.compile(
+    r'(?i)"(?:(?:api|access|auth|client|subscription)[-_]?(?:key|token|secret)|secret|password)": "[^"{]'
+    r'|"(?:key|token|code|sig|signature)": "[^"{\s]{16,}"'
+)
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 
 
@@ -47,9 +53,19 @@ def check_url(url: str) -> None:
         raise TemplateFault("only the query of `url` can be a template. Put the input after the ? or in `body`.")
     if not _is_address(address):
         raise TemplateFault("`url` is not a web address. Write it like https://ml.example.com/classify.")
-    has_key = any(_KEY_PARAMETER.fullmatch(name) for name, _ in parse_qsl(query)) or Redactor()(url) != url
-    if has_key or "@" in urlsplit(address).netloc:
+    if "@" in urlsplit(address).netloc or _holds_key([url, dict(parse_qsl(query))]):
         raise TemplateFault("`url` holds a password or a key, which would be stored. A key can go in `headers` alone.")
+
+
+def check_body(body: Any) -> None:
+    if _holds_key(body):
+        raise TemplateFault("`body` holds a password or a key, which would be stored. A key can go in `headers` alone.")
+
+
+def _holds_key(value: Any) -> bool:
+    """A known key anywhere, or any text under a key's name."""
+    text = to_json(value)
+    return Redactor()(text) != text or _KEY_FIELD.search(text) is not None
 
 
 def check_headers(settings: ModelSettings, needs_variable: bool) -> None:

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 from pairspec.core.config import Config, ModelSettings, PromptSettings
 from pairspec.core.errors import PairsError
 from pairspec.core.text import suggest
-from pairspec.runners.credentials import base_url, check_headers, check_url
+from pairspec.runners.credentials import base_url, check_body, check_headers, check_url
 from pairspec.runners.prompts.messages import load_messages
 from pairspec.runners.prompts.templates import TemplateFault, check_template, texts_in
 from pairspec.runners.providers.base import InProcess, Model, Provider, Service, undeclared_version
@@ -109,6 +109,7 @@ def _checked(name: str, kind: str, settings: ModelSettings, config: Config) -> M
         with _setting(config, *place, "url"):
             check_url(settings.url)
         with _setting(config, *place, "body"):
+            check_body(settings.body)
             check_template([settings.url, settings.body], "`url` or `body`")
         return settings
     if provider.takes_messages and settings.body.get("messages"):

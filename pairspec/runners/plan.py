@@ -121,7 +121,7 @@ class RunPlan:
         own = ModelSettings.model_construct(**shaping, price=current.price if current else None)
         provider = provider_class(stored["kind"])(Model(**stored | {"settings": own}))
         prompt, examples = VariantSettings.model_construct(**settings["prompt"]), map(to_item, settings["examples"])
-        reading = _current_reading(settings, provider, config)
+        reading = _current_reading(name, settings, provider, config)
         reading = reading or _reading(provider, PromptSettings.model_construct(**settings.get("reading", {})))
         return cls(name, provider, _variant(settings["variant"], prompt, provider, list(examples), reading), headers)
 
@@ -176,13 +176,16 @@ def _stored(reading: Reading) -> Json:
     return {name: value for name, value in values if value}
 
 
-def _current_reading(settings: Json, provider: Provider, config: Config) -> Reading | None:
-    """What pairs.yaml now says of reading a stored run's replies, if it still asks as that run did."""
+def _current_reading(run: str, settings: Json, provider: Provider, config: Config) -> Reading | None:
+    """What pairs.yaml now says of reading a stored run's replies, if it still describes that run."""
     model, name = provider.model, settings["variant"]
+    # An earlier run, or another version, may have meant something else by the same labels.
+    if model.name not in config.models or run != _run_name(provider, name):
+        return None
+    if (version := config.models[model.name].version) and not f"{model.version} ".startswith(f"{version} "):
+        return None
     # Worked examples are written with the labels, so there the reading shapes the request.
-    if model.name not in config.models or (
-        settings["examples"] and (model.kind == "http" or model.settings.messages or "messages" in settings["prompt"])
-    ):
+    if settings["examples"] and (model.kind == "http" or model.settings.messages or "messages" in settings["prompt"]):
         return None
     with suppress(PairsError):
         own, variant = config.models[model.name], with_messages(find_variant(name, config), config)
@@ -205,6 +208,10 @@ def _variant(
     return Variant(name, settings, system, examples, messages, reading, is_templated)
 
 
+def _run_name(provider: Provider, variant: str) -> str:
+    return provider.model.name if variant == "default" else f"{provider.model.name}@{variant}"
+
+
 def header_digest(provider: Provider) -> str:
     headers = provider.model.settings.headers
     return _digest(orjson.dumps(sorted(headers.items()))).hex() if headers else ""
@@ -214,12 +221,11 @@ def plan_run(provider: Provider, variant: str, config: Config, items: Sequence[I
     """Raises where the model or the variant cannot take the items."""
     settings, own = with_messages(find_variant(variant, config), config, "variants", variant), provider.model.settings
     examples = worked_examples(Path(settings.examples), items, is_dev) if settings.examples else []
-    name = provider.model.name if variant == "default" else f"{provider.model.name}@{variant}"
     _check_limits(provider, items)
     if settings.descriptions and not any(key in settings.descriptions for item in items for key in item.keys):
         raise PairsError(f"No item has any option that variant '{variant}' describes. Check its keys in pairs.yaml.")
     ready = _variant(variant, settings, provider, examples, _reading(provider, settings, own))
-    plan = RunPlan(name, provider, ready, header_digest(provider))
+    plan = RunPlan(_run_name(provider, variant), provider, ready, header_digest(provider))
     if plan.variant.is_templated:
         _check_template(plan, items)
     return plan

@@ -170,3 +170,13 @@ def test_a_rejected_input_is_not_sent_again_for_each_tag(standin, scored):
     standin.trouble = lambda request: error(400) if "hello" in str(request.body) else None
     assert scored("run", "-m", "m", exit_code=3)["runs"][0]["unusable_kinds"] == {"unreadable": 9, "failed": 3}
     assert len(standin.requests) == 4
+
+
+@pytest.mark.parametrize(
+    ("messages", "said"), [("{{ question }} {{ state }}", "Maybe"), ("{{ state }}", "I cannot help")]
+)
+def test_other_words_are_not_taken_for_tags(standin, scored, messages, said):
+    write_rows(TAGGED)
+    Path("pairs.yaml").write_text(json.dumps({"models": {"m": {"model": "openai:any", "messages": messages}}}))
+    standin.brain = lambda asked: Said(text=said)
+    assert scored("run", "-m", "m")["runs"][0]["unusable"] == 1

@@ -84,6 +84,16 @@ def test_a_wrong_path_is_mended_offline(server, service, scored, monkeypatch):
     assert (scored("report")["runs"][0]["accuracy"], len(server.requests)) == (1, 6)
 
 
+def test_an_earlier_version_keeps_its_own_labels(server, service, scored):
+    server.endpoint = lambda request: int("day 30" in str(request.body))
+    service(version="1", answer=None, probs=None, labels={0: "deny", 1: "refund"})
+    scored("run", "-m", "svc")
+    server.endpoint = lambda request: int("day 31" in str(request.body))
+    service(version="2", answer=None, probs=None, labels={1: "deny", 0: "refund"})
+    assert scored("report")["runs"][0]["accuracy"] == scored("run", "-m", "svc")["runs"][0]["accuracy"] == 1
+    assert scored("report", "-m", "svc~1")["runs"][0]["accuracy"] == 1
+
+
 def test_the_input_stays_text_in_a_body_and_in_a_query(server, service, scored):
     with_states(ODD)
     scored("run", "-m", "svc")
@@ -132,6 +142,7 @@ def test_no_vendors_key_reaches_it(server, service, scored):
     ("settings", "said"),
     [
         ({"body": {"text": "{{ state }}", "auth": "{{ key }}"}}, "`headers` alone"),
+        ({"body": {"text": "{{ state }}", "api_key": "abc"}}, "`headers` alone"),
         ({"url": "URL/x?k={{ key }}"}, "`headers` alone"),
         ({"url": "URL/x?api_key=abc"}, "`headers` alone"),
         ({"url": f"URL/x?code={SECRET}"}, "`headers` alone"),

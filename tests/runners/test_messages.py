@@ -266,7 +266,7 @@ def tokens(*given):
 
 
 def test_probabilities_of_the_users_labels():
-    logprobs = tokens('{"', "a", '":', ' "', {"PAY": 0.6, "NO": 0.2, "Sorry": 0.2}, "_BACK", '"}')
+    logprobs = tokens('{"', "a", '":', ' "', {"PAY": 0.6, "NO": 0.2, "Pa": 0.2}, "_BACK", '"}')
     answer = read('{"a": "PAY_BACK"}', "a", logprobs)
     assert (answer.probs, answer.mass) == (pytest.approx({"refund": 0.75, "deny": 0.25}), pytest.approx(0.8))
     alike = read('{"a": "PAY_BACK"}', "a", logprobs, labels=LABELS | {"PAY_LATER": "wait"})

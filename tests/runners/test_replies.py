@@ -293,3 +293,9 @@ def test_costs_agree_with_genai_prices(tokens, output, read, written):
     for model, seller in [("claude-haiku-5-5", "anthropic"), ("gpt-6-luna", "openai"), ("jev-1.13.0", "typesafe")]:
         expected = float(genai_prices.calc_price(theirs, model, provider_id=seller).total_price)
         assert list_rates(model, seller).cost(ours) == pytest.approx(expected)
+
+
+def test_options_in_other_scripts():
+    options = (Option("退款"), Option("да"), Option("A côté"), Option("B"))
+    texts = ("答案是退款。", "答案是不退款", "Ответ: да", "Ответ: даже", "A côté", "Bär")
+    assert [read(text, options) for text in texts] == ["退款", None, "да", None, "A côté", None]

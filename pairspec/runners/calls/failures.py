@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from pairspec.core.text import to_json
 from pairspec.runners.credentials import key_variable
+from pairspec.runners.prompts.templates import texts_in
 from pairspec.runners.prompts.variants import Prompt
 from pairspec.runners.providers.base import Service
 
@@ -93,16 +94,17 @@ def _codes(body: Any) -> str:
     return " ".join(f"{name}={level[name]}" for level in levels for name in _CODE_FIELDS if name in level)
 
 
-def _users_text(prompts: Sequence[Prompt]) -> str:
+def _users_text(service: Service, prompts: Sequence[Prompt]) -> str:
     shown = [each for prompt in prompts for each in (prompt, *(example for example, _ in prompt.examples))]
-    return to_json([[each.state, each.instructions, each.options, each.messages] for each in shown]).casefold()
+    asked = [[each.state, each.instructions, each.options, each.messages] for each in shown]
+    return to_json([asked, *texts_in(service.model.settings.body)]).casefold()
 
 
 def classify(
     service: Service, status: int, headers: Mapping[str, str], body: Any, prompts: Sequence[Prompt] = ()
 ) -> Failure:
     """`body` is the reply's JSON, or its text. Status 200 comes here when the body holds an error."""
-    text, codes, users_text = error_text(body), _codes(body), _users_text(prompts)
+    text, codes, users_text = error_text(body), _codes(body), _users_text(service, prompts)
 
     def says(pattern: re.Pattern[str]) -> str | None:
         """A message may quote the request, so words that the user sent say nothing of the error."""

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import lru_cache, partial
 
 from pairspec.core.jsonfile import Json
 from pairspec.items.answers import Answer
@@ -37,11 +38,14 @@ def add_probabilities(answer: Answer, logprobs: Json, text: str, offset: int, ke
         rivals.append((tokens[at], own))
     if all(logprob == 0 or logprob <= _PLACEHOLDER for _, logprob in rivals):
         raise NoProbabilities("the server's log-probabilities are placeholders, all 0 or -9999")
-    if answer.key not in _meant(tokens[at], keys):
+    # Unless the model writes its labels in another case, "The" does not begin THEFT.
+    spelt = tuple(keys.items())
+    meant_by = _matcher(spelt, answer.key not in _matcher(spelt, False)(tokens[at]))
+    if answer.key not in meant_by(tokens[at]):
         raise NoProbabilities("the answer was not given as its letter or label")
     weights: dict[str, float] = {}
     for token, logprob in rivals:
-        meant, weight = _meant(token, keys), math.exp(min(logprob, 0))
+        meant, weight = meant_by(token), math.exp(min(logprob, 0))
         if len(meant) > 1 and (weight > _NEGLIGIBLE or token == tokens[at]):
             raise NoProbabilities("several labels begin with the same token")
         if len(meant) == 1 and weight > 0:
@@ -64,22 +68,25 @@ def _rivals(logprobs: Json, at: int) -> tuple[float, Rivals]:
     return own, [rival for rival in rivals if rival[1] is not None]
 
 
-def _meant(token: str, keys: Mapping[str, str]) -> set[str]:
-    """The options that the token spells or begins. A letter code is one token or none."""
+@lru_cache(maxsize=256)
+def _matcher(keys: tuple[tuple[str, str], ...], any_case: bool) -> Callable[[str], set[str]]:
+    """The same few tokens come in every reply."""
+    return lru_cache(maxsize=1024)(partial(_meant, keys, any_case))
+
+
+def _meant(keys: tuple[tuple[str, str], ...], any_case: bool, token: str) -> set[str]:
+    """The options that the token spells or begins. A letter code is one token, in capitals."""
     word = plain_text(token.translate(_SPACES)).strip(_AROUND_LABEL)
-    if not word:
-        return set()
-    # In another case, "a" or "I" is more likely a word of its own.
-    fold = str.casefold if len(word) > 1 else str
-    return {
-        key
-        for label, key in keys.items()
-        if label == word or (len(label) > 2 and fold(label).startswith(fold(word))) or _same_word(label, word)
-    }
-
-
-def _same_word(label: str, word: str) -> bool:
-    return not label.isupper() and len(word) > 1 and label.casefold() == word.casefold()
+    fold = str.casefold if any_case else str
+    meant = set()
+    for label, key in keys if word else ():
+        if len(label) <= 2 and label.isupper():
+            fits = label == word
+        else:
+            fits = label.casefold() == word.casefold() or fold(label).startswith(fold(word))
+        if fits:
+            meant.add(key)
+    return meant
 
 
 def _token_at(tokens: list[str], text: str, offset: int) -> int:

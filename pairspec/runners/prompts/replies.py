@@ -37,7 +37,7 @@ _JSON_OBJECT = re.compile(r"\s*+(?:```(?:json)?\s*+)?(\{.*\})\s*+(?:```\s*+)?", 
 _ENDS_CLAUSE = re.compile(
     rf"$|[\n.,;:!=|—–]|- |(?:because|since|as)\b|is (?:the )?(?:correct|right|best)\b|{languages.ENDS_CLAUSE}"
 )
-_LETTER = rf"[^\W_{languages.UNSPACED}]"
+_UNSPACED = re.compile(f"[{languages.UNSPACED}]")
 _ALTERNATIVE = _pattern(r"[,;/&|]? ?(?:(?:or|and|vs)\b\.?)?(?: (?:maybe|possibly|perhaps))?")
 _DOUBT = _pattern(r"\W{0,4}(?:is (?:wrong|incorrect|not)\b|(?:wrong|incorrect)\W*+$|\?)")
 _RULED_OUT = _pattern(r"(?:\bnot|than|instead of|unlike)\W+(?:option\W+)?$")
@@ -93,8 +93,7 @@ class _Reader:
                 self.labels[alias] = self.keys.index(key)
             else:
                 self.names |= {name.lower(): {self.keys.index(key)} for name in _spellings(alias) if name}
-        names = "|".join(map(re.escape, sorted([*self.labels, *self.names], key=len, reverse=True)))
-        self.mention = _pattern(rf"(?<!{_LETTER})(?:{names})(?!{_LETTER}|['’.\-_]{_LETTER})")
+        self.mention = _any_of([*self.labels, *self.names])
 
     def read(self, text: str) -> Choice | None:
         if fields := _json_fields(text):
@@ -200,6 +199,16 @@ class _Reader:
             if put_forward and not set_aside and _ends_clause(text, found.end()):
                 return None
         return choice
+
+
+def _any_of(names: Sequence[str]) -> re.Pattern[str]:
+    """Finds the longest that stands as a word. Chinese, say, may touch it, as it puts no space around a word."""
+    by_letter: dict[str, list[str]] = {}
+    for name in sorted(names, key=len, reverse=True):
+        letter = "[0-9a-zà-öø-ÿ]" if name.isascii() or _UNSPACED.search(name) else r"[^\W_]"
+        by_letter.setdefault(letter, []).append(re.escape(name))
+    words = (rf"(?<!{letter})(?:{'|'.join(own)})(?!{letter}|['’.\-_]{letter})" for letter, own in by_letter.items())
+    return _pattern("|".join(words))
 
 
 def _spellings(name: str) -> tuple[str, ...]:

@@ -79,7 +79,8 @@ def _environment(in_url: bool) -> "Environment":
     class Sandbox(ImmutableSandboxedEnvironment):
         def getattr(self, obj: Any, attribute: str) -> Any:
             """A field named `items` or `values` wins over the method."""
-            return obj[attribute] if type(obj) is dict and attribute in obj else super().getattr(obj, attribute)
+            is_field = isinstance(obj, dict) and not isinstance(obj, _Options) and attribute in obj
+            return obj[attribute] if is_field else super().getattr(obj, attribute)
 
     finalize = (lambda value: quote(_as_text(value), safe="")) if in_url else _as_text
     sandbox = Sandbox(undefined=StrictUndefined, keep_trailing_newline=True, finalize=finalize)

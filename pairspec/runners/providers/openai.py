@@ -9,7 +9,6 @@ from pairspec.core.text import to_json
 from pairspec.items.answers import Answer
 from pairspec.runners.prompts.languages import UNSPACED
 from pairspec.runners.prompts.logprobs import NoProbabilities, add_probabilities
-from pairspec.runners.prompts.templates import texts_in
 from pairspec.runners.prompts.variants import Prompt
 from pairspec.runners.providers.amendments import amendment_for, fewer_logprobs
 from pairspec.runners.providers.base import WRONG_SHAPE, Amendment, MalformedReply, Usage
@@ -116,10 +115,12 @@ class Chat(ChatService):
             read = usage.input + usage.cache_read * (usage.cache_read > usage.input)
         except WRONG_SHAPE:
             return None
-        texts = list(texts_in([message.get("content") for message in self.messages(prompt)]))
+        contents = (message.get("content") or "" for message in self.messages(prompt))
+        parts = (part for each in contents for part in (each if isinstance(each, list) else [each]))
+        texts = [str(part.get("text", "") if isinstance(part, dict) else part) for part in parts]
         if not read or sum(map(len, texts)) < max(2 * _FEWEST_WORDS_CUT, read):
             return None
-        words = sum(len(_WORD.findall(text)) for text in texts if not text.startswith("data:"))
+        words = sum(len(_WORD.findall(text)) for text in texts)
         if words < _FEWEST_WORDS_CUT or read >= 0.85 * words:
             return None
         return Answer(

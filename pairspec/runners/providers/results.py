@@ -19,6 +19,7 @@ _LABEL_FIELDS = ("label", "name", "tag", "class")
 _SCORE_FIELDS = ("score", "probability", "prob", "confidence")
 # Rounding lets probabilities add up to a little more than 1.
 _MOST_IN_ALL = 1.05
+_TAG = re.compile(r"(?!(?i:i|sorry|unable|cannot)\b)[\w/&+-]+(?: [\w/&+-]+){0,2}")
 
 Scores = dict[str, float]
 
@@ -162,7 +163,7 @@ def tags_in(text: str, prompt: Prompt) -> list[str] | None:
     ]
     mention = re.compile(rf"(?<!\S){re.escape(prompt.tag or '')}(?!\S)", re.IGNORECASE)
     is_prose = any(
-        not re.fullmatch(r"[\w/&+-]+(?: [\w/&+-]+){0,2}", tag) or (mention.search(tag) and not mention.fullmatch(tag))
+        not _TAG.fullmatch(tag) or (mention.search(tag) and not mention.fullmatch(tag))
         for tag in tags
         if not _named(tag, prompt) and not mention.fullmatch(tag)
     )

@@ -11,7 +11,7 @@ from pairspec.runners.prompts.chat import labels
 from pairspec.runners.prompts.markup import final_text
 from pairspec.runners.prompts.paths import agreed_value, json_in, steps_of
 from pairspec.runners.prompts.replies import find_choice
-from pairspec.runners.prompts.templates import shows_letters
+from pairspec.runners.prompts.templates import names_in, shows_letters
 from pairspec.runners.prompts.variants import Prompt
 from pairspec.runners.providers.results import key_of, nothing_at, read_result, tags_in, with_probs_path, with_scores
 
@@ -72,8 +72,10 @@ def _in_text(text: str, prompt: Prompt) -> Written:
     if found := find_choice(text, _letters(prompt), prompt.options, _aliases(prompt)):
         return Written(Answer("answered", prompt.options[found.position].key), found.offset)
     documents = json_in(text) if prompt.messages else []
-    if prompt.messages and prompt.tag and (tags := documents or [tags_in(final, prompt)]) != [None] and len(tags) == 1:
-        return Written(read_result(tags[0], prompt))
+    if prompt.messages and prompt.tag and "question" not in names_in(prompt.messages):
+        tags = documents[0] if len(documents) == 1 else tags_in(final, prompt)
+        if tags is not None:
+            return Written(read_result(tags, prompt))
     hint = "give `answer`, the path to the label in " if documents else ""
     return Written(Answer("unreadable", detail=hint + text or "an empty reply"))
 

@@ -1,7 +1,7 @@
 """Warnings on an item's options and size."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, wraps
+from functools import cache, update_wrapper
 
 from pairspec.core.text import count, listing, shorten
 from pairspec.items.item import Item, Option
@@ -13,7 +13,6 @@ def _once(check: Callable[..., Iterable[Hit]]) -> Check:
     """Items that share their options share a fault in them: it is reported once for each file, at the first."""
     name = check.__name__.replace("_", "-")
 
-    @wraps(check)
     def folded(suite: Suite, **thresholds: float) -> Iterator[Hit]:
         ignoring = {half.id for case in suite.cases if name in ignored_by(case) for half in case}
         alike: dict[tuple[str, str], list[Hit]] = {}
@@ -27,7 +26,7 @@ def _once(check: Callable[..., Iterable[Hit]]) -> Check:
             yield first._replace(message=f"{first.message} The same goes for {more} here.") if others else first
 
     folded.__kwdefaults__ = check.__kwdefaults__
-    return folded
+    return update_wrapper(folded, check)
 
 
 @rule("pairs")
