@@ -42,6 +42,8 @@ class Estimator(Batched):
         if hasattr(estimator, "feature_names_in_") and isinstance(states[0], dict):  # It was fitted on a data frame.
             pandas = import_module("pandas")
             inputs = pandas.DataFrame(states)[list(estimator.feature_names_in_)]
+        elif hasattr(getattr(estimator, "steps", [[None]])[0][-1], "build_analyzer"):  # A text vectorizer comes first.
+            inputs = list(map(state_text, states))
         # `predict` has the last word: it may apply a threshold of its own.
         predicted = estimator.predict(inputs)
         results = as_json(predicted.toarray() if hasattr(predicted, "toarray") else predicted)
