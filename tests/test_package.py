@@ -59,7 +59,7 @@ def test_a_run_says_when_its_items_are_behind_their_spec(pairs):
 @pytest.mark.parametrize(
     ("settings", "remedy"),
     [
-        ("variants:\n  mine:\n    prompt: x", "Choose from: system, advice, question,"),
+        ("variants:\n  mine:\n    prompt: x", "labels, system, advice, question,"),
         ("models:\n  mine:\n    price: {input: 1, out: 2}", "Did you mean 'output'?"),
         ("variants:\n  mine:\n    system: 'It isn't'", "apostrophe in double quotes"),
         ('variants:\n  mine:\n    system: "C:\\Users"', "each backslash twice"),

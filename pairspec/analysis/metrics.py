@@ -157,12 +157,18 @@ class RunMetrics:
 
     @metric()
     def complete(self) -> bool:
-        return bool(self.results.replied.all())
+        return bool(self.results.replied[self._due].all())
 
     @metric()
     def missing(self) -> int:
         """Items never asked."""
-        return int((~self.results.asked).sum())
+        return int((~self.results.asked[self._due]).sum())
+
+    @cached_property
+    def _due(self) -> list[int] | slice:
+        """The items that it was to be asked: all but its worked examples."""
+        left_out = self.run.left_out
+        return [at for at, id in enumerate(self.results.table.ids) if id not in left_out] if left_out else slice(None)
 
     @metric(better="lower")
     def unusable(self) -> float | None:

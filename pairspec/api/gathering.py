@@ -98,7 +98,7 @@ def run_set_of(runs: Iterable[Run], notes: Iterable[str]) -> RunSet:
     for run in runs:
         versions, version_notes = split_by_version(run)
         run_set.runs += versions
-        run_set.notes += version_notes + _trouble_with(run)
+        run_set.notes += version_notes + _trouble_with(run) + run.notes
     return run_set
 
 

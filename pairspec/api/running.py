@@ -69,7 +69,7 @@ def run(
     }
     others, notes = answers_files(project, item_set, answers)
     with project.client(watcher, **limits) as client:
-        plans = client.plans(models, variants, item_set.selected)
+        plans = client.plans(models, variants, item_set.selected, is_dev=split == "dev")
         if clashes := {plan.name for plan in plans} & set(others):
             raise PairsError(f"An answers file and a model are both named '{min(clashes)}'. Rename the file.")
         notes = [*item_set.notes, *_unseen_prompts(plans), *notes]
@@ -185,5 +185,5 @@ def dry_run(
     project = Project(store, config, split, limit, encoding)
     selected = project.load(items).selected
     with project.client(dry=True, pack=pack, batch=batch) as client:
-        plans = client.plans(models, variants, selected)
+        plans = client.plans(models, variants, selected, is_dev=split == "dev")
         return client.forecast(plans, selected, repeats=repeat, refresh=refresh, current=gated)

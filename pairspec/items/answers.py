@@ -30,7 +30,7 @@ class Answer:
     at: float | None = None
     """When it arrived, in seconds since the epoch."""
     detail: str | None = None
-    """Why it is unusable."""
+    """Why it is unusable, or why it has lost its probabilities."""
     call: int | None = field(default=None, compare=False)
     """The stored call that it was read from."""
 
@@ -54,6 +54,9 @@ class Run:
     """What was said to the model beside the item, for the record."""
     price: dict[str, float] | None = None
     """Dollars per million tokens, by kind of token."""
+    left_out: frozenset[str] = frozenset()
+    """The ids of items that it was shown as worked examples. It is complete without them."""
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(slots=True)

@@ -17,7 +17,7 @@ from pairspec.runners.calls.budget import COSTLY_USD, Budget
 from pairspec.runners.calls.queue import Work
 from pairspec.runners.dispatch import Dispatcher, Limits, Workload, workloads
 from pairspec.runners.models import callable_name, from_callable, resolve
-from pairspec.runners.plan import RunPlan, plan_run
+from pairspec.runners.plan import RunPlan, header_digest, plan_run
 from pairspec.runners.prompts.variants import Variant, expand_variants, variant_names
 from pairspec.runners.providers.base import Provider
 from pairspec.runners.providers.chat import ChatService
@@ -66,14 +66,18 @@ class Client:
             self._providers[name] = found
         return self._providers[name]
 
-    def plans(self, models: Models, variants: str | Iterable[str], items: Sequence[Item]) -> list[RunPlan]:
+    def plans(
+        self, models: Models, variants: str | Iterable[str], items: Sequence[Item], *, is_dev: bool = False
+    ) -> list[RunPlan]:
         """Each model under each variant. `tev@careful` names a model with one variant of its own."""
         variants = expand_variants([variants] if isinstance(variants, str) else variants) or ["default"]
         given: list[tuple[str | None, ModelName]]
         if isinstance(models, Mapping):
             given = list(models.items())
         else:
-            given = [(None, model) for model in ([models] if isinstance(models, str) or callable(models) else models)]
+            one: Any = models
+            is_one = isinstance(one, str) or callable(one) or hasattr(one, "predict")
+            given = [(None, model) for model in ([one] if is_one else one)]
         plans: dict[str, RunPlan] = {}
         for name, model in given:
             chosen = variants
@@ -83,7 +87,7 @@ class Client:
                     model, chosen = base, [variant]
             provider = self.provider(model, name)
             for variant in chosen:
-                plan = plan_run(provider, variant, self.config, items)
+                plan = plan_run(provider, variant, self.config, items, is_dev)
                 plans.setdefault(plan.name, plan)
         return list(plans.values())
 
@@ -160,7 +164,9 @@ class Client:
         provider = self.provider(model)
         if not isinstance(provider, ChatService) or provider.model.kind == "tev":
             raise PairsError(f"{model} cannot write text. Name a chat model: anthropic:... or openai:...")
-        plan = RunPlan(model, provider, Variant("default", VariantSettings.model_construct(), system))
+        plan = RunPlan(
+            model, provider, Variant("default", VariantSettings.model_construct(), system), header_digest(provider)
+        )
         items = [Item(id=str(n), state=prompt, question="", options=(), gold="") for n, prompt in enumerate(prompts)]
         return self.answers(plan, items)
 

@@ -26,7 +26,8 @@ def prompts_tried(store: Store, test_items: Sequence[Item], config: Config) -> i
     sample = test_items[:: len(test_items) // TEST_ITEMS_CHECKED + 1]
     tried = set()
     for settings in {orjson.dumps(run.settings): run.settings for run in store.runs.all()}.values():
-        prompt = orjson.dumps([settings["prompt"], settings["examples"], settings["model"]["settings"].get("system")])
+        own = settings["model"]["settings"]
+        prompt = orjson.dumps([settings["prompt"], settings["examples"], own.get("system"), own.get("messages")])
         if prompt not in tried:
             plan = RunPlan.from_settings("", settings, config)
             if not plan.provider.baseline and store.calls.any_answered(plan.cache_keys(sample)[0]):

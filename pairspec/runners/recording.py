@@ -22,12 +22,14 @@ class Recording:
     """`run` is None for answers that are to be stored but form no run, such as a draft's checks."""
 
     def __init__(self, store: Store, plan: RunPlan, items: Sequence[Item], repeats: int, run: StoredRun | None) -> None:
+        self.left_out = plan.left_out(items) if run else frozenset()
+        items = [item for item in items if item.id not in self.left_out] if self.left_out else items
         self.store, self.plan, self.items, self.run = store, plan, items, run
         self.cache_keys = plan.cache_keys(items, repeats)
         self.inputs = {key: item for keys in self.cache_keys for key, item in zip(keys, items, strict=True)}
         self.answers: dict[bytes, Answer] = {}
         if run and run.id:
-            self.answers = store.calls.of_run(run.id, list(self.inputs), plan.own_rates, self._reread)
+            self.answers = store.calls.of_run(run.id, list(self.inputs), plan.own_rates, self._reread, plan.reading)
         self.replaces: StoredRun | None = None
         """The run that a refresh sets aside."""
         self.supersedes = False
@@ -70,12 +72,15 @@ class Recording:
         """Take the answers that another run, or no run, has paid for."""
         missing = [key for key in self.inputs if self._lacks(key)]
         if missing:
-            not_before = self.run.not_before if self.run else 0
-            self._unrecorded = self.store.calls.cached(missing, not_before, self.plan.own_rates, self._reread)
+            self._unrecorded = self.cached(missing)
             self.answers |= self._unrecorded
 
+    def cached(self, keys: Sequence[bytes]) -> dict[bytes, Answer]:
+        not_before = self.run.not_before if self.run else 0
+        return self.store.calls.cached(keys, not_before, self.plan.own_rates, self._reread, self.plan.reading)
+
     def _reread(self, cache_key: bytes, reply: str, position: int) -> Answer | None:
-        if REDACTED in reply:  # It is not what the model said.
+        if REDACTED in reply and not self.plan.reading:  # It is not what the model said.
             return None
         try:
             answer = self.plan.provider.read(
@@ -155,4 +160,4 @@ class Recording:
             {item.id: found[key] for item, key in zip(self.items, keys, strict=True) if key in found}
             for keys in self.cache_keys
         )
-        return self.plan.as_run(first, [answers for answers in later if answers])
+        return self.plan.as_run(first, [answers for answers in later if answers], self.items, self.left_out)

@@ -43,6 +43,8 @@ class Call(NamedTuple):
     discarded: bool = False
     position: int = 0
     packed_request: str | None = None
+    reading: int = 0
+    """The `RunPlan.reading` that its answer was read under."""
 
 
 class RawReply(NamedTuple):
@@ -72,28 +74,30 @@ class Calls:
         for before_last, call in enumerate(reversed(calls)):
             call.answer.call = last - before_last
 
-    def of_run(self, run: int, keys: Sequence[bytes], rates: Rates | None, reread: Reread) -> dict[bytes, Answer]:
+    def of_run(
+        self, run: int, keys: Sequence[bytes], rates: Rates | None, reread: Reread, reading: int = 0
+    ) -> dict[bytes, Answer]:
         """The outcomes that the run recorded for these keys, priced anew at `rates` if given."""
         query = f"{_SELECT} FROM asked JOIN calls ON id = call WHERE asked.run = ? AND asked.cache_key IN ({{keys}})"
-        return self._answers(self._database.rows_for(keys, query, run), rates, reread)
+        return self._answers(self._database.rows_for(keys, query, run), rates, reread, reading)
 
     def cached(
-        self, keys: Sequence[bytes], not_before: float, rates: Rates | None, reread: Reread
+        self, keys: Sequence[bytes], not_before: float, rates: Rates | None, reread: Reread, reading: int = 0
     ) -> dict[bytes, Answer]:
         """The newest answer to each key that has one, whichever run paid for it."""
         query = f"""{_SELECT} FROM calls WHERE at >= ? AND status NOT IN ('failed', 'discarded')
             AND cache_key IN ({{keys}}) ORDER BY cache_key, at, id"""
-        return self._answers(self._database.rows_for(keys, query, not_before), rates, reread)
+        return self._answers(self._database.rows_for(keys, query, not_before), rates, reread, reading)
 
     def any_answered(self, keys: Sequence[bytes]) -> bool:
         query = "SELECT 1 FROM calls WHERE status != 'failed' AND cache_key IN ({keys}) LIMIT 1"
         with self._database.reading():
             return any(list(self._database.rows_for(keys, query)))
 
-    def _answers(self, rows: Iterable[Any], rates: Rates | None, reread: Reread) -> dict[bytes, Answer]:
+    def _answers(self, rows: Iterable[Any], rates: Rates | None, reread: Reread, reading: int) -> dict[bytes, Answer]:
         found: dict[bytes, Answer] = {}
         outdated: dict[bytes, Answer] = {}
-        shared, current = dict[Any, Any]().setdefault, parser_version()
+        shared, current = dict[Any, Any]().setdefault, parser_version() ^ reading
         with self._database.reading():
             for cache_key, call, status, key, probs, mass, served, ms, cost, sent, at, detail, parser, *usage in rows:
                 if rates and usage[0] is not None:
@@ -164,5 +168,5 @@ def _row(call: Call) -> tuple[Any, ...]:
         *(call.service, call.cache_key, "discarded" if call.discarded else status, *parsed),
         *(answer.served, answer.latency_ms, *(call.usage or (None,) * 4), answer.cost_usd),
         *(call.sent, answer.at, answer.detail, call.billed, call.reply),
-        *(call.position, call.packed_request, parser_version()),
+        *(call.position, call.packed_request, parser_version() ^ call.reading),
     )

@@ -33,7 +33,9 @@ class StoredRun:
 
     def asks_alike(self, settings: Json) -> bool:
         """Whether the settings give the same requests, whatever the model is called."""
-        own, other = (each | {"model": each["model"] | {"name": ""}} for each in (self.settings, settings))
+        own, other = (
+            each | {"model": each["model"] | {"name": ""}, "reading": None} for each in (self.settings, settings)
+        )
         return orjson.dumps(own) == orjson.dumps(other)
 
 
