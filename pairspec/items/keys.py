@@ -1,9 +1,19 @@
 """The option key that a label means."""
 
+from functools import lru_cache
+
 from pairspec.items.item import Item, Option, QuestionType
 from pairspec.items.spelling import folded
 
 _YES_NO_SPELLINGS = {"true": "yes", "y": "yes", "1": "yes", "false": "no", "n": "no", "0": "no"}
+
+
+@lru_cache(maxsize=1024)
+def _by_folded(options: tuple[Option, ...]) -> dict[str, list[str]]:
+    keys: dict[str, list[str]] = {}
+    for key, _ in options:
+        keys.setdefault(folded(key), []).append(key)
+    return keys
 
 
 def match_key(typed: str, options: tuple[Option, ...], type: QuestionType = "choice") -> str | None:
@@ -14,7 +24,7 @@ def match_key(typed: str, options: tuple[Option, ...], type: QuestionType = "cho
     plain = folded(typed)
     if type == "noul" and "." not in typed:  # As an answer, 1.0 is a probability.
         plain = _YES_NO_SPELLINGS.get(plain, plain)
-    matches = [option.key for option in options if folded(option.key) == plain]
+    matches = _by_folded(options).get(plain, [])
     return matches[0] if len(matches) == 1 else None
 
 
