@@ -1,10 +1,12 @@
 """The version, apart from the top of the package so that any layer can import it."""
 
+import time
 from functools import cache
 from pathlib import Path
 from zlib import crc32
 
 __version__ = "0.2.0"
+IMPORTED_AT = time.time()
 
 
 @cache

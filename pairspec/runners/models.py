@@ -20,7 +20,7 @@ from pairspec.runners.prompts.messages import load_messages
 from pairspec.runners.prompts.templates import TemplateFault, check_template, texts_in
 from pairspec.runners.providers.base import InProcess, Model, Provider, Service, undeclared_version
 from pairspec.runners.providers.local.objects import provider_for
-from pairspec.runners.providers.local.python import find_function
+from pairspec.runners.providers.local.python import find_function, loaded_since
 
 # Named rather than imported, so that a command loads only those that it uses.
 PROVIDERS = {
@@ -154,7 +154,10 @@ def from_callable(function: Callable[..., Any], name: str, config: Config, model
     if files and source and Path(source).is_file():
         files.append(Path(source))
     labels = [str(label) for label in (settings.version, attributes.get("version")) if label is not None]
-    version = _version(name, " ".join(labels), files) or undeclared_version()
+    version = _version(name, " ".join(labels), files)
+    # As in a notebook: the weights in memory may be older than the files, so the files cannot vouch for the answers.
+    if not version or any(max(each.st_mtime, each.st_ctime) > loaded_since(module) for each in map(Path.stat, files)):
+        version = undeclared_version()
     return provider_for(Model(name, "python", model_id or name, settings, version=version), function)
 
 

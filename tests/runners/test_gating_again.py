@@ -1,9 +1,12 @@
 """A worse model cannot pass by being tried again, and a refresh asks what it says."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+import pairspec
 from tests.runners.conftest import make_rows, reads_the_day, write_rows
 from tests.standin.server import error
 from tests.standin.wire import Said
@@ -78,3 +81,24 @@ def test_a_refresh_does_not_go_on_with_a_gate_that_was_cut_short(scored, server)
 @pytest.mark.parametrize("gate", [["--no-worse-than", "jev"], ["--require", "expected_cost=1"], GATE[3:]])
 def test_a_gate_that_cannot_be_judged_is_refused_before_any_call(pairs, server, gate):
     assert (pairs("run", "-m", "jev", *gate).exit_code, server.requests) == (2, [])
+
+
+def test_old_weights_in_memory_are_not_stored_under_the_new_files(pairs):
+    write_rows(make_rows(3))
+    Path("weights").write_text("30")
+    Path("in_memory.py").write_text(
+        "day = open('weights').read()\n"
+        "def f(text): return 'refund' if f'day {day}' in text else 'deny'\n"
+        "f.depends_on = ['weights']\n"
+    )
+    run = ["run", "-m", "python:in_memory:f", "--require", "accuracy=0.9"]
+    assert pairs(*run).exit_code == 0
+    Path("weights").write_text("31")
+    assert pairs(*run).exit_code == 0
+    assert subprocess.run([sys.executable, "-m", "pairspec", *run], capture_output=True).returncode == 1
+
+
+@pytest.mark.parametrize("others", [{}, {"wait": 0.2}])
+def test_a_functions_partial_probabilities_are_not_rescaled(others):
+    report = pairspec.run(make_rows(3), lambda text: {"refund" if "day 30" in text else "deny": 0.4} | others)
+    assert report.runs[0].ece == pytest.approx(0.6)

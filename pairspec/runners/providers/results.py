@@ -80,7 +80,8 @@ def with_scores(answer: Answer, given: Any, prompt: Prompt, weights: bool = Fals
         return answer
     if _is_number(given) and 0 <= given <= 1:
         if len(prompt.options) > 2:
-            return without_scores(answer, "one score says nothing of the other options")
+            answer.probs = {str(answer.key): float(given)}
+            return answer
         # Whether it is the answer's probability or that of one fixed class, the answer has the larger share.
         top = float(max(given, 1 - given))
         answer.probs = {key: top if key == answer.key else 1 - top for key in prompt.keys}
@@ -96,6 +97,9 @@ def with_scores(answer: Answer, given: Any, prompt: Prompt, weights: bool = Fals
     covered = sum(known.values())
     if len(known) < 2 or not covered or answer.key not in known:
         return without_scores(answer, f"the scores are for {listing(scores, 8)}. Map them to options with `labels`")
+    if len(scores) == len(known) < len(prompt.options) and total < 1:  # The rest belongs to the options not listed.
+        answer.probs = {key: known[key] for key in prompt.keys if key in known}
+        return answer
     answer.probs = {key: known[key] / covered for key in prompt.keys if key in known}
     if not weights and (mass := covered / max(total, 1)) < 0.999:
         answer.mass = mass
@@ -114,7 +118,8 @@ def _likeliest(scores: Scores, prompt: Prompt, weights: bool) -> Answer:
         return with_scores(Answer("answered", key), scores, prompt, weights)
     if prompt.type == "noul":
         return _probability_of_yes(scores[top] if key == "yes" else 1 - scores[top])
-    return with_scores(Answer("answered", key), scores[top], prompt) if scores[top] > 0.5 else _alone(key)
+    is_its_own = scores[top] > 0.5 or len(prompt.options) > 2
+    return with_scores(Answer("answered", key), scores[top], prompt) if is_its_own else _alone(key)
 
 
 def _probability_of_yes(value: float) -> Answer:

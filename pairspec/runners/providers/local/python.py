@@ -4,16 +4,20 @@ import asyncio
 import inspect
 import pkgutil
 import sys
+import time
 from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence, Set
 from copy import deepcopy
 from enum import Enum
 from pathlib import Path
+from types import ModuleType
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from pairspec.core.errors import PairsError
 from pairspec.core.jsonfile import Json
 from pairspec.core.secrets import Redactor
 from pairspec.core.text import to_json
+from pairspec.core.version import IMPORTED_AT
 from pairspec.items.answers import Answer
 from pairspec.runners.prompts.variants import Prompt
 from pairspec.runners.providers.base import InProcess, Model
@@ -21,6 +25,7 @@ from pairspec.runners.providers.results import read_document, read_result
 
 Classifier = Callable[..., Any]
 PARAMETERS = ("state", "question", "options", "type", "examples")
+_imported_at: WeakKeyDictionary[ModuleType, float] = WeakKeyDictionary()
 
 
 class Function(InProcess):
@@ -98,6 +103,7 @@ def find_function(target: str) -> Classifier:
         folder, module = Path(module).resolve().parent, Path(module).stem
     if str(folder) not in sys.path:
         sys.path.insert(0, str(folder))
+    is_new = module not in sys.modules
     try:
         function: Classifier = pkgutil.resolve_name(f"{module}:{name}")
     except (Exception, SystemExit) as error:  # Importing runs the user's code, which may raise anything.
@@ -105,12 +111,19 @@ def find_function(target: str) -> Classifier:
             f"python:{target} cannot be loaded: {type(error).__name__}: {Redactor().exception(error)}. "
             "Check the name, and that the module imports from this folder."
         ) from None
+    if is_new and module in sys.modules:
+        _imported_at[sys.modules[module]] = time.time()
     if not (callable(function) or hasattr(function, "predict")):
         raise PairsError(
             f"python:{target} is not a function. Name one that takes the input and returns a key, "
             "a scikit-learn estimator or a transformers pipeline."
         )
     return function
+
+
+def loaded_since(module: ModuleType | None) -> float:
+    """About the earliest time at which the module may have read its files."""
+    return _imported_at.get(module, IMPORTED_AT) if module else IMPORTED_AT
 
 
 def _wanted_by(function: Classifier, name: str) -> tuple[list[str], list[str]]:
