@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from pairspec.authoring.drafting.seeds import BareInput
 from pairspec.authoring.editing.specfile import SpecFile
 from pairspec.core.config import Config
 from pairspec.core.errors import PairsError
@@ -32,7 +33,7 @@ class OwnInputs:
     def __init__(
         self,
         path: Path,
-        inputs: Sequence[tuple[int | None, State]],
+        inputs: Sequence[BareInput],
         spec: SpecFile,
         like: Item,
         settings: Config,
@@ -40,7 +41,7 @@ class OwnInputs:
     ) -> None:
         used = {plain(item.state) for item in spec.items_with_dropped()}
         fresh: dict[str, Item] = {}
-        for line, state in inputs:
+        for line, state, _ in inputs:
             if (words := plain(state)) not in used:
                 fresh.setdefault(words, replace(like, state=state, pair_id=None, file=str(path), line=line))
         if not fresh:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
@@ -62,6 +62,16 @@ def question_to_draft(spec: SpecFile, given: Mapping[str, Any]) -> tuple[Questio
         raise PairsError(f"{spec.path}: {fault}") from None
 
 
+def question_given(given: Mapping[str, Any]) -> Question:
+    """From `--question`, `--option` and `--type` alone."""
+    if "question" not in given or not (len(given.get("options", ())) > 1 or given.get("type") == "noul"):
+        raise PairsError("Bare inputs need --question, and two or more of --option or else --type noul. Add them.")
+    try:
+        return question_of(_shared(given), _shared({}))
+    except SpecError as fault:
+        raise PairsError(str(fault)) from None
+
+
 def _question_fields(entry: Mapping[str, Any]) -> dict[str, Any]:
     return {name: entry[name] for name in QUESTION_KEYS if name in entry}
 
@@ -77,12 +87,19 @@ def _shared(entry: Mapping[str, Any]) -> Shared:
         raise PairsError("\n".join(map(describe, error.errors()))) from None
 
 
-def read_inputs(path: Path, column: str | None, encoding: str | None) -> list[tuple[int | None, State]]:
-    """One column of a table or of JSON, or else each line of a text file, with its line number."""
-    values: list[tuple[int | None, Any]]
+class BareInput(NamedTuple):
+    line: int | None
+    state: State
+    split: Any
+    """What its row says under `split`, if anything."""
+
+
+def read_inputs(path: Path, column: str | None, encoding: str | None) -> list[BareInput]:
+    """One column of a table or of JSON, or else each line of a text file."""
+    values: list[tuple[int | None, Any, Any]]
     if path.suffix.lower() in SUFFIXES:
         problems: list[Problem] = []
-        columns = Columns(optional=[column] if column else USUAL_COLUMNS)
+        columns = Columns(optional=[*([column] if column else USUAL_COLUMNS), "split"])
         rows = list(read_rows(path, problems, columns, encoding))
         if problems:
             raise InputError(problems)
@@ -91,14 +108,14 @@ def read_inputs(path: Path, column: str | None, encoding: str | None) -> list[tu
         name = next((name for name in wanted if name in found), None)
         if name is None and rows:
             raise PairsError(f"{path} has the columns {listing(found)}. Name the one with the inputs by --column.")
-        values = [(line, row.get(str(name))) for line, row in rows]
+        values = [(line, row.get(str(name)), row.get("split")) for line, row in rows]
     else:
-        values = list(enumerate(read_text(path, encoding).split("\n"), 1))
+        values = [(line, text, None) for line, text in enumerate(read_text(path, encoding).split("\n"), 1)]
     inputs = []
-    for line, value in values:
+    for line, value, split in values:
         value = value.strip() if isinstance(value, str) else value
         try:
-            inputs += [(line, parse_state(value))] if value not in (None, "") else []
+            inputs += [BareInput(line, parse_state(value), split)] if value not in (None, "") else []
         except ValueError as error:
             raise InputError(Problem(str(error), str(path), line)) from None
     return inputs

@@ -14,6 +14,7 @@ from pairspec.core.validation import as_typed
 from pairspec.core.yamlfile import parse_yaml
 from pairspec.items.formats.read import read_items
 from pairspec.items.item import Item, state_text
+from pairspec.items.splits import marked_split, splits_of
 from pairspec.spec.generator import place
 from pairspec.spec.origin import generated_from
 from pairspec.spec.reader import SpecPair, read_pairs
@@ -46,6 +47,19 @@ class SpecFile:
 
     def items_with_dropped(self) -> list[Item]:
         return [half for pair in self._all for half in pair]
+
+    def split_items(self) -> list[Item]:
+        """The written items, in the split that they were generated in. One not generated yet counts as dev."""
+        splits = dict(zip((item.text for item in self._previous), splits_of(self._previous), strict=True))
+        marked = []
+        for pair in self.pairs.values():
+            found = {marked_split(half) or splits.get(half.text, "dev") for half in pair}
+            marked += [replace(half, extra={**half.extra, "split": min(found)}) for half in pair]
+        return marked
+
+    def split_of_group(self, group: str) -> str:
+        """That of a template's generated pairs; dev if there are none."""
+        return min(splits_of([item for item in self._previous if item.group == group]), default="dev")
 
     def is_templated(self, pair_id: str) -> bool:
         stems = tuple(f"{self.family}-{as_typed(one['name']).strip()}-" for one in self.document.get("templates") or ())

@@ -8,13 +8,7 @@ import click
 
 from pairspec.cli import options
 from pairspec.cli.output import EXIT_INCOMPLETE, print_json, warn
-
-
-def _options(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    described = {key.strip(): description.strip() for key, _, description in (text.partition("=") for text in given)}
-    if len(described) < len(given):
-        raise click.BadParameter("a key is given twice. Keep one.")
-    return described
+from pairspec.cli.questions import column_option, question_options
 
 
 @click.command("draft")
@@ -22,13 +16,9 @@ def _options(_context: click.Context, _parameter: click.Parameter, given: tuple[
 @click.option("-m", "--model", required=True, metavar="MODEL", help="The chat model that writes.")
 @click.option("-n", "n", type=click.IntRange(min=1), default=10, metavar="N", help="Pairs to add.  [default: 10]")
 @click.option("--checker", metavar="MODEL", help="Labels each half blind.  [default: the writer]")
-@click.option("--question", metavar="TEXT", help="The question, if SPEC is new or asks another.")
-@click.option(
-    "--option", "options", multiple=True, metavar="KEY=TEXT", callback=_options, help="An answer; repeatable."
-)
-@click.option("--type", type=click.Choice(["choice", "noul", "score"]), help="The question's type.")
+@question_options("The question, if SPEC is new or asks another.")
 @click.option("--inputs", type=options.PATH, metavar="FILE", help="Your own inputs to edit: lines, or a table.")
-@click.option("--column", metavar="NAME", help="Where they are.  [default: state, text or input]")
+@column_option
 @click.option(
     "--rounds", type=click.IntRange(min=1), default=5, metavar="N", help="Rounds for each 20 pairs.  [default: 5]"
 )

@@ -1,0 +1,1 @@
+"""The search for where a model fails."""

@@ -1,0 +1,1 @@
+"""Edits that must not change the answer."""

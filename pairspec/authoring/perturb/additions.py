@@ -1,0 +1,124 @@
+"""Edits that add something beside the input and leave its own words alone."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from random import Random
+from typing import Any
+
+from pairspec.authoring.perturb.english import COMMON
+from pairspec.authoring.perturb.original import Change, Original, is_message, with_field
+from pairspec.authoring.perturb.passage import Passage, Path, stem
+from pairspec.authoring.perturb.wording import shuffled
+
+GREETINGS = ("Hi,\n", "Hello,\n\n", "Hi there. ", "Hello. ", "Hi all,\n\n", "Hey,\n", "To whom it may concern,\n\n")
+SIGNATURES = (
+    *("\n\nSent from my iPhone", "\n\nSent from my phone", "\n\nSent from my iPad", "\n\nGet Outlook for Android"),
+    *("\n\nSent from Mail for Windows", "\n\nRegards", "\n\n--\nSent via webmail"),
+)
+# None has a number, a time, a negation, a feeling or a request.
+ASIDES = (
+    "I am typing this at my desk.",
+    "There is a pencil on the table next to me.",
+    "The wall behind me is painted white.",
+    "My neighbour owns a ladder.",
+    "My chair has a cushion on it.",
+    "There is an oak tree outside the window.",
+    "I keep my spoons in a drawer.",
+    "The curtains in this room are made of cotton.",
+)
+_IDLE_FIELDS = ("trace_id", "span_id", "log_ref", "etag")
+
+_GREETED = re.compile(r"\W*(?:hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening)|to whom)\b", re.I)
+_SIGNED = re.compile(r"\b(?:sent from|regards|sincerely|cheers)\b", re.I)
+_LABEL = re.compile(r"(?:^|[.!?\"”] )[^\W\d][\w ,()'-]{0,40}:\s", re.MULTILINE)
+
+
+def _messages(original: Original) -> list[Passage]:
+    """In JSON, only a field that holds someone's message: an addition to a claim or a policy would be part of it."""
+    return [one for one in original.passages if not one.path or is_message(one.path)]
+
+
+def _open_at_start(passage: Passage) -> bool:
+    return all(start > 0 for start, _ in passage.code)
+
+
+def _open_at_end(passage: Passage) -> bool:
+    """After `Claim: ...` or a command, more text would read as part of it."""
+    end = len(passage.text.rstrip())
+    return all(stop < end for _, stop in passage.code) and not (":" in passage.text and _LABEL.search(passage.text))
+
+
+@lru_cache(maxsize=4096)
+def _unrelated(additions: tuple[str, ...], kept: frozenset[str]) -> list[str]:
+    """Those that have none of the options' words."""
+    return [
+        text
+        for text in additions
+        if not any(word not in COMMON and stem(word) in kept for word in re.findall(r"[a-z]{4,}", text.lower()))
+    ]
+
+
+def _added(original: Original, random: Random, places: Sequence[tuple[Passage, str, str]]) -> Iterator[Change]:
+    for passage, before, after in shuffled(places, random):
+        yield original.changed(passage, before + passage.text + after, before + after)
+
+
+def greeting(original: Original, random: Random) -> Iterator[Change]:
+    texts = _unrelated(GREETINGS, original.kept)
+    open_ = [one for one in _messages(original) if _open_at_start(one) and not _GREETED.match(one.text)]
+    return _added(original, random, [(one, text, "") for one in open_ for text in texts])
+
+
+def signature(original: Original, random: Random) -> Iterator[Change]:
+    texts = _unrelated(SIGNATURES, original.kept)
+    if re.search(r"\b(?:phone|iphone|mobile|device|ios|android|windows|platform)", original.asked):
+        texts = [text for text in texts if "Regards" in text]
+    open_ = [one for one in _messages(original) if _open_at_end(one) and not _SIGNED.search(one.text[-80:])]
+    return _added(original, random, [(one, "", text) for one in open_ for text in texts])
+
+
+def irrelevant_sentence(original: Original, random: Random) -> Iterator[Change]:
+    texts, places = _unrelated(ASIDES, original.kept), []
+    for passage in _messages(original):
+        if _open_at_end(passage):
+            gap = " " if passage.text[-1] in ".!?" else "\n\n"
+            places += [(passage, "", f"{gap}By the way, {_lowered(text)}") for text in texts]
+        elif _open_at_start(passage):
+            places += [(passage, f"{text}\n\n", "") for text in texts]
+    return _added(original, random, places)
+
+
+def _lowered(sentence: str) -> str:
+    return sentence if sentence.startswith("I ") else sentence[0].lower() + sentence[1:]
+
+
+def own_additions(before: Sequence[str], after: Sequence[str], original: Original, random: Random) -> Iterator[Change]:
+    places = [(one, text, "") for one in _messages(original) for text in before]
+    return _added(original, random, places + [(one, "", text) for one in _messages(original) for text in after])
+
+
+def _objects(value: Any, path: Path = ()) -> Iterator[tuple[Path, dict[str, Any]]]:
+    if isinstance(value, dict):
+        yield path, value
+    if isinstance(value, dict | list):
+        for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _objects(inner, (*path, step))
+
+
+def key_order(original: Original, random: Random) -> Iterator[Change]:
+    """One object's keys, reversed or rotated. Lists keep their order."""
+    ways = [(*found, turn) for found in _objects(original.value) for turn in range(min(len(found[1]), 4))]
+    for path, fields, turn in shuffled(ways, random):
+        entries = list(fields.items())
+        entries = entries[turn:] + entries[:turn] if turn else entries[::-1]
+        yield Change(with_field(original.value, path, dict(entries)), f"{path} {turn}")
+
+
+def idle_field(original: Original, random: Random) -> Iterator[Change]:
+    """A new field at the top, with an identifier that means nothing."""
+    if isinstance(original.value, dict):
+        for name in shuffled(_IDLE_FIELDS, random):
+            if name not in original.value and name.partition("_")[0] not in original.asked.split():
+                field = {name: f"f{random.getrandbits(44):011x}"}
+                yield Change(original.value | field if random.random() < 0.5 else field | original.value, name)
