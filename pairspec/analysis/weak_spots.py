@@ -1,0 +1,76 @@
+"""What a hunt found."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from pairspec.analysis.intervals import Interval, share_interval
+from pairspec.items.item import Pair
+
+
+class Rate(NamedTuple):
+    """Failures among distinct inputs that were drawn evenly."""
+
+    wrong: int
+    of: int
+
+    @classmethod
+    def among(cls, wrong: Sequence[bool]) -> "Rate":
+        return cls(sum(wrong), len(wrong))
+
+    @property
+    def share(self) -> float | None:
+        return self.wrong / self.of if self.of else None
+
+    @property
+    def interval(self) -> Interval | None:
+        hits = (np.arange(self.of) < self.wrong).astype(float)
+        return share_interval(hits, np.ones(self.of)) if self.of else None
+
+
+class Shown(NamedTuple):
+    """A pair, with what the model said to each half: a key, or why its answer was unusable."""
+
+    pair: Pair
+    answers: tuple[str, str]
+
+
+@dataclass(kw_only=True)
+class WeakSpot:
+    family: str
+    template: str
+    when: str
+    """In the language of a template's rules."""
+    inside: Rate
+    elsewhere: Rate
+    """Outside this weak spot, and outside those of its template that were found before it."""
+    example: Shown | None
+    """Half `a` is answered rightly. Half `b` is one value away, inside the weak spot, and answered wrongly."""
+
+
+@dataclass(kw_only=True)
+class SearchedTemplate:
+    family: str
+    template: str
+    calls: int
+    rate: Rate
+
+
+@dataclass(kw_only=True)
+class SearchedEdits:
+    """These are counts from a search that goes where answers change. They are no rates."""
+
+    inputs: int
+    tried: int
+    changed: list[Shown]
+    """Half `a` is the original. Each input's smallest edit comes before its others."""
+
+    @property
+    def smallest(self) -> list[Shown]:
+        """One for each input."""
+        first: dict[str, Shown] = {}
+        for shown in self.changed:
+            first.setdefault(shown.pair.a.digest, shown)
+        return list(first.values())

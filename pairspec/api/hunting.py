@@ -1,0 +1,191 @@
+"""`hunt`: a search for where a model fails, in a spec's templates and among harmless edits of its inputs."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from pairspec.analysis.weak_spots import SearchedTemplate
+from pairspec.api.inputs import DEFAULT_STORE, ItemSource, item_sources, listed
+from pairspec.api.originals import read_originals
+from pairspec.api.project import Project
+from pairspec.authoring.editing.specfile import SpecFile
+from pairspec.authoring.hunt.asking import Asker
+from pairspec.authoring.hunt.conditions import in_words
+from pairspec.authoring.hunt.edits import search_edits
+from pairspec.authoring.hunt.findings import regression_pairs, weak_spots
+from pairspec.authoring.hunt.space import Space
+from pairspec.authoring.hunt.templates import Confirmed, TemplateSearch
+from pairspec.authoring.perturb.kinds import choose_kinds
+from pairspec.authoring.perturb.original import protection
+from pairspec.authoring.perturb.pairing import halves
+from pairspec.core.errors import InputError, PairsError, Problem
+from pairspec.core.files import PathName
+from pairspec.core.text import count
+from pairspec.items.answers import Answer
+from pairspec.items.formats.read import read_items
+from pairspec.items.formats.write import check_format, write_items
+from pairspec.items.item import Item, QuestionType
+from pairspec.items.splits import Split
+from pairspec.report.hunt import Hunt
+from pairspec.runners.client import ModelName
+from pairspec.runners.watcher import Watcher
+from pairspec.spec.model import SpecError
+from pairspec.spec.reader import read_templates
+from pairspec.spec.templates.budget import Budget
+
+DEFAULT_CALLS = 1000
+MAX_CALLS = 100_000
+# With fewer calls, a template's search can hardly confirm anything.
+_FEW_CALLS = 300
+
+
+class _Quiet(Watcher):
+    """A search makes many small asks and shows one bar for them all."""
+
+    def __init__(self, watcher: Watcher) -> None:
+        self._watcher = watcher
+
+    def approve(self, cost_usd: float) -> None:
+        self._watcher.approve(cost_usd)
+
+    def note(self, message: str) -> None:
+        self._watcher.note(message)
+
+
+def hunt(
+    inputs: ItemSource,
+    model: ModelName,
+    *,
+    calls: int = DEFAULT_CALLS,
+    out: PathName | None = None,
+    only: Literal["templates", "edits"] | None = None,
+    kinds: str | Iterable[str] = (),
+    protect: str | Iterable[str] = (),
+    seed: int = 0,
+    question: str | None = None,
+    options: Mapping[str, str] | None = None,
+    type: QuestionType | None = None,
+    column: str | None = None,
+    split: Split | None = None,
+    store: PathName = DEFAULT_STORE,
+    config: PathName | None = None,
+    encoding: str | None = None,
+    watcher: Watcher | None = None,
+    **limits: Any,
+) -> Hunt:
+    """Search for where `model` fails, with at most `calls` answers. The same call again goes on from the store.
+
+    `inputs` are specs or items; with `question` and `options`, files of bare inputs. Templates are searched for weak
+    spots, and other inputs for harmless edits that change the answer. The failures are added to `out` as pairs.
+    `limits` are `max_cost`, `concurrency` and `rpm`.
+    """
+    if not 2 <= calls <= MAX_CALLS:
+        raise PairsError(f"A hunt makes from 2 to {MAX_CALLS:,} calls, not {calls:,}. Correct the number.")
+    if only not in (None, "templates", "edits"):
+        raise PairsError(f"There is no search of '{only}'. Choose templates or edits.")
+    project, sources, watcher = Project(store, config, encoding=encoding), item_sources(inputs), watcher or Watcher()
+    settings = project.settings.perturb
+    chosen, protected = choose_kinds(listed(kinds), settings), protection([*settings.protect, *listed(protect)])
+    if out is not None:
+        check_format(Path(out))
+        project.check_output(Path(out), "items", sources)
+        _earlier_finds(Path(out), encoding)
+    found = read_originals(sources, {"question": question, "options": options, "type": type}, column, split, encoding)
+    originals = [] if only == "templates" else found.inputs
+    spaces = (
+        [] if only == "edits" else [one for spec in found.specs for one in _spaces(spec) if split in (None, one[2])]
+    )
+    if not (spaces or originals):
+        wanted = {None: "template or input", "templates": "template", "edits": "input to edit"}[only]
+        raise PairsError(
+            f"There is no {wanted} to search{f' in the {split} split' if split else ''}. Name other files."
+        )
+
+    with project.client(_Quiet(watcher), **limits) as client:
+        samples = [*(one.item for one in originals), *(space.sample for space, *_ in spaces)]
+        plan = client.plans([model], "default", samples)[0]
+        name = model if isinstance(model, str) else plan.name
+        result = Hunt(model=name, spend=client.budget.spend, warnings=found.notes)
+
+        def ask(items: Sequence[Item]) -> list[Answer | None]:
+            answers = client.answers(plan, items)
+            watcher.advanced(name, len(items), client.budget.spend)
+            return answers
+
+        asker, marks, parts = Asker(ask, calls), {"found_against": name}, len(spaces) + bool(originals)
+        if spaces and calls // parts < _FEW_CALLS:
+            result.warnings.append(
+                f"Each template had about {calls // parts:,} calls, so only wide weak spots could be found. "
+                "Raise --calls, or name one spec."
+            )
+        watcher.began(name, calls)
+        try:
+            for done, (space, file, own_split) in enumerate(spaces):
+                # What one part leaves is shared among the rest.
+                asker.allowed = asker.calls + (calls - asker.calls) // (parts - done)
+                if asker.left:
+                    _search_template(space, file, asker, seed, marks | {"split": own_split}, result, watcher)
+            asker.allowed = calls
+            if originals and asker.left:
+                watcher.note(f"Searching harmless edits of {count(len(originals), 'input')}.")
+                result.edits = search_edits(originals, chosen, protected, asker, seed, marks)
+                result.items += halves(shown.pair for shown in result.edits.changed)
+        finally:
+            watcher.ended()
+        result.calls, result.stopped = asker.calls, client.notes()
+    if asker.failed:
+        result.stopped.append(f"{count(asker.failed, 'call')} failed ({asker.last_failure}). Run again to retry.")
+    if out is not None and result.items:
+        earlier = _earlier_finds(Path(out), encoding)
+        had = {item.pair_id for item in earlier}
+        write_items([*earlier, *(item for item in result.items if item.pair_id not in had)], Path(out))
+    return result
+
+
+def _spaces(spec: SpecFile) -> list[tuple[Space, str, str]]:
+    """Each template with its file and its split."""
+    problems: list[Problem] = []
+    spaces = []
+    for template, question, compiled in read_templates(spec.document, str(spec.path), problems):
+        try:
+            Budget().admit(compiled, 1, len(question.options))
+            space = Space(spec.family, template, question, compiled)
+        except SpecError as fault:
+            problems.append(Problem(f"template '{template.name}': {fault}", str(spec.path)))
+        else:
+            split = template.split or spec.document.get("split") or spec.split_of_group(space.group)
+            spaces.append((space, str(spec.path), split))
+    if problems:
+        raise InputError(problems)
+    return spaces
+
+
+def _search_template(
+    space: Space, file: str, asker: Asker, seed: int, marks: Mapping[str, Any], result: Hunt, watcher: Watcher
+) -> None:
+    def announce(spot: Confirmed) -> None:
+        watcher.note(f"Found, after {asker.calls:,} calls: {in_words(spot.region, space)}")
+
+    name, before = space.template.name, asker.calls
+    watcher.note(f"Searching {space.family}/{name}.")
+    search = TemplateSearch(space, asker, seed, announce)
+    try:
+        search.run()
+        pairs = {pair.id: pair for pair in regression_pairs(search, marks)}
+    except SpecError as fault:
+        raise InputError(Problem(f"template '{name}': {fault}", file)) from None
+    result.weak_spots += weak_spots(search, marks)
+    result.items += halves(pairs.values())
+    rate = search.rate(search.even)
+    result.templates.append(SearchedTemplate(family=space.family, template=name, calls=asker.calls - before, rate=rate))
+
+
+def _earlier_finds(out: Path, encoding: str | None) -> list[Item]:
+    """They are kept: a failure that has since been mended is what a regression pair is for."""
+    if not (out.exists() and out.stat().st_size):
+        return []
+    problems: list[Problem] = []
+    held = read_items(out, problems, encoding)
+    if problems or not all(item.extra.get("found_against") for item in held):
+        raise PairsError(f"{out} holds more than pairs from `pairs hunt`. Choose another file to write, or delete it.")
+    return held

@@ -1,0 +1,43 @@
+"""A search's calls: counted against its allowance, and each input asked once."""
+
+from collections.abc import Callable, Sequence
+
+from pairspec.core.text import shorten
+from pairspec.items.answers import Answer
+from pairspec.items.item import Item
+
+Ask = Callable[[Sequence[Item]], Sequence[Answer | None]]
+
+
+class Asker:
+    """An answer from the store counts as a call too, so a search that is started again takes the same steps."""
+
+    def __init__(self, ask: Ask, calls: int) -> None:
+        self._ask, self.allowed = ask, calls
+        self.calls = self.failed = 0
+        self.stopped: str | None = None
+        self.last_failure = ""
+
+    @property
+    def left(self) -> int:
+        return 0 if self.stopped else self.allowed - self.calls
+
+    def answers(self, items: Sequence[Item]) -> list[Answer | None]:
+        """None for what could not be asked or failed. A failed call says nothing of the input."""
+        asked = items[: self.left]
+        given = self._ask(asked) if asked else []
+        self.calls += sum(answer is not None for answer in given)
+        failed = [answer for answer in given if answer and answer.status == "failed"]
+        self.failed += len(failed)
+        if failed:
+            self.last_failure = shorten(failed[0].detail or "no reason given", 240).rstrip(".")
+        if None in given:
+            self.stopped = "some calls could not be made."
+        elif failed and self.failed == self.calls:
+            self.stopped = f"every call failed ({self.last_failure})."
+        usable = [answer if answer and answer.status != "failed" else None for answer in given]
+        return usable + [None] * (len(items) - len(usable))
+
+
+def said(answer: Answer) -> str:
+    return answer.key if answer.key is not None else f"({answer.status})"

@@ -1,0 +1,153 @@
+"""The search of harmless edits: calls go to the inputs, kinds and words that have moved the model most."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+from math import log
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+from rapidfuzz.distance import OSA
+
+from pairspec.analysis.intervals import Floats, Ints
+from pairspec.analysis.weak_spots import SearchedEdits, Shown
+from pairspec.authoring.hunt.asking import Asker, said
+from pairspec.authoring.perturb.english import COMMON
+from pairspec.authoring.perturb.kinds import Kind, edits_of
+from pairspec.authoring.perturb.original import Edited, Original
+from pairspec.authoring.perturb.pairing import Input, same_pair
+from pairspec.items.answers import Answer
+
+_CALLS_AN_INPUT = 4
+_TYPOS, _OF_ANOTHER_KIND = 48, 8
+# Long inputs get fewer edits to choose from, which bounds the memory.
+_CHARACTERS_A_KIND = 50_000
+_ASKED_AT_ONCE, _MOST_ROUNDS = 16, 200
+_OF_ONE_INPUT_AT_ONCE = 2
+_FIRST_GUESS = 0.1
+_PRIOR_WEIGHT = 0.15
+_SMALLEST_PROBABILITY = 1e-6
+
+
+class _Candidate(NamedTuple):
+    source: int
+    edited: Edited
+
+
+def search_edits(
+    inputs: Sequence[Input],
+    kinds: Mapping[str, Kind],
+    protected: re.Pattern[str] | None,
+    asker: Asker,
+    seed: int,
+    marks: Mapping[str, Any],
+) -> SearchedEdits:
+    """An input and a kind count once: when an edit has changed the answer, no more of that kind are tried on it."""
+    random = Random(seed)
+    with_edits = ((one, _edits(one, kinds, protected, seed)) for one in random.sample(inputs, len(inputs)))
+    chosen = list(islice((entry for entry in with_edits if entry[1]), max(asker.left // _CALLS_AN_INPUT, 1)))
+    answered = zip(chosen, asker.answers([one.item for one, _ in chosen]), strict=True)
+    sources = [(one.item, edits, answer) for (one, edits), answer in answered if answer and answer.key is not None]
+    candidates = [_Candidate(at, edited) for at, (_, edits, _) in enumerate(sources) for edited in edits]
+    random.shuffle(candidates)
+    first = [answer for *_, answer in sources]
+    ranking = _Ranking(candidates, first)
+    changed: list[tuple[int, int, Shown]] = []
+    tried, at_once = 0, max(_ASKED_AT_ONCE, asker.left // _MOST_ROUNDS)
+    while asker.left and (places := ranking.best(min(at_once, asker.left))):
+        batch = [candidates[place] for place in places]
+        answers = asker.answers([replace(sources[source][0], state=edited.state) for source, edited in batch])
+        for place, (source, edited), answer in zip(places, batch, answers, strict=True):
+            ranking.record(place, answer)
+            tried += answer is not None
+            if answer and answer.key != first[source].key:
+                pair = same_pair(sources[source][0], edited, marks)
+                shown = Shown(pair, (said(first[source]), said(answer)))
+                changed.append((OSA.distance(pair.a.text, pair.b.text), source, shown))
+    changed.sort(key=lambda entry: entry[:2])
+    return SearchedEdits(inputs=len(sources), tried=tried, changed=[shown for *_, shown in changed])
+
+
+def _edits(one: Input, kinds: Mapping[str, Kind], protected: re.Pattern[str] | None, seed: int) -> list[Edited]:
+    original, random = Original(one.item, one.twins, protected), one.random(seed)
+    room = max(_CHARACTERS_A_KIND // len(one.item.text), 1)
+    return [
+        edited
+        for name, kind in kinds.items()
+        for edited in islice(
+            edits_of(original, name, kind, random), min(room, _TYPOS if name == "typo" else _OF_ANOTHER_KIND)
+        )
+    ]
+
+
+def _margin(answer: Answer, key: str | None) -> float | None:
+    """The log odds of the key against its nearest rival."""
+    if not answer.probs or key is None:
+        return None
+    rival = max((chance for other, chance in answer.probs.items() if other != key), default=0)
+    return log(max(answer.probs.get(key, 0), _SMALLEST_PROBABILITY) / max(rival, _SMALLEST_PROBABILITY))
+
+
+def _numbered(labels: Sequence[Hashable]) -> Ints:
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(label, len(numbers)) for label in labels], dtype=np.int64)
+
+
+class _Ranking:
+    """Predicts how far each edit moves the answer, from 0 to 1 for a change, as a product of one factor a trait.
+
+    Each factor is what the edits with that trait did over what was expected of them, shrunk towards 1. A model with
+    no probabilities gives only 0 and 1.
+    """
+
+    def __init__(self, candidates: Sequence[_Candidate], first: Sequence[Answer]) -> None:
+        self._first, self._margins = first, [_margin(answer, answer.key) for answer in first]
+        self._source = np.array([source for source, _ in candidates], dtype=np.int64)
+        self._arm = _numbered([(source, edited.kind) for source, edited in candidates])
+        self._traits = [
+            _numbered([edited.kind for _, edited in candidates]),
+            _numbered([(edited.kind, edited.place in COMMON) for _, edited in candidates]),
+            _numbered([(edited.kind, edited.place, first[source].key) for source, edited in candidates]),
+            self._source,
+            self._arm,
+            _numbered([(source, edited.kind, edited.place) for source, edited in candidates]),
+        ]
+        margins = np.array([1.0 if margin is None else max(margin, 0) for margin in self._margins])
+        # The nearer an answer is to changing, against the others, the more is expected of an edit to its input.
+        nearness = 1 - np.searchsorted(np.sort(margins), margins) / max(len(margins), 1)
+        self._expected: Floats = (_FIRST_GUESS * (0.15 + 3 * nearness**3))[self._source]
+        self._moved = np.full(len(candidates), np.nan)
+        self._is_open = np.ones(len(candidates), bool)
+
+    def record(self, place: int, answer: Answer | None) -> None:
+        self._is_open[place] = False
+        if answer is None:
+            return
+        source = self._source[place]
+        before, after = self._margins[source], _margin(answer, self._first[source].key)
+        if answer.key != self._first[source].key:
+            self._moved[place] = 1
+            self._is_open[self._arm == self._arm[place]] = False
+        else:
+            self._moved[place] = min(max(1 - after / before, 0), 1) if before and after is not None else 0
+
+    def best(self, number: int) -> list[int]:
+        asked = np.flatnonzero(~np.isnan(self._moved))
+        predicted = self._expected.copy()
+        for trait in self._traits:
+            seen = np.bincount(trait[asked], self._moved[asked], len(trait))
+            expected = np.bincount(trait[asked], predicted[asked], len(trait))
+            predicted *= ((seen + _PRIOR_WEIGHT) / (expected + _PRIOR_WEIGHT))[trait]
+        open_ = np.flatnonzero(self._is_open)
+        chosen: dict[int, int] = {}
+        of_input: Counter[int] = Counter()
+        for place in open_[np.argsort(-predicted[open_], kind="stable")]:
+            if len(chosen) == number:
+                break
+            if (arm := int(self._arm[place])) not in chosen and of_input[self._source[place]] < _OF_ONE_INPUT_AT_ONCE:
+                chosen[arm] = int(place)
+                of_input[self._source[place]] += 1
+        return list(chosen.values())

@@ -1,0 +1,84 @@
+"""A template search's findings, as weak spots in words and as regression pairs."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+from pairspec.analysis.regions import Point, holds
+from pairspec.analysis.weak_spots import Shown, WeakSpot
+from pairspec.authoring.hunt.conditions import in_words
+from pairspec.authoring.hunt.space import Case, Space
+from pairspec.authoring.hunt.templates import TemplateSearch
+from pairspec.authoring.perturb.pairing import short_digest
+from pairspec.items.item import Pair
+
+_TRIES_AN_AXIS = 4
+
+
+def weak_spots(search: TemplateSearch, marks: Mapping[str, Any]) -> Iterator[WeakSpot]:
+    space = search.space
+    for at, spot in enumerate(search.confirmed):
+        when, example = in_words(spot.region, space), None
+        if spot.example:
+            right, wrong = spot.example
+            pair = _pair(space, right, wrong, {**marks, "weak_spot": when})
+            example = Shown(pair, (search.answers[right.text], search.answers[wrong.text]))
+        yield WeakSpot(
+            family=space.family,
+            template=space.template.name,
+            when=when,
+            inside=spot.inside,
+            elsewhere=search.rate(search.elsewhere(spot.region, spot.since, search.confirmed[:at])),
+            example=example,
+        )
+
+
+def regression_pairs(search: TemplateSearch, marks: Mapping[str, Any]) -> Iterator[Pair]:
+    """Every failure as half `b`, beside an input one value away: if possible with another answer, and known right."""
+    space = search.space
+    right: defaultdict[tuple[int, Point], list[Case]] = defaultdict(list)
+    for case in search.cases.values():
+        for axis in space.varying if not search.is_wrong(case) else ():
+            right[_but_for(case, axis)].append(case)
+    rules = [(spot.region, in_words(spot.region, space)) for spot in search.confirmed]
+    examples = {spot.example[1].text: spot.example[0] for spot in search.confirmed if spot.example}
+    for case in filter(search.is_wrong, search.cases.values()):
+        known = [other for axis in space.varying for other in right.get(_but_for(case, axis), ())]
+        drawn = (
+            space.varied(case, {axis: space.other_value(case, axis, search.random)})
+            for _ in range(_TRIES_AN_AXIS)
+            for axis in space.varying
+        )
+        others = [one for one in drawn if one and not (one.text in search.answers and search.is_wrong(one))]
+        flipping = (other for other in chain(known, others) if other.gold != case.gold)
+        twins = chain(flipping, known, others, search.neighbours(case))
+        if twin := examples.get(case.text) or next(twins, None):
+            when = next((when for region, when in rules if holds(region, case.point)), None)
+            yield _pair(space, twin, case, {**marks, "weak_spot": when} if when else marks)
+
+
+def _but_for(case: Case, axis: int) -> tuple[int, Point]:
+    return axis, (*case.point[:axis], *case.point[axis + 1 : -1])
+
+
+def _pair(space: Space, first: Case, second: Case, marks: Mapping[str, Any]) -> Pair:
+    template = space.template
+    name = next(name for name, a, b in zip(space.names, first.point, second.point, strict=False) if a != b)
+    digest = short_digest(*sorted((first.text, second.text)), marks["found_against"])
+    pair_id = f"{space.family}-{template.name}-found-{digest}"
+    extra = {**marks, **({"expect": "same"} if first.gold == second.gold else {})}
+    a, b = (
+        replace(
+            item := space.item(case),
+            id=pair_id + letter,
+            pair_id=pair_id,
+            edit=space.domains[name].kind,
+            group=space.group,
+            difficulty=template.difficulty,
+            extra={**item.extra, **template.extra, **extra},
+        )
+        for letter, case in (("a", first), ("b", second))
+    )
+    return Pair(a, b)

@@ -1,0 +1,89 @@
+"""Every input that a template can give, as points to draw and to vary."""
+
+from collections.abc import Iterator
+from math import prod
+from random import Random
+from typing import NamedTuple
+
+from pairspec.analysis.regions import Axis, Point, Region, holds
+from pairspec.items.item import Item, State, state_text
+from pairspec.spec.model import SpecError, Template
+from pairspec.spec.question import Question
+from pairspec.spec.templates.compiled import EXCLUDED, CompiledTemplate
+
+# A region of up to this many points is gone through in full. A larger one is left after this many useless draws.
+_LISTED = 5000
+
+
+class Case(NamedTuple):
+    point: Point
+    state: State
+    text: str
+    gold: str
+
+
+class Space:
+    """There is an axis for each fact and fill value. The last follows from those: the rule that gives the answer."""
+
+    def __init__(self, family: str, template: Template, question: Question, compiled: CompiledTemplate) -> None:
+        self.family, self.template, self.question, self._compiled = family, template, question, compiled
+        self.group = template.group or f"{family}-{template.name}"
+        self.domains = compiled.facts | compiled.fill
+        self.names = list(self.domains)
+        self.rule_axis = len(self.names)
+        self.axes = [Axis(domain.size, domain.ordered) for domain in self.domains.values()]
+        self.axes.append(Axis(len(compiled.golds), True))
+        self.varying = [axis for axis in range(self.rule_axis) if self.axes[axis].size > 1]
+        if (first := next(self.draws({}, Random(0)), None)) is None:
+            raise SpecError("no values were found that meet its `where`. Correct it, or narrow the facts.")
+        self.sample = self.item(first)
+
+    def case(self, point: Point, region: Region | None = None) -> Case | None:
+        """None where the template's `where`, or the region, leaves it out."""
+        scope = {name: domain.at(at) for (name, domain), at in zip(self.domains.items(), point, strict=False)}
+        rule = self._compiled.rule_for(scope)
+        point = (*point[: self.rule_axis], rule)
+        if rule == EXCLUDED or not holds(region or {}, point):
+            return None
+        state = self._compiled.render(scope)
+        return Case(point, state, state_text(state), self._compiled.golds[rule])
+
+    def varied(self, case: Case, values: dict[int, int]) -> Case | None:
+        """None if that gives no input, or the same one."""
+        other = self.case(tuple(values.get(axis, at) for axis, at in enumerate(case.point)))
+        return other if other and other.text != case.text else None
+
+    def other_value(self, case: Case, axis: int, random: Random) -> int:
+        at = random.randrange(self.axes[axis].size - 1)
+        return at + (at >= case.point[axis])
+
+    def draws(self, region: Region, random: Random) -> Iterator[Case]:
+        """Distinct inputs, drawn evenly from the region."""
+        conditions = [region.get(axis, range(size)) for axis, (size, _) in enumerate(self.axes[:-1])]
+        choices = [values if isinstance(values, range) else sorted(values) for values in conditions]
+        size = prod(map(len, choices))
+        numbers = random.sample(range(size), size) if size <= _LISTED else iter(lambda: random.randrange(size), None)
+        seen, useless = set(), 0
+        for number in numbers:
+            point = []
+            for values in choices:
+                number, at = divmod(number, len(values))
+                point.append(values[at])
+            if (case := self.case(tuple(point), region)) and case.text not in seen:
+                seen.add(case.text)
+                useless = 0
+                yield case
+            elif (useless := useless + 1) > _LISTED:
+                return
+
+    def item(self, case: Case) -> Item:
+        return Item(
+            id=f"{self.family}-{self.template.name}",
+            state=case.state,
+            question=self.question.text,
+            options=self.question.options,
+            gold=case.gold,
+            type=self.question.type,
+            family=self.family,
+            extra={"ordered": True} if self.question.ordered else {},
+        )

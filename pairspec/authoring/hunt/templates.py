@@ -1,0 +1,230 @@
+"""The search of one template: explore, vary a failure, widen it to a region, and confirm that on new draws."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from math import exp, log
+from random import Random
+
+import numpy as np
+
+from pairspec.analysis.intervals import Flags, Ints
+from pairspec.analysis.regions import Fit, Region, cost, fisher_p, fit_region, holds, inside
+from pairspec.analysis.weak_spots import Rate
+from pairspec.authoring.hunt.asking import Asker, said
+from pairspec.authoring.hunt.conditions import rounded
+from pairspec.authoring.hunt.space import Case, Space
+
+_EXPLORED_AT_ONCE = 32
+_PROBED_AT_ONCE = 16
+_FEWEST_ROUNDS, _MOST_ROUNDS = 5, 10
+_MOST_NEIGHBOURS = 14
+_CONFIRMED_ON, _FEWEST_TO_CONFIRM = 40, 12
+_COMPARED_WITH = 60
+# Log odds that a failure lies in a region, beyond which it is followed up or let go.
+_FOLLOW, _LET_GO = 4.0, -3.0
+_LEAST_GAIN = 4.0
+_LEAST_LIFT = 0.15
+# Each attempt to confirm a region gets a part of this chance of a false weak spot.
+_FALSE_ALARMS = 0.01
+
+
+@dataclass
+class Confirmed:
+    region: Region
+    inside: Rate
+    since: int
+    """How many even draws had been made when the region was fixed."""
+    example: tuple[Case, Case] | None
+    """Answered rightly, and wrongly."""
+
+
+class TemplateSearch:
+    def __init__(self, space: Space, asker: Asker, seed: int, found: Callable[[Confirmed], object]) -> None:
+        self.space, self.asker, self._found = space, asker, found
+        name = f"{seed} {space.family} {space.template.name}"
+        # Exploring has its own stream, so a longer search draws what a shorter one did, and then more.
+        self._stream, self.random = space.draws({}, Random(name)), Random(f"{name} probes")
+        self._is_exhausted = False
+        self.cases: dict[str, Case] = {}
+        self.answers: dict[str, str] = {}
+        self.even: list[Case] = []
+        self.confirmed: list[Confirmed] = []
+        self._given_up: list[Region] = []
+        self._attempts = 0
+
+    def run(self) -> None:
+        followed = 0
+        while self.asker.left and not self._is_exhausted:
+            self._explore(_EXPLORED_AT_ONCE)
+            while followed < len(self.even) and self._may_go_on():
+                case, followed = self.even[followed], followed + 1
+                if self._is_lead(case) and self._has_failing_neighbours(case):
+                    self._follow(case)
+
+    def is_wrong(self, case: Case) -> bool:
+        return self.answers[case.text] != case.gold
+
+    def elsewhere(self, region: Region, since: int, earlier: Sequence[Confirmed]) -> list[Case]:
+        """Even draws outside the region and the earlier ones: those made since it was fixed, or all there are."""
+        regions, drawn = [region, *(spot.region for spot in earlier)], self.even[0 if self._is_exhausted else since :]
+        return [case for case in drawn if not any(holds(one, case.point) for one in regions)]
+
+    def rate(self, cases: Iterable[Case]) -> Rate:
+        return Rate.among([self.is_wrong(case) for case in cases])
+
+    def _ask(self, cases: Iterable[Case | None]) -> list[Case]:
+        """Those that have an answer."""
+        wanted = {case.text: case for case in cases if case}
+        new = [case for text, case in wanted.items() if text not in self.answers]
+        for case, answer in zip(new, self.asker.answers(list(map(self.space.item, new))), strict=True):
+            if answer:
+                self.cases[case.text], self.answers[case.text] = case, said(answer)
+        return [case for text, case in wanted.items() if text in self.answers]
+
+    def _explore(self, number: int) -> None:
+        number = min(number, self.asker.left)
+        drawn = list(islice(self._stream, number))
+        self._is_exhausted = self._is_exhausted or len(drawn) < number
+        self.even += self._ask(drawn)
+
+    def _may_go_on(self, calls: int = 0) -> bool:
+        """Whether a region could still be confirmed after so many calls."""
+        return self._is_exhausted or self.asker.left >= calls + 3 * _FEWEST_TO_CONFIRM
+
+    def _is_explained(self, case: Case) -> bool:
+        return any(holds(spot.region, case.point) for spot in self.confirmed)
+
+    def _is_lead(self, case: Case) -> bool:
+        is_old = self._is_explained(case) or any(holds(region, case.point) for region in self._given_up)
+        return self.is_wrong(case) and not is_old and bool(self.space.varying)
+
+    def _background(self) -> float:
+        wrong, of = self.rate(case for case in self.even if not self._is_explained(case))
+        return min((wrong + 0.5) / (of + 10), 0.9)
+
+    def _has_failing_neighbours(self, case: Case) -> bool:
+        """A sequential test, one value changed at a time: a stray failure's neighbours fail as seldom as any input."""
+        stray, odds, asked = self._background(), 0.0, 0
+        near = stray + 0.45 * (1 - stray)
+        neighbours = (other for other in self.neighbours(case) if not self._is_explained(other))
+        while _LET_GO < odds < _FOLLOW and asked < _MOST_NEIGHBOURS:
+            if not (answered := self._ask(islice(neighbours, 2 if asked else 4))):
+                break
+            wrong, of = self.rate(answered)
+            odds += wrong * log(near / stray) + (of - wrong) * log((1 - near) / (1 - stray))
+            asked += of
+        return odds > 1
+
+    def neighbours(self, case: Case) -> Iterator[Case]:
+        """Inputs one value away, each axis in turn."""
+        seen = set()
+        for _ in range(_MOST_NEIGHBOURS):
+            for axis in self.random.sample(self.space.varying, len(self.space.varying)):
+                other = self.space.varied(case, {axis: self.space.other_value(case, axis, self.random)})
+                if other and other.text not in seen:
+                    seen.add(other.text)
+                    yield other
+
+    def _evidence(self) -> tuple[list[Case], Ints, Flags]:
+        cases = [case for case in self.cases.values() if not self._is_explained(case)]
+        return cases, np.array([case.point for case in cases]), np.array(list(map(self.is_wrong, cases)))
+
+    def _follow(self, lead: Case) -> None:
+        """Fits a region, asks where that fit is least sure, and fits again, until it stands still."""
+        lead = self.cases[lead.text]
+        if self._is_explained(lead):  # The same text, first met at another point.
+            return
+        fit, steady = Fit({}, 0.0), 0
+        for turn in range(_MOST_ROUNDS + 1):
+            cases, points, wrong = self._evidence()
+            before, fit = fit, fit_region(points, wrong, lead.point, self.space.axes, self._background(), [fit.region])
+            steady = steady + 1 if self._is_alike(before.region, fit.region) else 0
+            if turn >= 3 and fit.gain < _LEAST_GAIN:
+                return
+            if (turn >= _FEWEST_ROUNDS and steady >= 2) or turn == _MOST_ROUNDS or not self._may_go_on(_PROBED_AT_ONCE):
+                break
+            failures = [cases[at] for at in np.flatnonzero(wrong & inside(fit.region, points))]
+            probes = (self._probe(fit.region, self.random.choice(failures)) for _ in range(10 * _PROBED_AT_ONCE))
+            self._ask(islice((case for case in probes if case and case.text not in self.answers), _PROBED_AT_ONCE))
+        if fit.region and fit.gain >= _LEAST_GAIN:
+            self._confirm(rounded(fit.region, self.space, points))
+
+    def _is_alike(self, first: Region, second: Region) -> bool:
+        if first.keys() != second.keys():
+            return False
+        for axis, one in first.items():
+            other, slack = second[axis], self.space.axes[axis].size // 50
+            if isinstance(one, range) and isinstance(other, range):
+                if abs(one.start - other.start) + abs(one.stop - other.stop) > slack:
+                    return False
+            elif one != other:
+                return False
+        return True
+
+    def _probe(self, region: Region, failure: Case) -> Case | None:
+        """A failure with values drawn again that should not matter, and mostly with one condition put to the test."""
+        space, random = self.space, self.random
+        idle = [axis for axis in space.varying if axis not in region]
+        share = random.choice((0.3, 1.0))
+        values = {axis: space.other_value(failure, axis, random) for axis in idle if random.random() < share}
+        if (tested := [axis for axis in space.varying if axis in region]) and random.random() < 0.75:
+            axis = random.choice(tested)
+            condition, size = region[axis], space.axes[axis].size
+            if isinstance(condition, range):
+                edges = [(condition.start, -1)] * (condition.start > 0) + [(condition.stop - 1, 1)] * (
+                    condition.stop < size
+                )
+                edge, outwards = random.choice(edges)
+                step = round(size * 0.5 * exp(-5 * random.random())) if random.random() < 0.7 else 0
+                at = edge + outwards * (step + 1 if random.random() < 0.65 else -step)
+                values[axis] = min(max(at, 0), size - 1)
+            else:
+                values[axis] = space.other_value(failure, axis, random)
+        return space.varied(failure, values)
+
+    def _confirm(self, region: Region) -> None:
+        """The region is fixed before these draws are made, so their error rates are not flattered by the search."""
+        self._attempts += 1
+        known, since = set(self.answers), len(self.even)
+        number = _CONFIRMED_ON if self._is_exhausted else min(_CONFIRMED_ON, self.asker.left // 3)
+        within = self._ask(islice(self.space.draws(region, self.random), number))
+        for _ in range(_MOST_ROUNDS):
+            if len(self.elsewhere(region, since, self.confirmed)) < _COMPARED_WITH:
+                self._explore(_EXPLORED_AT_ONCE)
+        sides = (within, self.elsewhere(region, since, self.confirmed))
+        # A small region has no new inputs left. There the test must allow for every region that could have been chosen.
+        level = _FALSE_ALARMS / (self._attempts * (self._attempts + 1))
+        fresh = [[case for case in cases if case.text not in known] for cases in sides]
+        if self._differ(fresh, level) or self._differ(sides, level * exp(-cost(region, self.space.axes))):
+            self.confirmed.append(Confirmed(region, self.rate(within), since, self._nearest_pair(region, within)))
+            self._found(self.confirmed[-1])
+        else:
+            self._given_up.append(region)
+
+    def _differ(self, sides: Sequence[list[Case]], level: float) -> bool:
+        """Apart from the weak spots that are known already."""
+        within, beyond = (self.rate(case for case in cases if not self._is_explained(case)) for cases in sides)
+        if within.share is None or beyond.share is None:
+            return False
+        return within.share >= beyond.share + _LEAST_LIFT and fisher_p(*within, *beyond) <= level
+
+    def _nearest_pair(self, region: Region, within: list[Case]) -> tuple[Case, Case] | None:
+        """A failure, and an input one value away and just outside the region that is answered rightly."""
+        candidates = []
+        for case in filter(self.is_wrong, within):
+            for axis in self.space.varying:
+                condition, size, at = region.get(axis), self.space.axes[axis].size, case.point[axis]
+                if isinstance(condition, range):
+                    values = [value for value in (condition.start - 1, condition.stop) if 0 <= value < size]
+                else:
+                    values = [self.space.other_value(case, axis, self.random)]
+                for value in values:
+                    if (other := self.space.varied(case, {axis: value})) and not holds(region, other.point):
+                        distance = abs(value - at) / size if self.space.axes[axis].ordered else 0.05
+                        candidates.append((distance, other, case))
+        candidates.sort(key=lambda entry: entry[0])
+        for _, other, case in candidates[:8]:
+            if self._ask([other]) and not self.is_wrong(other):
+                return other, case
+        return None
