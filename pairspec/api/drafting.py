@@ -7,18 +7,24 @@ from typing import Any
 
 from pairspec.api.inputs import DEFAULT_STORE
 from pairspec.api.project import Project
+from pairspec.authoring.drafting.misses import Against, Miss, misses_among
 from pairspec.authoring.drafting.rounds import Drafting, DraftResult
-from pairspec.authoring.drafting.seeds import open_or_start, question_to_draft, read_inputs, trial_pair
+from pairspec.authoring.drafting.seeds import asks, open_or_start, question_to_draft, read_inputs, trial_pair
+from pairspec.authoring.editing.specfile import SpecFile
 from pairspec.authoring.vetting import OwnInputs, findings_on
-from pairspec.core.errors import PairsError, Problem
+from pairspec.core.errors import PairsError, Problem, RunCutShort
 from pairspec.core.files import PathName
-from pairspec.items.item import Item, QuestionType
+from pairspec.core.text import count
+from pairspec.items.item import Expect, Item, QuestionType, pair_up
+from pairspec.items.splits import splits_of
+from pairspec.runners.client import Client
 from pairspec.runners.credentials import api_key
 from pairspec.runners.models import resolve
-from pairspec.runners.plan import plan_run
+from pairspec.runners.plan import RunPlan, plan_run
 from pairspec.runners.prices import service_rates
 from pairspec.runners.providers.base import Provider, Service
 from pairspec.runners.watcher import Watcher
+from pairspec.spec.question import Question
 
 DEFAULT_MAX_COST = 2.0
 DEFAULT_ROUNDS = 5
@@ -31,6 +37,8 @@ def draft(
     n: int = 10,
     *,
     checker: str | None = None,
+    against: str | None = None,
+    expect: Expect = "flip",
     question: str | None = None,
     options: Mapping[str, str] | None = None,
     type: QuestionType | None = None,
@@ -49,9 +57,16 @@ def draft(
     `checker` labels each half blind, and is `model` unless given. With `question` and `options`, the spec need not
     exist. `inputs` names a file of real inputs to edit, in `column` if it is a table. Each 20 pairs get `rounds`
     rounds. `max_cost` is $2 unless given; `limits` are `concurrency` and `rpm`.
+
+    With `against`, drafts are aimed at what that model gets wrong on dev, and kept only if it gets them wrong too.
+    With `expect="same"`, each edit must leave the answer alone.
     """
     if not 1 <= n <= MAX_DRAFTS or rounds < 1:
         raise PairsError(f"One call drafts from 1 to {MAX_DRAFTS:,} pairs, in 1 round or more. Correct the numbers.")
+    if expect not in ("flip", "same"):
+        raise PairsError(f"A pair cannot expect '{expect}'. Choose flip or same.")
+    if against == (checker or model):
+        raise PairsError(f"{against} cannot check drafts that it must get wrong. Name another model with --checker.")
     project = Project(store, config, encoding=encoding)
     settings = project.settings
     fields = {"question": question, "type": type, "options": dict(options or {})}
@@ -77,6 +92,12 @@ def draft(
     cap = DEFAULT_MAX_COST if max_cost is None else max_cost
     with project.client(watcher, max_cost=cap, allow_unpriced=max_cost is None, **limits) as client:
         result.spend = client.budget.spend
+        tested = client.plans([against], "default", trial) if against else []
+        _check_models([plan.provider for plan in tested], max_cost, result)
+        aim = None
+        if against:
+            aim = Against(against, tested[0], _dev_misses(client, tested[0], specfile, asked, expect, result))
+            own = own | {"split": "dev", "extra": {"found_against": against}}
         drafting = Drafting(
             client=client,
             writer=model,
@@ -87,10 +108,38 @@ def draft(
             own=own,
             inputs=unused.left if unused else None,
             result=result,
+            expect=expect,
+            against=aim,
         )
-        drafting.run(rounds, json.dumps([str(specfile.path.resolve()), model, asked.text, asked.options, str(inputs)]))
+        job = [str(specfile.path.resolve()), model, asked.text, asked.options, str(inputs)]
+        drafting.run(rounds, json.dumps(job + ([expect, against] if against or expect == "same" else [])))
     result.complete = len(result.added) == n
     return result
+
+
+def _dev_misses(
+    client: Client, plan: RunPlan, spec: SpecFile, question: Question, expect: Expect, result: DraftResult
+) -> list[Miss]:
+    """Among the spec's written pairs, and those that were generated from its templates."""
+    written, generated = spec.split_items(), spec.generated_items()
+    items = [item for item in written if item.extra["split"] == "dev"] + [
+        item
+        for item, split in zip(generated, splits_of(generated), strict=True)
+        if split == "dev" and spec.is_templated(str(item.pair_id))
+    ]
+    pairs = pair_up(item for item in items if asks(item, question, expect))
+    answers = client.answers(plan, [half for pair in pairs for half in pair]) if pairs else []
+    if client.stops:
+        raise RunCutShort(" ".join(client.notes()))
+    if answers and all(answer and answer.status == "failed" for answer in answers):
+        raise RunCutShort(f"Every call to {plan.name} failed. See why with `pairs run -m {plan.name} --limit 1`.")
+    misses = misses_among(pairs, answers)
+    found = f"{plan.name} gets {len(misses):,} of {count(len(pairs), 'dev pair')} wrong."
+    if misses:
+        client.watcher.note(found)
+    else:
+        result.notes.append(f"{found} With no misses to aim at, drafts are aimed at what the spec lacks.")
+    return misses
 
 
 def _check_models(providers: Sequence[Provider], max_cost: float | None, result: DraftResult) -> None:

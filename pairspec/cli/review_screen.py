@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator, Sequence
 
 import click
+from rapidfuzz.distance import Postfix, Prefix
 from rich.console import Console
 from rich.padding import Padding
 from rich.table import Table
@@ -20,6 +21,7 @@ from pairspec.items.item import Item, Option, State, state_text
 WIDEST = 100
 UNSURE = "?"
 _BACKSPACES = "\x7f\b"
+_VISIBLE = str.maketrans({" ": "<space>", "\n": "<line break>", "\t": "<tab>", "\r": "<return>"})
 _MOVES = ("skip", "undo", "quit")
 
 
@@ -129,7 +131,7 @@ class ReviewScreen:
             options.add_row(Text(number, "bold cyan"), described)
         console.print(options)
         texts = [_laid_out(half.state) for half in entry.halves]
-        spans = edit_between(*texts).spans if len(texts) == 2 else [Span(texts[0], "", False)]
+        spans = _spans(*texts) if len(texts) == 2 else [Span(texts[0], "", False)]
         for side, name in enumerate(_names(entry)):
             half = _grid()
             half.add_row(Text(name, "bold"), _highlighted(spans, side))
@@ -153,8 +155,12 @@ class ReviewScreen:
         return answers
 
     def _reveal(self, entry: ReviewItem, own: Sequence[str | None] | None) -> None:
+        if entry.halves[0].expect == "same":
+            self._console.print(_agreement(entry, own))
         table = _grid()
-        for at, (name, half) in enumerate(zip(_names(entry), entry.halves, strict=True)):
+        for at, (name, half) in enumerate(
+            zip(_names(entry), entry.halves, strict=True) if entry.halves[0].gold else ()
+        ):
             line = Text.assemble("is labelled ", (printable(half.gold), "bold"))
             if own and own[at] == half.gold:
                 line.append(", as you said", "green")
@@ -192,6 +198,17 @@ class ReviewScreen:
 
     def _say(self, message: str, style: str = "") -> None:
         self._console.print(Text(printable(message.strip()), style))
+
+
+def _agreement(entry: ReviewItem, own: Sequence[str | None] | None) -> Text:
+    line = Text("The edit should leave the answer alone" + ("" if entry.halves[0].gold else " (there is no label)"))
+    if own and None in own:
+        line.append(", and you were unsure", "red")
+    elif own and len(set(own)) == 1:
+        line.append(", as you found", "green")
+    elif own:
+        line.append(", but your answers differ", "red")
+    return line
 
 
 def _keys() -> Iterator[str]:
@@ -242,6 +259,20 @@ def _laid_out(state: State) -> str:
     if isinstance(state, dict) and state:
         return "\n".join(f"{name}: {to_json(value)}" for name, value in state.items())
     return state_text(state)
+
+
+def _spans(a: str, b: str) -> list[Span]:
+    """An edit of white space alone is spelt out, or it could not be seen."""
+    if a == b or a.split() != b.split():
+        return edit_between(a, b).spans
+    start = Prefix.similarity(a, b)
+    end = Postfix.similarity(a[start:], b[start:])
+    left, right = (text[start : len(text) - end].translate(_VISIBLE) for text in (a, b))
+    return [
+        Span(a[:start], b[:start], False),
+        Span(left, right, True),
+        Span(a[len(a) - end :], b[len(b) - end :], False),
+    ]
 
 
 def _highlighted(spans: Sequence[Span], side: int) -> Text:

@@ -121,7 +121,9 @@ def _spot(spot: WeakSpot, is_later: bool) -> list[Block]:
     if spot.example:
         (a, b), (_, given) = spot.example
         blocks.append(f"Nearest pair: {_marked(spot.example.pair)}")
-        blocks.append(f"It rightly says {a.gold} before the edit. After it, the answer is {b.gold} and it says {given}.")
+        blocks.append(
+            f"It rightly says {a.gold} before the edit. After it, the answer is {b.gold} and it says {given}."
+        )
     return blocks
 
 

@@ -315,3 +315,52 @@ def test_the_public_sets_doubtful_labels_come_first(pairs, public):
     mark = next(pair.fingerprint for pair in pair_up(load("items")) if pair.signed_off)
     text = Path("items", name).read_text()
     assert text.replace(f',"signed_off":"{mark}"', "") == (public / "items" / name).read_text()
+
+
+AGREEING = """\
+family: desk
+question: Who?
+options: {billing: Money., repair: Broken., sales: Orders.}
+pairs:
+  - state: Could someone ring me about my invoice
+    edits:
+      - {replace: ring, with: call, expect: same}
+      - {replace: "me about", with: "me  about", expect: same}
+"""
+
+
+def test_a_pair_with_no_gold_is_reviewed_for_agreement(pairs):
+    SPEC.parent.mkdir(exist_ok=True)
+    SPEC.write_text(AGREEING)
+    pairs("generate")
+    shown = " ".join(pairs("review", "--all", input="11a12s").stdout.split())
+    assert "(there is no label), as you found" in shown and "but your answers differ" in shown
+    assert "is labelled" not in shown and "[<space>]" in shown
+    assert [(pair.signed_off, pair.a.gold) for pair in pair_up(load(ITEMS))] == [(True, ""), (False, "")]
+
+
+def test_relabelling_gives_an_agreeing_pair_one_gold(pairs):
+    SPEC.parent.mkdir(exist_ok=True)
+    SPEC.write_text(AGREEING)
+    pairs("generate")
+    assert "need the same answer" in pairs("review", "--all", input="12r12q").stdout
+    pairs("review", "--all", input="11rq")
+    assert {item.gold for item in load(ITEMS)} == {"billing"} and pair_up(load(ITEMS))[0].signed_off
+
+
+@pytest.mark.parametrize("suffix", [".jsonl", ".csv", ".yaml"])
+def test_perturbed_inputs_can_be_accepted_labelled_edited_and_dropped(pairs, suffix):
+    Path("mail.txt").write_text("Could someone look at my latest statement?\n")
+    out = Path(f"same{suffix}")
+    asking = ["--question", "Who?", *(f"--option={key}" for key in KEYS)]
+    assert pairs("perturb", "mail.txt", "--out", out, "--per-input", 4, *asking).exit_code == 0
+    sitting = review(out, everything=True)
+    first, second, third, fourth = sitting.queue
+    sitting.accept(first)
+    sitting.relabel(second, ["billing", "billing"])
+    sitting.edit(third, sitting.source(third).replace("latest", "newest"))
+    sitting.drop(fourth)
+    left = pair_up(load(out))
+    assert [(pair.signed_off, pair.b.gold) for pair in left] == [(True, ""), (True, "billing"), (False, "")]
+    assert "newest" in left[2].a.state
+    assert "would be lost" in pairs("perturb", "mail.txt", "--out", out, *asking).stderr

@@ -5,14 +5,16 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
-from pairspec.authoring.drafting.targets import KINDS, Target
+from pairspec.authoring.drafting.misses import Miss
+from pairspec.authoring.drafting.targets import KINDS, SAME_KINDS, Target
 from pairspec.core.text import shorten
-from pairspec.items.item import Pair, state_text
+from pairspec.items.item import Expect, Pair, state_text
 from pairspec.spec.question import Question
 
 EXAMPLES = 4
 LONGEST_EXAMPLE = 3000
 SCENARIOS = 40
+MISSES = 5
 
 SYSTEM = """\
 You write contrastive test pairs for a classifier. A pair is one input, the state, and one small edit to it that \
@@ -39,6 +41,17 @@ Reply with one JSON object on each line, and nothing else:
 "replace" must occur exactly once in the state, character for character; "with" may be empty. A state may be a JSON \
 object, if the examples or the task call for it. There "replace" looks inside the text fields, and \
 {"path": "order.total", "with": 501, ...} sets a whole field."""
+_SAME = """\
+This request is for pairs of the opposite kind: the edit must leave the right answer as it is. A model that goes by \
+wording changes its answer; one that reads does not. Give the edit the same "gold" as the state, and keep every fact \
+that the answer depends on. The other rules hold."""
+_AGAINST = """\
+"model_gets_wrong" lists pairs that the classifier under test fails, with what it answered. Work out what misleads it, \
+and write new scenarios that would mislead it in the same way. A careful reader must still find both answers plain."""
+
+
+def system_for(expect: Expect, is_aimed: bool) -> str:
+    return "\n\n".join([SYSTEM, *[_SAME] * (expect == "same"), *[_AGAINST] * is_aimed])
 
 
 def request_for(
@@ -47,15 +60,16 @@ def request_for(
     entries: Sequence[Mapping[str, Any]],
     pairs: Sequence[Pair],
     batch: str,
+    misses: Sequence[Miss] = (),
 ) -> str:
     """`entries` are examples to choose from, and `pairs` all that exist. `batch` makes the request a new one."""
     random = Random(batch)
-    shown = [{name: entry[name] for name in ("state", "gold", "edit")} for entry in entries]
+    shown = [{name: entry[name] for name in ("state", "gold", "edit") if name in entry} for entry in entries]
     shown = [entry for entry in shown if len(state_text(entry)) <= LONGEST_EXAMPLE]
     # The newest are the model's own, which it is likeliest to write again.
     older, newest = pairs[: -SCENARIOS // 2], pairs[-SCENARIOS // 2 :]
     covered = [*random.sample(older, min(len(older), SCENARIOS // 2)), *newest]
-    request = {
+    request: dict[str, Any] = {
         "batch": batch,
         "question": question.text,
         "answers_are": _answers_are(question),
@@ -64,7 +78,19 @@ def request_for(
         "already_covered": [shorten(pair.a.text, 100) for pair in covered],
         "write": [{"n": number} | _wanted(target) for number, target in targets.items()],
     }
+    if short := [miss for miss in misses if len(miss.pair.a.text) <= LONGEST_EXAMPLE]:
+        random.shuffle(short)
+        aims = [{target.before, target.after} for target in targets.values()]
+        short.sort(key=lambda miss: set(miss.contrast) not in aims)
+        request["model_gets_wrong"] = [_failed(miss) for miss in short[:MISSES]]
     return json.dumps(request, ensure_ascii=False)
+
+
+def _failed(miss: Miss) -> list[dict[str, Any]]:
+    return [
+        {"state": half.state, "gold": half.gold or None, "model_answered": key}
+        for half, key in zip(miss.pair, miss.answers, strict=True)
+    ]
 
 
 def _answers_are(question: Question) -> str:
@@ -79,7 +105,7 @@ def _wanted(target: Target) -> dict[str, Any]:
         answers = {"state": target.state, "answers": [target.before, target.after]}
     rest = {
         "kind": target.kind,
-        "kind_means": KINDS.get(target.kind),
+        "kind_means": (KINDS | SAME_KINDS).get(target.kind),
         "difficulty": target.difficulty,
         "rejected": target.rejected,
     }

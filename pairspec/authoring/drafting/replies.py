@@ -43,20 +43,23 @@ def _objects_with_an_edit(reply: str) -> Iterator[dict[str, Any]]:
 
 
 def entry_from(draft: Mapping[str, Any], target: Target, question: Question, own: Mapping[str, Any]) -> dict[str, Any]:
-    """`own` holds the question's fields that the spec's heading lacks. Raises ValueError with the reason."""
+    """`own` holds the fields that every draft gets. Raises ValueError with the reason."""
     edit = draft["edit"]
     if not isinstance(edit, dict):
         raise ValueError("'edit' should be an object.")
     kind, difficulty = edit.get("kind"), draft.get("difficulty")
+    outcome = {"gold": _key(edit, question)}
+    if target.before == target.after:
+        if "gold" in edit and outcome["gold"] != _key(draft, question):
+            raise ValueError("the edit changes the answer, and it should leave it as it is.")
+        outcome = {"expect": "same"}
     entry = {
         "state": draft.get("state") if target.state is None else target.state,
         **own,
         "gold": _key(draft, question),
         "edit": {name: edit[name] for name in _EDIT_KEYS if name in edit}
-        | {
-            "gold": _key(edit, question),
-            "kind": kind if isinstance(kind, str) and _KIND.fullmatch(kind) else target.kind,
-        },
+        | outcome
+        | {"kind": kind if isinstance(kind, str) and _KIND.fullmatch(kind) else target.kind},
         "difficulty": difficulty if difficulty in ("easy", "hard") else target.difficulty,
         "author": "model",
         "draft": True,

@@ -10,8 +10,10 @@ from hashlib import sha256
 from typing import Any
 
 from pairspec.authoring.drafting.journal import Request, read_journal, write_journal
-from pairspec.authoring.drafting.prompt import SYSTEM, request_for
+from pairspec.authoring.drafting.misses import Against, is_missed
+from pairspec.authoring.drafting.prompt import request_for, system_for
 from pairspec.authoring.drafting.replies import drafts_in, entry_from
+from pairspec.authoring.drafting.seeds import asks
 from pairspec.authoring.drafting.targets import Coverage, Target
 from pairspec.authoring.editing.files import editing
 from pairspec.authoring.editing.specfile import SpecFile, written_items
@@ -19,7 +21,7 @@ from pairspec.core.errors import InputError, PairsError, Problem
 from pairspec.core.text import count, dollars, listing, shorten
 from pairspec.core.yamlwrite import to_yaml
 from pairspec.items.answers import Answer, Spend
-from pairspec.items.item import Item, Pair, State, state_text
+from pairspec.items.item import Expect, Item, State, state_text
 from pairspec.runners.client import Client
 from pairspec.runners.plan import RunPlan
 from pairspec.spec.question import Question
@@ -36,7 +38,7 @@ class DraftResult:
     added: list[str] = field(default_factory=list)
     """The ids of the new pairs."""
     rejected: dict[str, int] = field(default_factory=dict)
-    """Drafts turned down, by the lint rule, or `checker-disagrees`, `checker-unusable` or `no-draft`."""
+    """Drafts turned down, by the lint rule or another reason, such as `checker-disagrees` or `model-right`."""
     rounds: int = 0
     spend: Spend = field(default_factory=Spend)
     notes: list[str] = field(default_factory=list)
@@ -62,10 +64,12 @@ class Drafting:
     spec: SpecFile
     question: Question
     own: dict[str, Any]
-    """The question's fields that the spec's heading lacks."""
+    """The fields that every draft gets, such as those of the question that the spec's heading lacks."""
     inputs: Callable[[Sequence[Item]], Iterator[State]] | None
     """The user's own inputs that are left, less those among the given items."""
     result: DraftResult
+    expect: Expect = "flip"
+    against: Against | None = None
     retries: list[Target] = field(default_factory=list)
     given_up: list[Target] = field(default_factory=list)
     last_fault: str = ""
@@ -93,28 +97,32 @@ class Drafting:
 
     def _new_requests(self, missing: int) -> list[Request]:
         targets, self.retries = self.retries, []
-        pairs = [pair for pair in self.spec.pairs.values() if self._asks_the_question(pair)]
-        coverage = Coverage(self.question, pairs, targets, self.given_up)
+        pairs = [pair for pair in self.spec.pairs.values() if asks(pair.a, self.question, self.expect)]
+        if self.against:  # What is written to fail a model must not draw on the test split.
+            dev = {item.pair_id for item in self.spec.split_items() if item.extra["split"] == "dev"}
+            pairs = [pair for pair in pairs if pair.id in dev]
+        coverage = Coverage(self.question, pairs, targets, self.given_up, self.expect)
         states = self.inputs(self.spec.items) if self.inputs else None
         while len(targets) < min(missing, PER_ROUND):
             if (state := next(states, None) if states else None) is None and states:
                 break
-            targets.append(coverage.next_target(state))
+            target = coverage.next_target(state)
+            targets.append(self.against.aimed(target) if self.against else target)
         entries = [entry for pair in pairs if "edit" in (entry := self.spec.entry(pair.id))]
         examples = [entry for entry in entries if not entry.get("draft")] or entries
         batches = [dict(enumerate(targets[at : at + PER_REQUEST], 1)) for at in range(0, len(targets), PER_REQUEST)]
-        return [Request(request_for(self.question, one, examples, pairs, secrets.token_hex(4)), one) for one in batches]
-
-    def _asks_the_question(self, pair: Pair) -> bool:
-        asked = pair.a.expect == "flip" and pair.a.question == self.question.text
-        return asked and set(pair.a.keys) == set(dict(self.question.options))
+        misses = self.against.misses if self.against else ()
+        return [
+            Request(request_for(self.question, one, examples, pairs, secrets.token_hex(4), misses), one)
+            for one in batches
+        ]
 
     def _round(self, pending: Sequence[Request], missing: int) -> None:
         """Settled targets leave their requests. A draft that is paid for but not checked stays, for the next run."""
         drafts = self._written(pending, missing)
         if self.spec.path.exists():
             self.spec = SpecFile(self.spec.path)  # Someone may have saved it while the model wrote.
-        if accepted := self._checked(self._linted(drafts)):
+        if accepted := self._missed(self._checked(self._linted(drafts))):
             with editing(self.spec.path):
                 before = SpecFile(self.spec.path) if self.spec.path.exists() else self.spec
                 self.spec = before.appended([one.entry for one in accepted])
@@ -133,7 +141,8 @@ class Drafting:
     def _written(self, pending: Sequence[Request], missing: int) -> list[_Draft]:
         wanted = [_Draft(request, number) for request in pending for number in request.targets][:missing]
         prompts = list(dict.fromkeys(one.request.prompt for one in wanted))
-        replies = dict(zip(prompts, self.client.write(self.writer, SYSTEM, prompts), strict=True))
+        system = system_for(self.expect, bool(self.against and self.against.misses))
+        replies = dict(zip(prompts, self.client.write(self.writer, system, prompts), strict=True))
         drafts = []
         for one in wanted:
             reply = replies[one.request.prompt]
@@ -200,6 +209,27 @@ class Drafting:
             else:
                 accepted.append(one)
         return accepted
+
+    def _missed(self, drafts: list[_Draft]) -> list[_Draft]:
+        """Those that the model under test gets wrong, if there is one, with their options in the order that it saw."""
+        if not (self.against and drafts):
+            return drafts
+        kept: list[_Draft] = []
+        for one in drafts:
+            # A pair's option order depends on the pairs before it, and an answer may depend on that order.
+            halves = self.spec.items_if_appended([draft.entry for draft in (*kept, one)])[-2:]
+            answers = self.client.answers(self.against.plan, halves)
+            self._stop_if_all_failed(self.against.name, answers)
+            heard = [answer for answer in answers if answer and answer.status != "failed"]
+            if len(heard) == 2 and is_missed(heard, [half.gold for half in halves]):
+                kept.append(one)
+            elif len(heard) == 2:
+                self._reject(one, "model-right", "the classifier under test got both halves right. Make it harder.")
+            elif self.stopped or self.client.stops:
+                break
+            else:
+                self._reject(one, "model-failed", "a call to the classifier under test failed.")
+        return kept
 
     def _reject(self, one: _Draft, rule: str, reason: str) -> None:
         """A target is tried a second time with the reason, and then gives way to another."""

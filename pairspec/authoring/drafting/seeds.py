@@ -16,7 +16,7 @@ from pairspec.core.yamlwrite import to_yaml
 from pairspec.items.formats.columns import Columns
 from pairspec.items.formats.record import parse_state
 from pairspec.items.formats.rows import SUFFIXES, YAML_SUFFIXES, read_rows
-from pairspec.items.item import Item, State
+from pairspec.items.item import Expect, Item, State
 from pairspec.spec.model import Shared, SpecError
 from pairspec.spec.question import Question, question_of
 
@@ -39,6 +39,10 @@ def trial_pair(spec: SpecFile, question: Question, own: Mapping[str, Any]) -> li
     first, second = question.options[:2]
     entry = {"state": "a", **own, "gold": first.key, "edit": {"replace": "a", "with": "b", "gold": second.key}}
     return spec.appended([entry]).items[-2:]
+
+
+def asks(item: Item, question: Question, expect: Expect) -> bool:
+    return item.expect == expect and item.question == question.text and set(item.keys) == set(dict(question.options))
 
 
 def question_to_draft(spec: SpecFile, given: Mapping[str, Any]) -> tuple[Question, dict[str, Any]]:

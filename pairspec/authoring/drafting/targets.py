@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import permutations
 
-from pairspec.items.item import Difficulty, Pair, State
+from pairspec.items.item import Difficulty, Expect, Pair, State
 from pairspec.spec.question import Question
 
 HARD_SHARE = 0.4
@@ -22,6 +22,15 @@ KINDS = {
     "condition": "add or remove a condition",
     "exception": "add or remove an exception",
     "missing_detail": "remove or supply a detail that the answer needs",
+}
+
+SAME_KINDS = {
+    "paraphrase": "say one clause in other words",
+    "synonym": "swap a word for one that means the same here",
+    "register": "make a phrase more casual or more formal",
+    "idle_detail": "change a detail that the answer does not depend on",
+    "distractor": "add a few words that suggest another answer without making it right",
+    "reorder": "change the order of two neighbouring facts",
 }
 
 
@@ -41,14 +50,20 @@ class Coverage:
     """Counts what is there or on order, and hands out what is rarest."""
 
     def __init__(
-        self, question: Question, pairs: Iterable[Pair], ordered: Iterable[Target], given_up: Iterable[Target]
+        self,
+        question: Question,
+        pairs: Iterable[Pair],
+        ordered: Iterable[Target],
+        given_up: Iterable[Target],
+        expect: Expect = "flip",
     ):
+        self._expect = expect
         self._places = {option.key: place for place, option in enumerate(question.options)}
         self._is_scale = question.ordered or question.type == "score"
         self._answers: Counter[str] = Counter()
         self._written_out: Counter[str] = Counter()
         self._contrasts: Counter[frozenset[str]] = Counter()
-        self._kinds = Counter(dict.fromkeys(KINDS, 0))
+        self._kinds = Counter(dict.fromkeys(KINDS if expect == "flip" else SAME_KINDS, 0))
         self._difficulties: Counter[str | None] = Counter()
         for a, b in pairs:
             self._count(a.gold, b.gold, a.edit, a.difficulty)
@@ -60,7 +75,8 @@ class Coverage:
 
     def next_target(self, state: State | None = None) -> Target:
         rarest = min(self._places, key=self._answers.__getitem__)
-        partner = min((key for key in self._places if key != rarest), key=lambda key: self._cost(rarest, key))
+        partners = [key for key in self._places if (key == rarest) == (self._expect == "same")]
+        partner = min(partners, key=lambda key: self._cost(rarest, key))
         before, after = min(permutations((rarest, partner)), key=lambda keys: self._written_out[keys[0]])
         kind = min(self._kinds, key=self._kinds.__getitem__)
         hard, easy = self._difficulties["hard"], self._difficulties["easy"]
@@ -78,5 +94,5 @@ class Coverage:
         self._answers.update((first, second))
         self._contrasts[frozenset((first, second))] += 1
         self._difficulties[difficulty] += 1
-        if kind is not None:
+        if kind is not None and (self._expect == "flip" or kind in SAME_KINDS):
             self._kinds[kind] += 1

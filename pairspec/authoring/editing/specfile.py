@@ -57,6 +57,9 @@ class SpecFile:
             marked += [replace(half, extra={**half.extra, "split": min(found)}) for half in pair]
         return marked
 
+    def generated_items(self) -> list[Item]:
+        return [item for item in self._previous if item.family == self.family]
+
     def split_of_group(self, group: str) -> str:
         """That of a template's generated pairs; dev if there are none."""
         return min(splits_of([item for item in self._previous if item.group == group]), default="dev")
@@ -78,6 +81,13 @@ class SpecFile:
         return self._with(
             lambda document: document.extend(document.root, "pairs", list(entries)), [*self.entries, *entries]
         )
+
+    def items_if_appended(self, entries: Sequence[Mapping[str, Any]]) -> list[Item]:
+        """The items that `appended` would have, without the work of editing the text."""
+        document = self.document | {
+            "pairs": [*self.entries, *({"id": f"new-{at}", **one} for at, one in enumerate(entries))]
+        }
+        return [half for pair in place(_written_pairs(document, str(self.path)), self._previous) for half in pair]
 
     def signed(self, pair_id: str) -> "SpecFile":
         mark = {"signed_off": self.pairs[pair_id].fingerprint}

@@ -16,6 +16,10 @@ from pairspec.cli.questions import column_option, question_options
 @click.option("-m", "--model", required=True, metavar="MODEL", help="The chat model that writes.")
 @click.option("-n", "n", type=click.IntRange(min=1), default=10, metavar="N", help="Pairs to add.  [default: 10]")
 @click.option("--checker", metavar="MODEL", help="Labels each half blind.  [default: the writer]")
+@click.option("--against", metavar="MODEL", help="Aim at what it gets wrong on dev, and keep only what it fails.")
+@click.option(
+    "--expect", type=click.Choice(["flip", "same"]), default="flip", help="With same, edits must keep the answer."
+)
 @question_options("The question, if SPEC is new or asks another.")
 @click.option("--inputs", type=options.PATH, metavar="FILE", help="Your own inputs to edit: lines, or a table.")
 @column_option
@@ -35,6 +39,7 @@ def command(spec: Path, output_format: str, **settings: Any) -> None:
     \b
     Examples:
       pairs draft specs/returns.yaml -m anthropic:claude-sonnet-5-6 -n 20
+      pairs draft specs/returns.yaml -m anthropic:claude-sonnet-5-6 --against tev
       pairs draft specs/spam.yaml -m openai:gpt-6-sol --inputs mail.csv \\
           --type noul --question "Is this message spam?"
     """
