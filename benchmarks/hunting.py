@@ -1,15 +1,18 @@
-"""How often `hunt` names a planted weak spot, and how often it names one that is not there.
+"""How often `hunt` names a planted weak spot, and how often it names one that is not there; and the speed of `perturb`.
 
 Run it with `python -m benchmarks.hunting`. The model is a function that fails in a region drawn at random, and on 2%
 of all other inputs. A region is named if the rule and the region share 80% of the inputs that either covers.
 """
 
 from hashlib import blake2b
+from pathlib import Path
 from random import Random
+from time import process_time
 
 import click
 import numpy as np
 
+import pairspec
 from pairspec.analysis.regions import inside
 from pairspec.authoring.hunt.asking import Asker
 from pairspec.authoring.hunt.space import Space
@@ -99,10 +102,21 @@ def trial(seed: int, planted: int, rate: float, calls: int = 1000, stray: float 
     return named, sum(anywhere[rule].mean() < 0.5 for rule in rules)
 
 
+def edits_a_second() -> tuple[float, float]:
+    """In CPU time, on the bundled suite: the first call, which loads the dictionary, and the second."""
+    items, rates = pairspec.load(Path(__file__).parents[1] / "items"), []
+    for _ in range(2):
+        start = process_time()
+        pairs = len(pairspec.perturb(items, per_input=12).items) // 2
+        rates.append(pairs / (process_time() - start))
+    return rates[0], rates[1]
+
+
 @click.command()
 @click.option("--trials", default=300, show_default=True)
 @click.option("--seed", default=10_000, show_default=True, help="That of the first trial.")
 def main(trials: int, seed: int) -> None:
+    print("perturb: {:,.0f} edits a second at first, then {:,.0f}".format(*edits_a_second()))
     for planted, rate in ((1, 1.0), (1, 0.7), (0, 1.0), (2, 1.0)):
         named, false = np.array([trial(seed + number, planted, rate) for number in range(trials)]).T
         found = f"named {named.sum() / (planted * trials):.1%} of regions; " if planted else ""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pairspec.analysis.weak_spots import SearchedTemplate
 from pairspec.api.inputs import DEFAULT_STORE, ItemSource, item_sources, listed
@@ -21,6 +21,7 @@ from pairspec.authoring.perturb.pairing import halves
 from pairspec.core.errors import InputError, PairsError, Problem
 from pairspec.core.files import PathName
 from pairspec.core.text import count
+from pairspec.core.validation import as_typed
 from pairspec.items.answers import Answer
 from pairspec.items.formats.read import read_items
 from pairspec.items.formats.write import check_format, write_items
@@ -37,6 +38,13 @@ DEFAULT_CALLS = 1000
 MAX_CALLS = 100_000
 # With fewer calls, a template's search can hardly confirm anything.
 _FEW_CALLS = 300
+
+
+class _Template(NamedTuple):
+    space: Space
+    file: str
+    marks: dict[str, Any]
+    """The fields that its pairs get from the spec."""
 
 
 class _Quiet(Watcher):
@@ -93,7 +101,9 @@ def hunt(
     found = read_originals(sources, {"question": question, "options": options, "type": type}, column, split, encoding)
     originals = [] if only == "templates" else found.inputs
     spaces = (
-        [] if only == "edits" else [one for spec in found.specs for one in _spaces(spec) if split in (None, one[2])]
+        []
+        if only == "edits"
+        else [one for spec in found.specs for one in _templates(spec) if split in (None, one.marks["split"])]
     )
     if not (spaces or originals):
         wanted = {None: "template or input", "templates": "template", "edits": "input to edit"}[only]
@@ -120,11 +130,11 @@ def hunt(
             )
         watcher.began(name, calls)
         try:
-            for done, (space, file, own_split) in enumerate(spaces):
+            for done, (space, file, own) in enumerate(spaces):
                 # What one part leaves is shared among the rest.
                 asker.allowed = asker.calls + (calls - asker.calls) // (parts - done)
                 if asker.left:
-                    _search_template(space, file, asker, seed, marks | {"split": own_split}, result, watcher)
+                    _search_template(space, file, asker, seed, marks | own, result, watcher)
             asker.allowed = calls
             if originals and asker.left:
                 watcher.note(f"Searching harmless edits of {count(len(originals), 'input')}.")
@@ -142,8 +152,7 @@ def hunt(
     return result
 
 
-def _spaces(spec: SpecFile) -> list[tuple[Space, str, str]]:
-    """Each template with its file and its split."""
+def _templates(spec: SpecFile) -> list[_Template]:
     problems: list[Problem] = []
     spaces = []
     for template, question, compiled in read_templates(spec.document, str(spec.path), problems):
@@ -154,7 +163,8 @@ def _spaces(spec: SpecFile) -> list[tuple[Space, str, str]]:
             problems.append(Problem(f"template '{template.name}': {fault}", str(spec.path)))
         else:
             split = template.split or spec.document.get("split") or spec.split_of_group(space.group)
-            spaces.append((space, str(spec.path), split))
+            canary = {"canary": as_typed(spec.document["canary"])} if spec.document.get("canary") else {}
+            spaces.append(_Template(space, str(spec.path), {"split": split, **canary}))
     if problems:
         raise InputError(problems)
     return spaces

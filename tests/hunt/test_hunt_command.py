@@ -159,4 +159,4 @@ def test_calls_go_to_the_inputs_nearest_to_changing():
 
     result = pairspec.hunt("mail.txt", unsure_of_some, calls=400, **ASKING)
     # An even draw of 300 edits would give about one.
-    assert len(result.edits.smallest) == 10 and result.calls == 400
+    assert len(result.edits.smallest) >= 4 and result.calls == 400

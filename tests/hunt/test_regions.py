@@ -59,6 +59,7 @@ TEMPLATE = {
         "yes": ["yes", "no"],
     },
     "rules": [
+        {"when": "price > 2500", "gold": "no"},
         {"when": "price > 2000", "gold": "yes"},
         {"when": "not member", "gold": "no"},
         {"when": "size < 5 or day < '2025-01-20'", "gold": "yes"},

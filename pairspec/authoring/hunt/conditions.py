@@ -32,10 +32,19 @@ def _deciding_rules(first: int, last: int, space: Space) -> list[str]:
     ]
     parts = [_negated(when.strip()) for when in whens[:first]]
     matching = [when.strip() for when in whens[first : last + 1]]
+    matching = [when for when in matching if not any(_is_narrower(when, other) for other in matching)]
     if "true" not in matching:
         either = " or ".join(f"({when})" if " if " in when else when for when in matching)
         parts.append(f"({either})" if re.search(r"\bor\b", either) else either)
     return parts
+
+
+def _is_narrower(first: str, second: str) -> bool:
+    """As `total > 5000` is than `total > 500`."""
+    a, b = (re.fullmatch(r"(\w+ [<>])=? (\d+(?:\.\d+)?)", when) for when in (first, second))
+    if not (a and b and a[1] == b[1]):
+        return False
+    return Decimal(a[2]) > Decimal(b[2]) if a[1].endswith(">") else Decimal(a[2]) < Decimal(b[2])
 
 
 def _negated(when: str) -> str:

@@ -27,6 +27,7 @@ _TYPOS, _OF_ANOTHER_KIND = 48, 8
 _CHARACTERS_A_KIND = 50_000
 _ASKED_AT_ONCE, _MOST_ROUNDS = 16, 200
 _OF_ONE_INPUT_AT_ONCE = 2
+_FINDS_OF_A_KIND = 3
 _FIRST_GUESS = 0.1
 _PRIOR_WEIGHT = 0.15
 _SMALLEST_PROBABILITY = 1e-6
@@ -45,7 +46,7 @@ def search_edits(
     seed: int,
     marks: Mapping[str, Any],
 ) -> SearchedEdits:
-    """An input and a kind count once: when an edit has changed the answer, no more of that kind are tried on it."""
+    """On one input, a word or an addition counts once, and a kind is left after a few changed answers."""
     random = Random(seed)
     with_edits = ((one, _edits(one, kinds, protected, seed)) for one in random.sample(inputs, len(inputs)))
     chosen = list(islice((entry for entry in with_edits if entry[1]), max(asker.left // _CALLS_AN_INPUT, 1)))
@@ -107,13 +108,14 @@ class _Ranking:
         self._first, self._margins = first, [_margin(answer, answer.key) for answer in first]
         self._source = np.array([source for source, _ in candidates], dtype=np.int64)
         self._arm = _numbered([(source, edited.kind) for source, edited in candidates])
+        self._spot = _numbered([(source, edited.kind, edited.place) for source, edited in candidates])
         self._traits = [
             _numbered([edited.kind for _, edited in candidates]),
             _numbered([(edited.kind, edited.place in COMMON) for _, edited in candidates]),
             _numbered([(edited.kind, edited.place, first[source].key) for source, edited in candidates]),
             self._source,
             self._arm,
-            _numbered([(source, edited.kind, edited.place) for source, edited in candidates]),
+            self._spot,
         ]
         margins = np.array([1.0 if margin is None else max(margin, 0) for margin in self._margins])
         # The nearer an answer is to changing, against the others, the more is expected of an edit to its input.
@@ -130,7 +132,8 @@ class _Ranking:
         before, after = self._margins[source], _margin(answer, self._first[source].key)
         if answer.key != self._first[source].key:
             self._moved[place] = 1
-            self._is_open[self._arm == self._arm[place]] = False
+            arm, spot = self._arm == self._arm[place], self._spot == self._spot[place]
+            self._is_open[arm if np.count_nonzero(self._moved[arm] == 1) >= _FINDS_OF_A_KIND else spot] = False
         else:
             self._moved[place] = min(max(1 - after / before, 0), 1) if before and after is not None else 0
 

@@ -23,6 +23,8 @@ _CONFIRMED_ON, _FEWEST_TO_CONFIRM = 40, 12
 _COMPARED_WITH = 60
 # Log odds that a failure lies in a region, beyond which it is followed up or let go.
 _FOLLOW, _LET_GO = 4.0, -3.0
+# A fit uses only so many of the latest answers, so that a long search does not slow down.
+_REMEMBERED = 3000
 _LEAST_GAIN = 4.0
 _LEAST_LIFT = 0.15
 # Each attempt to confirm a region gets a part of this chance of a false weak spot.
@@ -100,7 +102,7 @@ class TemplateSearch:
         return self.is_wrong(case) and not is_old and bool(self.space.varying)
 
     def _background(self) -> float:
-        wrong, of = self.rate(case for case in self.even if not self._is_explained(case))
+        wrong, of = self.rate(case for case in self.even[-_REMEMBERED:] if not self._is_explained(case))
         return min((wrong + 0.5) / (of + 10), 0.9)
 
     def _has_failing_neighbours(self, case: Case) -> bool:
@@ -126,8 +128,9 @@ class TemplateSearch:
                     seen.add(other.text)
                     yield other
 
-    def _evidence(self) -> tuple[list[Case], Ints, Flags]:
-        cases = [case for case in self.cases.values() if not self._is_explained(case)]
+    def _evidence(self, lead: Case) -> tuple[list[Case], Ints, Flags]:
+        recent = islice(reversed(self.cases.values()), _REMEMBERED)
+        cases = [lead, *(case for case in recent if case is not lead and not self._is_explained(case))]
         return cases, np.array([case.point for case in cases]), np.array(list(map(self.is_wrong, cases)))
 
     def _follow(self, lead: Case) -> None:
@@ -137,7 +140,7 @@ class TemplateSearch:
             return
         fit, steady = Fit({}, 0.0), 0
         for turn in range(_MOST_ROUNDS + 1):
-            cases, points, wrong = self._evidence()
+            cases, points, wrong = self._evidence(lead)
             before, fit = fit, fit_region(points, wrong, lead.point, self.space.axes, self._background(), [fit.region])
             steady = steady + 1 if self._is_alike(before.region, fit.region) else 0
             if turn >= 3 and fit.gain < _LEAST_GAIN:
@@ -214,17 +217,26 @@ class TemplateSearch:
         candidates = []
         for case in filter(self.is_wrong, within):
             for axis in self.space.varying:
-                condition, size, at = region.get(axis), self.space.axes[axis].size, case.point[axis]
-                if isinstance(condition, range):
-                    values = [value for value in (condition.start - 1, condition.stop) if 0 <= value < size]
-                else:
-                    values = [self.space.other_value(case, axis, self.random)]
-                for value in values:
-                    if (other := self.space.varied(case, {axis: value})) and not holds(region, other.point):
-                        distance = abs(value - at) / size if self.space.axes[axis].ordered else 0.05
+                size, ordered = self.space.axes[axis]
+                for value in (0, size - 1) if ordered else (self.space.other_value(case, axis, self.random),):
+                    if other := self._just_outside(region, case, axis, value):
+                        distance = abs(other.point[axis] - case.point[axis]) / size if ordered else 0.05
                         candidates.append((distance, other, case))
         candidates.sort(key=lambda entry: entry[0])
         for _, other, case in candidates[:8]:
             if self._ask([other]) and not self.is_wrong(other):
                 return other, case
         return None
+
+    def _just_outside(self, region: Region, case: Case, axis: int, value: int) -> Case | None:
+        """The case with this value, if that is outside the region. On an ordered axis, moved back to the edge."""
+
+        def outside(at: int) -> Case | None:
+            other = self.space.varied(case, {axis: at})
+            return other if other and not holds(region, other.point) else None
+
+        found, near = outside(value), case.point[axis]
+        while found and self.space.axes[axis].ordered and abs(found.point[axis] - near) > 1:
+            middle = (found.point[axis] + near) // 2
+            found, near = (nearer, near) if (nearer := outside(middle)) else (found, middle)
+        return found
