@@ -16,9 +16,11 @@ if TYPE_CHECKING:
     from pairspec.api.exporting import export as export
     from pairspec.api.generating import generate as generate
     from pairspec.api.generating import init as init
+    from pairspec.api.hunting import hunt as hunt
     from pairspec.api.importing import import_items as import_items
     from pairspec.api.inputs import load as load
     from pairspec.api.linting import lint as lint
+    from pairspec.api.perturbing import perturb as perturb
     from pairspec.api.project import Project as Project
     from pairspec.api.reporting import make_report as make_report
     from pairspec.api.running import dry_run as dry_run
@@ -41,9 +43,11 @@ _HOMES = {
     "api.drafting": ("draft",),
     "api.exporting": ("export",),
     "api.generating": ("generate", "init"),
+    "api.hunting": ("hunt",),
     "api.importing": ("import_items",),
     "api.inputs": ("load",),
     "api.linting": ("lint",),
+    "api.perturbing": ("perturb",),
     "api.project": ("Project",),
     "api.stored": ("list_runs", "merge_store", "remove_run", "rename_run", "run_history", "show"),
     "api.reporting": ("make_report",),

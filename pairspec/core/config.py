@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, PrivateAttr, ValidationError, field_validator
 
 from pairspec.core.errors import InputError
+from pairspec.core.perturb_settings import PerturbSettings
 from pairspec.core.validation import Name, StrictModel, Text, problems_from
 from pairspec.core.yamlfile import read_yaml
 
@@ -114,6 +115,7 @@ class Config(StrictModel):
     models: dict[str, ModelSettings] = {}
     variants: dict[str, VariantSettings] = {}
     lint: LintSettings = Field(default_factory=LintSettings)
+    perturb: PerturbSettings = Field(default_factory=PerturbSettings)
     mistake_costs: dict[str, Cost | dict[str, Cost]] = {}
     """By the right answer, then by the answer given: what that mistake costs, in dollars. "*" stands for any other."""
     _folder: Path = PrivateAttr(default=Path())
@@ -127,7 +129,7 @@ class Config(StrictModel):
 def load_config(path: str | PathLike[str] | None = None) -> Config:
     """The settings in `path`, or in ./pairs.yaml if there is one."""
     if path is None and not CONFIG_FILE.exists():
-        return Config.model_construct(lint=LintSettings.model_construct())
+        return Config.model_construct(lint=LintSettings.model_construct(), perturb=PerturbSettings.model_construct())
     path = CONFIG_FILE if path is None else Path(path)
     document = read_yaml(path) or {}
     if isinstance(document, dict):
