@@ -14,6 +14,7 @@ from pairspec.core.validation import as_typed
 from pairspec.core.yamlfile import parse_yaml
 from pairspec.items.formats.read import read_items
 from pairspec.items.item import Item, state_text
+from pairspec.items.splits import marked_split, splits_of
 from pairspec.spec.generator import place
 from pairspec.spec.origin import generated_from
 from pairspec.spec.reader import SpecPair, read_pairs
@@ -47,6 +48,22 @@ class SpecFile:
     def items_with_dropped(self) -> list[Item]:
         return [half for pair in self._all for half in pair]
 
+    def split_items(self) -> list[Item]:
+        """The written items, in the split that they were generated in. One not generated yet counts as dev."""
+        splits = dict(zip((item.text for item in self._previous), splits_of(self._previous), strict=True))
+        marked = []
+        for pair in self.pairs.values():
+            found = {marked_split(half) or splits.get(half.text, "dev") for half in pair}
+            marked += [replace(half, extra={**half.extra, "split": min(found)}) for half in pair]
+        return marked
+
+    def generated_items(self) -> list[Item]:
+        return [item for item in self._previous if item.family == self.family]
+
+    def split_of_group(self, group: str) -> str:
+        """That of a template's generated pairs; dev if there are none."""
+        return min(splits_of([item for item in self._previous if item.group == group]), default="dev")
+
     def is_templated(self, pair_id: str) -> bool:
         stems = tuple(f"{self.family}-{as_typed(one['name']).strip()}-" for one in self.document.get("templates") or ())
         return pair_id.startswith(stems) and pair_id not in self.pairs
@@ -64,6 +81,13 @@ class SpecFile:
         return self._with(
             lambda document: document.extend(document.root, "pairs", list(entries)), [*self.entries, *entries]
         )
+
+    def items_if_appended(self, entries: Sequence[Mapping[str, Any]]) -> list[Item]:
+        """The items that `appended` would have, without the work of editing the text."""
+        document = self.document | {
+            "pairs": [*self.entries, *({"id": f"new-{at}", **one} for at, one in enumerate(entries))]
+        }
+        return [half for pair in place(_written_pairs(document, str(self.path)), self._previous) for half in pair]
 
     def signed(self, pair_id: str) -> "SpecFile":
         mark = {"signed_off": self.pairs[pair_id].fingerprint}
