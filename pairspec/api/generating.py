@@ -107,14 +107,17 @@ def generate(
     return Generated(items, written, warnings)
 
 
-def init(folder: PathName = ".") -> Initialized:
-    """A project that runs at once: the bundled specs, their items and a commented pairs.yaml. Overwrites nothing."""
+def init(folder: PathName = ".", *, suite: str = "written") -> Initialized:
+    """A project that runs at once: a suite's specs, their items and a commented pairs.yaml. Overwrites nothing.
+
+    `suite` is `written`, of short pairs, or `hard`, of long inputs whose labels are computed from policies.
+    """
     root = Path(folder)
     if root.exists() and not root.is_dir():
         raise PairsError(f"{root}: this is a file. Name a folder.")
     written: list[str] = []
     kept: list[str] = []
-    starters = {root / name: text for name, text in starter_files().items()}
+    starters = {root / name: text for name, text in starter_files(suite).items()}
 
     def is_new(path: Path) -> bool:
         new = not (path.exists() or path.is_symlink())

@@ -82,7 +82,7 @@ def place(pairs: Sequence[SpecPair], previous: Sequence[Item], seed: int = 0) ->
                 question=question.text,
                 options=options,
                 gold=half.gold,
-                extra=dict(pair.extra),
+                extra=pair.extra | ({"why": half.why} if half.why and "why" not in pair.extra else {}),
                 **fields,
             )
             for letter, half in zip("ab", (pair.b, pair.a) if swaps[at] else (pair.a, pair.b), strict=True)

@@ -11,6 +11,7 @@ from pairspec.items.item import Difficulty, Expect, QuestionType, State
 
 MAX_PAIRS = 500_000
 DEFAULT_PAIRS = 10
+MAX_RECORDS = 50
 
 _OWN_KEYS = {"author", "canary", "draft", "family", "ignore", "ordered", "signed_off"}
 
@@ -125,15 +126,27 @@ class WrittenPair(Shared):
 
 
 class Values(StrictModel):
-    """One of `values`, `range` and `dates`. A bare list stands for `values`."""
+    """One of `values`, `range`, `dates`, `times`, `durations`, `fake` and `pattern`. A bare list is `values`."""
 
     values: Annotated[list[Any], Field(min_length=1)] | None = None
     range: Bounds | None = None
     """The lowest and the highest number."""
     dates: Bounds | None = None
     """The first and the last day, as YYYY-MM-DD."""
+    times: Bounds | None = None
+    """The first and the last moment, with an offset, as 2026-03-02T09:00+01:00."""
+    durations: Bounds | None = None
+    """The shortest and the longest, as `45m` or `2d 4h`."""
+    fake: Literal["first_name", "name", "username", "email", "company", "city", "address"] | None = None
+    """Made-up values. No two in one input are alike."""
+    pattern: Annotated[Filled, StringConstraints(max_length=100)] | None = None
+    """An id, with `#` for a digit, `?` for a capital and `%` for a hex digit."""
     step: Text | None = None
-    """Between numbers or days. 1, or the last decimal place of the range, if left out."""
+    """Between values. 1, the last decimal place of the range, or a minute, if left out."""
+    margin: Text | None = None
+    """Moving the fact this far either way never changes an input's answer."""
+    edit: bool = True
+    """`false` keeps it the same in both halves."""
     kind: Name | None = None
     """The kind of edit, when the halves differ in this fact."""
 
@@ -147,7 +160,25 @@ def _bare_list(given: Any) -> Any:
 ValuesField = Annotated[Values, BeforeValidator(_bare_list, json_schema_input_type=Values | list[Any])]
 
 
+class Variable(Values):
+    """Values, or `records` with their `length`, or `phrasings`."""
+
+    records: Annotated[dict[str, ValuesField], Field(min_length=1, max_length=50)] | None = None
+    """The fields of each record in a list."""
+    length: Annotated[list[Annotated[int, Field(ge=0, le=MAX_RECORDS)]], Field(min_length=2, max_length=2)] | None = (
+        None
+    )
+    """The fewest records and the most."""
+    phrasings: Annotated[list[Filled], Field(min_length=1, max_length=100)] | None = None
+    """Texts that may hold facts. Both halves use the same one."""
+
+
+VariableField = Annotated[Variable, BeforeValidator(_bare_list, json_schema_input_type=Variable | list[Any])]
+
+
 class LabelRule(StrictModel):
+    name: Slug | None = None
+    """For reports and explanations. Its number if left out."""
     when: Filled | None = None
     """A condition on the facts, such as `days > 30 and not member`. Always true if left out."""
     gold: Gold
@@ -159,16 +190,26 @@ class Template(Shared):
     name: Slug
     state: StateField
     """Text or JSON, with `{{ name }}` for each fact and fill value."""
-    facts: dict[str, ValuesField] = Field(min_length=1, max_length=100)
+    facts: dict[str, VariableField] = Field(min_length=1, max_length=100)
     """What the answer may depend on. The halves differ in exactly one."""
-    fill: dict[str, ValuesField] = Field(default={}, max_length=100)
-    """Varies between pairs, never within one."""
+    fill: dict[str, VariableField] = Field(default={}, max_length=100)
+    """Varies between pairs, and never changes the answer."""
+    limits: dict[str, VariableField] = Field(default={}, max_length=100)
+    """The policy's own values, the same in both halves. The question and the options may hold them."""
+    derived: dict[str, Filled] = Field(default={}, max_length=100)
+    """Named expressions, for the rules and the state."""
     rules: list[LabelRule] = Field(min_length=1, max_length=1000)
     """The first that matches gives the answer."""
     where: Filled | None = None
     """A condition on the facts that leaves out impossible combinations, such as `requested >= delivered`."""
     pairs: int | None = Field(default=None, ge=0, le=MAX_PAIRS)
     """How many pairs to make; 10 if left out. `--pairs` overrides it."""
+    same: int = Field(default=0, ge=0, le=MAX_PAIRS)
+    """How many `expect: same` pairs to make as well. `--pairs` keeps the proportion."""
+    distractors: list[Name] = Field(default=[], max_length=100)
+    """What those pairs may change, a record's field as `lines.note`. Any fill value or fact if left out."""
+    on_edge: float | None = Field(default=None, ge=0, le=1)
+    """The share of number, date and time edits that sit on a rule's edge. The others lie plainly past it."""
     difficulty: Difficulty | None = None
     group: Name | None = None
     """Shared by the template's pairs. The family and the template's name if left out."""
@@ -191,6 +232,8 @@ class Spec(Heading):
 class Half(NamedTuple):
     state: State
     gold: str
+    why: str = ""
+    """How a template's rules give the answer."""
 
 
 class SpecError(Exception):

@@ -141,11 +141,14 @@ def still_gives(specs: Sequence[Path], origin: Origin, items: Sequence[Item]) ->
 
 
 def same_items(from_spec: Sequence[Item], from_file: Sequence[Item]) -> bool:
-    """In any order, and but for the split that `generate` adds."""
+    """In any order, and but for the split that `generate` adds, and explanations that the file is too old to have."""
+    from pairspec.spec.templates.explanation import FIELDS
+
+    lacking = {name: None for name in FIELDS if not any(name in item.extra for item in from_file)}
     marked = {item.id for item in from_spec if "split" in item.extra}
 
     def content(item: Item) -> bytes:
-        row = to_row(item) | {"state": item.text}
+        row = to_row(item) | {"state": item.text} | lacking
         return orjson.dumps(row if item.id in marked else row | {"split": None}, option=orjson.OPT_SORT_KEYS)
 
     return len(from_spec) == len(from_file) and Counter(map(content, from_spec)) == Counter(map(content, from_file))

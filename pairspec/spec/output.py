@@ -71,10 +71,10 @@ def _refuse_oversize(path: Path, items: Sequence[Item]) -> None:
     total = repeated = 0
     shared = None
     for item in items:
-        if (item.question, item.group, item.extra) != shared:  # The items of one pair or template share these.
-            shared = item.question, item.group, item.extra
+        if (item.question, item.group or item.pair_id) != shared:  # The items of one pair or template share these.
+            shared = item.question, item.group or item.pair_id
             repeated = len(repr((shared, item.options)))
-        total += repeated + len(item.edit or "")
+        total += repeated + len(item.edit or "") + len(repr(item.extra))
         if total > MAX_FILE_BYTES:
             raise PairsError(f"{path}: the items would pass the limit of 1 GiB a file. Ask for fewer pairs.")
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
+from math import ceil
 from operator import getitem
 from typing import Any, NamedTuple, TypeVar
 
@@ -15,13 +16,15 @@ from pairspec.core.text import suggest
 from pairspec.core.validation import as_typed, problems_from
 from pairspec.core.yamlfile import line_of
 from pairspec.items.checks import gold_conflict
-from pairspec.items.item import Option, state_text
+from pairspec.items.item import state_text
 from pairspec.spec.edits import apply_edit
 from pairspec.spec.model import DEFAULT_PAIRS, Edit, Half, Heading, Shared, Spec, SpecError, Template, WrittenPair
 from pairspec.spec.question import Question, question_of
 from pairspec.spec.templates.budget import Budget
 from pairspec.spec.templates.compiled import CompiledTemplate
 from pairspec.spec.templates.expand import expand
+from pairspec.spec.templates.expansion import Allowance
+from pairspec.spec.templates.sampler import Taken
 
 T = TypeVar("T")
 Model = TypeVar("Model", bound=BaseModel)
@@ -191,7 +194,7 @@ class _SpecReader:
     def templated(self, pairs: int | None, seed: int, seeded_by: str, written: list[SpecPair]) -> Iterator[SpecPair]:
         family = self.heading.family
         budget = Budget()
-        taken: defaultdict[tuple[str, frozenset[Option]], dict[str, str]] = defaultdict(dict)
+        taken: Taken = defaultdict(dict)
         for pair in written:
             for half in (pair.a, pair.b) if pair.a.gold and not pair.dropped else ():
                 taken[pair.question.text, frozenset(pair.question.options)][state_text(half.state)] = half.gold
@@ -200,10 +203,10 @@ class _SpecReader:
             if asked == 0:
                 continue
             name = f"{family}-{template.name}"
-            inputs = taken[question.text, frozenset(question.options)]
+            same = ceil(template.same * (asked or DEFAULT_PAIRS) / (template.pairs or DEFAULT_PAIRS))
             try:
-                budget.admit(compiled, asked or DEFAULT_PAIRS, len(question.options))
-                drawn, warnings = expand(compiled, asked, f"{seeded_by}-{template.name} {seed}", budget, inputs)
+                budget.admit(compiled, (asked or DEFAULT_PAIRS) + same, len(question.options))
+                drawn, warnings = expand(compiled, asked, same, f"{seeded_by}-{template.name} {seed}", budget, taken)
             except SpecError as fault:
                 place.report(fault)
                 continue
@@ -211,14 +214,19 @@ class _SpecReader:
             extra = self._extra(template, question, {})
             # Another seed gives other inputs, which an answers file must not match by id.
             stem = f"{name}-s{seed}" if seed else name
-            for number, one in enumerate(drawn, 1):
-                if self._claim(pair_id := f"{stem}-{number:03}", place):
+            ids = [f"{stem}-{number:03}" for number in range(1, len(drawn) - same + 1)]
+            ids += [f"{stem}-same-{number:03}" for number in range(1, same + 1)]
+            for pair_id, one in zip(ids, drawn, strict=True):
+                if self._claim(pair_id, place):
                     fields = self._fields(template, one.kind, template.group or name, place.line)
-                    yield SpecPair(id=pair_id, a=one.a, b=one.b, question=question, fields=fields, extra=extra)
+                    # A field of the author's own has the last word, except on what the pair tests.
+                    marks = one.marks | extra | ({"expect": "same"} if "expect" in one.marks else {})
+                    yield SpecPair(id=pair_id, a=one.a, b=one.b, question=one.question, fields=fields, extra=marks)
 
     def templates(self) -> Iterator[tuple["_Place", Template, Question, CompiledTemplate]]:
         entries = self._section("templates")
         lines: dict[str, int | None] = {}
+        allowance = Allowance()
         for index, entry in enumerate(entries):
             place = _Place(self, entry, line_of(entries, [index]), None)
             if (template := place.parse(Template)) is None:
@@ -230,7 +238,7 @@ class _SpecReader:
             lines[template.name] = place.line
             if (question := self._question(template, place)) is None:
                 continue
-            compiled = CompiledTemplate(template, question)
+            compiled = CompiledTemplate(template, question, allowance)
             for fault in compiled.faults:
                 place.report(fault)
             if not compiled.faults:

@@ -2,10 +2,13 @@
 
 from pathlib import Path
 
+from pairspec.core.errors import PairsError
 from pairspec.core.files import read_text
+from pairspec.core.text import suggest
 from pairspec.spec.schemas import LINK_PREFIX, schema_link
 
 BUNDLED = Path(__file__).with_name("bundled")
+SUITES = {"written": BUNDLED, "hard": Path(__file__).with_name("hard")}
 
 _GITIGNORE = """\
 # Stored calls, and keys
@@ -39,10 +42,12 @@ lint:
 """
 
 
-def starter_files() -> dict[str, str]:
+def starter_files(suite: str) -> dict[str, str]:
     """Each file's text, by its path in the project."""
+    if suite not in SUITES:
+        raise PairsError(f"There is no suite '{suite}'. {suggest(suite, SUITES)}")
     files = {"pairs.yaml": schema_link("config") + _CONFIG, ".gitignore": _GITIGNORE}
-    for spec in sorted(BUNDLED.glob("*.yaml")):
+    for spec in sorted(SUITES[suite].glob("*.yaml")):
         lines = [line for line in read_text(spec).splitlines(keepends=True) if not line.startswith(LINK_PREFIX)]
         files[f"specs/{spec.name}"] = schema_link("spec") + "".join(lines)
     return files

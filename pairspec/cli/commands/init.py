@@ -10,22 +10,30 @@ from pairspec.cli.output import print_json, warn
 
 @click.command("init")
 @click.argument("folder", type=options.PATH, default=".", metavar="[DIR]")
+@click.option(
+    "--suite",
+    type=click.Choice(["written", "hard"]),
+    default="written",
+    show_default=True,
+    help="Short written pairs, or long inputs labelled by policies and fresh from every seed.",
+)
 @options.output_format("text", "json")
-def command(folder: Path, output_format: str) -> None:
+def command(folder: Path, suite: str, output_format: str) -> None:
     """Start a project that runs at once.
 
-    Writes the bundled specs, their items, a commented pairs.yaml and a .gitignore. Files already there are kept.
+    Writes a bundled suite's specs, their items, a commented pairs.yaml and a .gitignore. Files already there are kept.
 
     \b
-    Example:
+    Examples:
       pairs init demo && cd demo && pairs run
+      pairs init policies --suite hard
     """
     import shlex
 
     from pairspec.api.generating import init
     from pairspec.core.text import count, listing, printable
 
-    project = init(folder)
+    project = init(folder, suite=suite)
     for warning in project.warnings:
         warn(f"Warning: {warning}")
     if output_format == "json":

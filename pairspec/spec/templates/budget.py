@@ -21,22 +21,26 @@ class Budget:
         self._pairs = self._characters = self._steps = self._steps_a_pair = 0
 
     def admit(self, template: CompiledTemplate, pairs: int, options: int) -> None:
-        for part, compiled in (("state", template.state), ("rules", template.rules)):
+        for part, compiled in (("state", template.state), ("rules", template.rules), ("question", template.policy)):
             if compiled.characters > MAX_STATE_CHARACTERS:
                 raise SpecError(
                     f"its {part} can pass the limit of {MAX_STATE_CHARACTERS:,} characters. Shorten it.", part
                 )
-        self._steps_a_pair = 2 * (template.state.steps + template.rules.steps + options)
+        steps = template.state.steps + template.rules.steps + template.policy.steps + 2 * template.explaining_steps
+        if template.spread:  # Each fact is drawn again, and tried at both ends of its margin.
+            steps += 3 * len(template.facts) * template.rules.steps
+        self._steps_a_pair = 2 * (steps + options)
+        characters = template.state.characters + template.policy.characters
         totals = (
             (self._pairs + pairs, MAX_PAIRS, "pairs"),
-            (self._characters + 2 * pairs * template.state.characters, MAX_CHARACTERS, "characters"),
+            (self._characters + 2 * pairs * characters, MAX_CHARACTERS, "characters"),
             (self._steps + pairs * self._steps_a_pair, MAX_STEPS, "steps"),
         )
         for total, limit, unit in totals:
             if total > limit:
                 raise SpecError(f"the templates would pass the limit of {limit:,} {unit} a spec. Ask for fewer pairs.")
         self._pairs, self._characters, self._steps = (total for total, _, _ in totals)
-        self._allowed += SEARCH_STEPS_A_TEMPLATE
+        self._allowed += SEARCH_STEPS_A_TEMPLATE * (2 if template.spread else 1)
 
     def spend(self, steps: int) -> None:
         self.spent += steps

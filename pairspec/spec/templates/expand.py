@@ -7,14 +7,19 @@ from pairspec.core.text import count
 from pairspec.spec.model import DEFAULT_PAIRS, SpecError
 from pairspec.spec.templates.budget import Budget
 from pairspec.spec.templates.compiled import CompiledTemplate
-from pairspec.spec.templates.sampler import Drawn, Sampler
+from pairspec.spec.templates.distractors import same_pairs
+from pairspec.spec.templates.sampler import Drawn, Sampler, Taken
+from pairspec.spec.templates.spread import SpreadSampler
 
 
 def expand(
-    template: CompiledTemplate, asked: int | None, seed: str, budget: Budget, taken: dict[str, str]
+    template: CompiledTemplate, asked: int | None, same: int, seed: str, budget: Budget, taken: Taken
 ) -> tuple[list[Drawn], list[SpecError]]:
-    """The pairs and any warnings. Falling short is a fault only where a number was `asked` for."""
-    sampler = Sampler(template, Random(seed), budget, taken)
+    """The pairs, those with `expect: same` last, and any warnings.
+
+    Falling short is a fault only where a number was `asked` for.
+    """
+    sampler = (SpreadSampler if template.spread else Sampler)(template, Random(seed), budget, taken)
     if not sampler.can_flip:
         message = "it cannot flip: no change to one fact was found to change the answer."
         raise SpecError(f"{message} Check that the facts' values fall on both sides of a rule.", "rules")
@@ -23,10 +28,10 @@ def expand(
 
     message = "no values were found that reach this rule. Check its condition and the rules above it."
     warnings = [SpecError(message, "rules", rule) for rule in sampler.idle_rules]
-    warnings += [*template.rules.doubts, *template.state.doubts]
+    warnings += template.doubts
     if len(drawn) < wanted:
         message = f"it gives only {count(len(drawn), 'pair')} without repeating an input, not {wanted:,}."
-        short = SpecError(f"{message} Add fill values, or ask for fewer.")
+        short = SpecError(f"{message} Add fill values, {'narrow any `margin`, ' * template.spread}or ask for fewer.")
         if asked is not None or not drawn:
             raise short
         warnings.append(short)
@@ -34,4 +39,8 @@ def expand(
     if len(edges) > 3 and 2 * sum(edges) < len(edges):
         message = f"only {sum(edges):,} of {len(edges):,} number and date edits sit on a rule's edge."
         warnings.append(SpecError(f"{message} Add fill values, so that each edge can be used more often."))
-    return drawn, warnings
+    unchanged = list(islice(same_pairs(template, sampler, Random(f"{seed} same"), drawn), same))
+    if len(unchanged) < same:
+        message = f"it gives only {len(unchanged):,} of {count(same, '`expect: same` pair')}."
+        raise SpecError(f"{message} Add a fill value that the state shows once, or ask for fewer.", "same")
+    return drawn + unchanged, warnings

@@ -1,7 +1,7 @@
 """Jinja's syntax, turned into plain functions.
 
 Jinja only parses. Its sandbox keeps Python out of reach but puts no bound on work, and its compiler computes
-`9**9**9` ahead of time. Here there are no loops, calls or powers, so the cost of a template is known before it runs.
+`9**9**9` ahead of time. Here there are no calls, powers or open loops, so a template's cost is known before it runs.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -16,7 +16,7 @@ from jinja2.sandbox import SandboxedEnvironment
 from pairspec.core.text import suggest
 from pairspec.spec.model import SpecError
 from pairspec.spec.templates.literals import ConditionCheck
-from pairspec.spec.templates.operations import ARITHMETIC, COMPARISONS, FILTERS, bounded, field
+from pairspec.spec.templates.operations import ARITHMETIC, CALCULATIONS, COMPARISONS, FILTERS, FOLDS, bounded, field
 from pairspec.spec.templates.values import Domain, as_date, to_json, to_text
 
 MAX_SOURCE = 100_000
@@ -27,9 +27,9 @@ T = TypeVar("T")
 Scope = dict[str, Any]
 Evaluate = Callable[[Scope], Any]
 
+_TOO_LONG = f"the text is past the limit of {MAX_SOURCE:,} characters. Shorten it."
 _JINJA = SandboxedEnvironment(keep_trailing_newline=True)
-_REFUSALS = {
-    nodes.For: "templates have no loops, which keeps their work within a limit. Use `| join(', ')` on a list.",
+_REFUSALS: dict[type, str] = {
     nodes.Pow: "templates have no `**`, which keeps their work within a limit. Write the number out.",
     nodes.Call: "templates cannot call functions or methods. Use a filter, such as `| upper` or `| date('%d %B')`.",
 }
@@ -49,11 +49,27 @@ class Condition(NamedTuple):
     """How many of its parts must change for it to have the given truth. It guides the search."""
 
 
+def parse_expression(source: str) -> nodes.Expr:
+    parser = Parser(_JINJA, source.strip().removeprefix("{{").removesuffix("}}"), state="variable")
+    node = parser.parse_expression()
+    if not parser.stream.eos:
+        raise ValueError(f"unexpected '{parser.stream.current.value}'. Compare with `==`, join with `and`.")
+    return node
+
+
+def parse_text(source: str) -> list[nodes.Node]:
+    if len(source) > MAX_SOURCE:
+        raise ValueError(_TOO_LONG)
+    return _JINJA.parse(source).body
+
+
 class Compiler:
     """Compiles sources over the same names, and adds up what one evaluation of them all can cost."""
 
     def __init__(self, domains: Mapping[str, Domain]) -> None:
         self.names: list[str] = []
+        self.levels: list[int] = []
+        """For each of `names`, how many calculations its value then goes through."""
         self.thresholds: list[Threshold] = []
         self.doubts: list[SpecError] = []
         """What compiles, but may not mean what it seems to."""
@@ -61,17 +77,15 @@ class Compiler:
         self.characters = 0
         self._domains = domains
         self._check = cache(lambda name: ConditionCheck(name, domains[name]))
-        self._depth = 0
+        self._depth = self._level = self._start = 0
+        self._in_and = self._in_rule = False
         self._path: tuple[str | int, ...] = ()
         self._folded: list[Evaluate] = []
         self._parts: dict[int, Evaluate] = {}
 
     def condition(self, source: str, *path: str | int) -> Condition:
         def compile_condition() -> Condition:
-            parser = Parser(_JINJA, source.strip().removeprefix("{{").removesuffix("}}"), state="variable")
-            node = parser.parse_expression()
-            if not parser.stream.eos:
-                raise ValueError(f"unexpected '{parser.stream.current.value}'. Compare with `==`, join with `and`.")
+            node, self._in_rule = parse_expression(source), True
             return Condition(self._truth(node), partial(self._distance, node))
 
         return self._guarded(compile_condition, source, path)
@@ -80,7 +94,7 @@ class Compiler:
         """With `typed`, a source that is one `{{ ... }}` gives that value as JSON, so a number stays a number."""
 
         def compile_text() -> Evaluate:
-            body = _JINJA.parse(source).body
+            body = parse_text(source)
             match body:
                 case [nodes.Output(nodes=[only])] if typed and not isinstance(only, nodes.TemplateData):
                     value = self._compile(only)
@@ -91,8 +105,8 @@ class Compiler:
 
     def _guarded(self, build: Callable[[], T], source: str, path: tuple[str | int, ...]) -> T:
         if len(source) > MAX_SOURCE:
-            raise SpecError(f"the text is past the limit of {MAX_SOURCE:,} characters. Shorten it.", *path)
-        self._depth, self._path = 0, path
+            raise SpecError(_TOO_LONG, *path)
+        self._depth, self._level, self._start, self._path = 0, 0, len(self.names), path
         try:
             return build()
         except TemplateSyntaxError as error:
@@ -108,9 +122,28 @@ class Compiler:
         self._depth += 1
         if self._depth > MAX_DEPTH:
             raise RecursionError
+        before = self._level, self._in_and
+        # However many conditions `and` joins, putting them together counts once.
+        self._level += _calculates(node) or (isinstance(node, nodes.And) and not self._in_and)
+        self._in_and |= isinstance(node, nodes.And)
         compiled = self._statement(node) if isinstance(node, nodes.Stmt) else self._expression(node)
+        self._level, self._in_and = before
         self._depth -= 1
         return compiled
+
+    def _name_of(self, node: nodes.Node) -> str | None:
+        """The fact or fill value that the node stands for, if it is one."""
+        return node.name if isinstance(node, nodes.Name) and node.name in self._domains else None
+
+    def _definition(self, node: nodes.Node) -> nodes.Node:
+        return node
+
+    def _read(self, name: str) -> Evaluate:
+        self.names.append(name)
+        self.levels.append(self._level)
+        self._count(self._domains[name].width)
+        self.steps += self._domains[name].steps
+        return lambda scope: scope[name]
 
     def _statement(self, node: nodes.Node) -> Evaluate:
         if isinstance(node, nodes.Output):
@@ -137,10 +170,7 @@ class Compiler:
             case nodes.Name(name=name):
                 if name not in self._domains:
                     raise ValueError(f"'{name}' is not a fact or fill value. {suggest(name, self._domains)}")
-                self.names.append(name)
-                self._count(self._domains[name].width)
-                self.steps += self._domains[name].steps
-                return lambda scope: scope[name]
+                return self._read(name)
             case nodes.List(items=entries) | nodes.Tuple(items=entries):
                 before = self.characters
                 parts = list(map(self._compile, entries))
@@ -171,7 +201,10 @@ class Compiler:
                 operation, left, right = ARITHMETIC[symbol], self._compile(node.left), self._compile(node.right)
                 return lambda scope: operation(left(scope), right(scope))
             case nodes.CondExpr():
-                test, then = self._truth(node.test), self._compile(node.expr1)
+                self._level += self._in_rule  # In a state it only chooses a wording.
+                test = self._truth(node.test)
+                self._level -= self._in_rule
+                then = self._compile(node.expr1)
                 otherwise = self._compile(node.expr2) if node.expr2 else self._constant("")
                 return lambda scope: then(scope) if test(scope) else otherwise(scope)
             case nodes.Compare():
@@ -203,8 +236,19 @@ class Compiler:
         return parts[0] if len(parts) == 1 and isinstance(entries[0], nodes.Stmt | nodes.TemplateData) else join
 
     def _filter(self, node: nodes.Filter) -> Evaluate:
+        if node.name in CALCULATIONS and node.node and not (node.kwargs or node.dyn_args or node.dyn_kwargs):
+            calculate, given = CALCULATIONS[node.name], list(map(self._compile, (node.node, *node.args)))
+            self.steps += 30
+            self._count(40)
+            return lambda scope: calculate(*[argument(scope) for argument in given])
+        if node.name in ("where", *FOLDS) and (node.name not in FILTERS or node.args):
+            raise ValueError(f"`{node.name}(...)` takes a list that is declared with `records`")
+        if node.name in CALCULATIONS:
+            raise ValueError(f"`{node.name}` takes its arguments without names")
         if node.name not in FILTERS:
-            raise ValueError(f"there is no filter '{node.name}'. {suggest(node.name, FILTERS)}")
+            raise ValueError(
+                f"there is no filter '{node.name}'. {suggest(node.name, [*FILTERS, *CALCULATIONS, *FOLDS])}"
+            )
         arguments = [argument.value for argument in node.args if isinstance(argument, nodes.Const)]
         if node.node is None or len(arguments) < len(node.args) or node.kwargs or node.dyn_args or node.dyn_kwargs:
             raise ValueError(f"`{node.name}` takes only literal arguments, without names")
@@ -221,8 +265,8 @@ class Compiler:
     def _comparison(self, node: nodes.Compare) -> Evaluate:
         names, steps, folded = len(self.names), self.steps, len(self._folded)
         operands = [self._compile(node.expr), *(self._compile(link.expr) for link in node.ops)]
-        for name, literal in _equated(node):
-            if doubt := self._check(name).equals(literal):
+        for side, literal in _equated(node):
+            if (name := self._name_of(side)) and (doubt := self._check(name).equals(literal)):
                 self.doubts.append(SpecError(doubt, *self._path))
         links = [(COMPARISONS[link.op], operands[at], operands[at + 1]) for at, link in enumerate(node.ops)]
         if len(links) > 1:  # The middle of a chain is evaluated twice.
@@ -245,7 +289,7 @@ class Compiler:
     def _truth(self, node: nodes.Node) -> Evaluate:
         names, steps = len(self.names), self.steps
         value = self._parts[id(node)] = self._compile(node)
-        if isinstance(node, nodes.Name) and (doubt := self._check(node.name).alone()):
+        if (name := self._name_of(node)) and (doubt := self._check(name).alone()):
             self.doubts.append(SpecError(doubt, *self._path))
         if not isinstance(node, nodes.And | nodes.Or | nodes.Not | nodes.Compare):
             self.thresholds.append(
@@ -254,6 +298,8 @@ class Compiler:
         return value
 
     def _distance(self, node: nodes.Node, scope: Scope, wanted: bool) -> int:
+        if isinstance(defined := self._definition(node), nodes.Not | nodes.And | nodes.Or):
+            node = defined
         if isinstance(node, nodes.Not):
             return self._distance(node.node, scope, not wanted)
         if isinstance(node, nodes.And | nodes.Or):
@@ -265,15 +311,21 @@ class Compiler:
             return 1
 
 
-def _equated(node: nodes.Compare) -> Iterator[tuple[str, Any]]:
-    """Each name that is tested for being equal to a literal, with the literal."""
+def _calculates(node: nodes.Node) -> bool:
+    if isinstance(node, nodes.Filter):
+        return node.name in FOLDS or node.name in CALCULATIONS
+    return isinstance(node, nodes.BinExpr) and node.operator in ARITHMETIC
+
+
+def _equated(node: nodes.Compare) -> Iterator[tuple[nodes.Node, Any]]:
+    """Each operand that is tested for being equal to a literal, with the literal."""
     for left, link in zip([node.expr, *(link.expr for link in node.ops)], node.ops, strict=False):
         sides: list[tuple[Any, Any]] = [(left, link.expr), (link.expr, left)] if link.op in ("eq", "ne") else []
         if link.op in ("in", "notin") and isinstance(link.expr, nodes.List | nodes.Tuple):
             sides = [(left, entry) for entry in link.expr.items]
-        for name, literal in sides:
-            if isinstance(name, nodes.Name) and isinstance(literal, nodes.Const):
-                yield name.name, _literal(literal.value)
+        for side, literal in sides:
+            if isinstance(literal, nodes.Const):
+                yield side, _literal(literal.value)
 
 
 def _literal(value: Any) -> Any:

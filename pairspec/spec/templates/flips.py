@@ -75,6 +75,21 @@ class Explorer:
         """Cheap, and enough where flips are common."""
         return tuple(self._random.randrange(domain.size) for domain in self.domains)
 
+    def rule_at(self, point: Point) -> int:
+        self._budget.spend(5 + len(point) + self._template.rules.steps)
+        self.rules_met.add(rule := self._template.rule_for(self.scope(point)))
+        return rule
+
+    def is_clear(self, point: Point) -> bool:
+        """Whether every fact with a margin can move that far, either way, and leave the answer as it is."""
+        rule = self.rule_at(point)
+        for axis, domain in enumerate(self.domains):
+            if domain.margin:
+                ends = max(0, point[axis] - domain.margin), min(domain.size - 1, point[axis] + domain.margin)
+                if any(self._differ(rule, other) for other in self._rules_at(point, axis, ends)):
+                    return False
+        return True
+
     def point_for(self, rule: int) -> Point | None:
         """Climbs from a random point towards one that the rule decides. Chance would not meet 20 conditions at once."""
         random = self._random
@@ -92,9 +107,9 @@ class Explorer:
         return None
 
     def flips_on(self, point: Point, axis: int) -> list[Flip]:
-        """Nothing for a line that was visited before."""
+        """Nothing for a line that was visited before, or whose fact no edit may change."""
         point = moved(point, axis, 0)
-        if (axis, point) in self._visited:
+        if (axis, point) in self._visited or not self.domains[axis].editable:
             return []
         self._visited.add((axis, point))
         flips = list((self._along if self.domains[axis].ordered else self._among)(point, axis))

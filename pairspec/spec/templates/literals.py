@@ -1,6 +1,6 @@
 """Conditions that come out the same for every value. Beside an `or`, one gives wrong labels and no other sign."""
 
-from datetime import date
+from datetime import date, datetime, timedelta
 from typing import Any
 
 from pairspec.core.text import listing, shorten
@@ -17,13 +17,15 @@ class ConditionCheck:
         self._by_meaning: dict[str, list[Any]] = {}
         for value in domain.values:
             self._by_meaning.setdefault(_meaning(value), []).append(value)
-        self._always_true = not domain.ordered and domain.size > 1 and all(domain.values)
+        self._always_true = not domain.ordered and len(domain.values) > 1 and all(domain.values)
         self._listed = listing(map(_spelt, domain.values), 6)
 
     def equals(self, literal: Any) -> str | None:
         """Raises ValueError where the literal is one of the values, misspelt."""
         never = f"'{self._name}' never equals {_spelt(literal)}."
         if self._domain.ordered:
+            if isinstance(self._domain.at(0), datetime | timedelta):
+                raise ValueError(f"{never} Compare a part of it, such as `.hour` of a time or `.hours` of a duration.")
             is_date = isinstance(self._domain.at(0), date)
             if isinstance(literal, date if is_date else NUMBERS):
                 return None

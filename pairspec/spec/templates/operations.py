@@ -1,19 +1,16 @@
 """All that an expression can do. Nothing here reaches Python's attributes or multiplies the size of a value."""
 
 import operator
-import re
 from collections.abc import Callable
 from datetime import date, timedelta
 from decimal import ROUND_HALF_UP, Decimal
-from functools import lru_cache
-from typing import Any
+from functools import reduce
+from typing import Any, NamedTuple
 
 from pairspec.core.text import shorten
+from pairspec.spec.templates import clock
 from pairspec.spec.templates.values import MAX_NUMBER, NUMBERS, to_text
 
-# Spelt out, since `strftime` follows the locale and the same seed must give the same bytes everywhere.
-_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _LONGEST_SEPARATOR = 10
 
 
@@ -24,7 +21,13 @@ def bounded(number: Any) -> Any:
     return number
 
 
+def _whole_days(a: Any, b: Any) -> None:
+    if {type(a), type(b)} == {date, timedelta}:  # Python would drop the hours.
+        raise ValueError("a date has no time of day; add a number of days, or make it a time with `at('09:00')`")
+
+
 def _add(a: Any, b: Any) -> Any:
+    _whole_days(a, b)
     if type(a) is date and type(b) is int:
         return a + timedelta(b)
     return b + timedelta(a) if type(b) is date and type(a) is int else a + b
@@ -33,6 +36,7 @@ def _add(a: Any, b: Any) -> Any:
 def _subtract(a: Any, b: Any) -> Any:
     if type(a) is not date:
         return a - b
+    _whole_days(a, b)
     return a - timedelta(b) if type(b) is int else (a - b).days
 
 
@@ -74,28 +78,16 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
 
 
 def field(value: Any, name: Any) -> Any:
-    """A mapping's key, a list's entry or a part of a date."""
+    """A mapping's key, a list's entry or a part of a date, time or duration."""
     if isinstance(value, dict) and name in value:
         return value[name]
     if isinstance(value, list) and isinstance(name, int):
         return value[name]
-    if type(value) is date and name in ("year", "month", "day", "weekday"):
-        return {"year": value.year, "month": value.month, "day": value.day, "weekday": _WEEKDAYS[value.weekday()]}[name]
+    if isinstance(value, date | timedelta) and (part := clock.part(value, name)) is not None:
+        return part
     if type(value) is int and name == "days":  # The difference of two dates.
         return value
     raise ValueError(f"'{shorten(to_text(value), 30)}' has no field '{name}'")
-
-
-@lru_cache(maxsize=4096)
-def _date(day: Any, pattern: str = "%-d %B %Y") -> str:
-    if type(day) is not date:
-        raise ValueError("`date` takes a date")
-    month, weekday = _MONTHS[day.month - 1], _WEEKDAYS[day.weekday()]
-    codes = {"Y": str(day.year), "y": f"{day.year % 100:02}", "B": month, "b": month[:3], "A": weekday}
-    codes |= {"a": weekday[:3], "m": f"{day.month:02}", "-m": str(day.month), "d": f"{day.day:02}", "-d": str(day.day)}
-    if unknown := set(re.findall("%(-?.)", pattern)) - set(codes):
-        raise ValueError(f"`date` has no code %{min(unknown)}, only %{' %'.join(codes)}")
-    return re.sub("%(-?.)", lambda found: codes[found[1]], pattern)
 
 
 def _round(number: Any, places: int = 0) -> Decimal:
@@ -116,10 +108,22 @@ def _join(values: Any, separator: str = "") -> str:
     return separator.join(map(to_text, values))
 
 
+def _sum(values: Any) -> Any:
+    if not isinstance(values, list) or not all(isinstance(value, (*NUMBERS, timedelta)) for value in values):
+        raise ValueError("`sum` takes a list of numbers, or of durations")
+    return reduce(operator.add, values) if values else 0
+
+
+def _unique(values: Any) -> list[Any]:
+    if not isinstance(values, list):
+        raise ValueError("`unique` takes a list")
+    return list({to_text(value): value for value in values}.values())
+
+
 FILTERS: dict[str, Callable[..., Any]] = {
     "abs": abs,
     "capitalize": lambda value: to_text(value).capitalize(),
-    "date": _date,
+    "date": clock.formatted,
     "int": _int,
     "join": _join,
     "length": len,
@@ -129,6 +133,39 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "number": lambda number, places=0: format(_round(number, places), ",f"),
     "round": _round,
     "string": to_text,
+    "sum": _sum,
     "title": lambda value: to_text(value).title(),
+    "unique": _unique,
     "upper": lambda value: to_text(value).upper(),
+}
+FILTERS |= {unit: clock.duration_in(unit) for unit in clock.SECONDS}
+# Their arguments may be any expressions, as what they give is small whatever they are given.
+CALCULATIONS: dict[str, Callable[..., Any]] = {
+    "add_business_days": clock.add_business_days,
+    "at": clock.at_time,
+    "business_days": clock.business_days,
+    "zone": clock.in_zone,
+}
+
+
+class Fold(NamedTuple):
+    """A filter on a list of records. Its first argument is worked out for each; a second serves an empty list."""
+
+    apply: Callable[[list[Any]], Any]
+    arguments: tuple[int, ...]
+    example: str
+    tests: bool = False
+
+
+FOLDS = {
+    "all": Fold(all, (1,), "(amount > 50)", tests=True),
+    "any": Fold(any, (1,), "(amount > 50)", tests=True),
+    "count": Fold(lambda found: sum(map(bool, found)), (0, 1), "(amount > 50)", tests=True),
+    "first": Fold(operator.itemgetter(0), (1, 2), "(amount)"),
+    "last": Fold(operator.itemgetter(-1), (1, 2), "(amount)"),
+    "length": Fold(len, (0,), ""),
+    "map": Fold(list, (1,), "(amount)"),
+    "max": Fold(max, (1, 2), "(amount)"),
+    "min": Fold(min, (1, 2), "(amount)"),
+    "sum": Fold(_sum, (1,), "(amount)"),
 }

@@ -1,17 +1,21 @@
 """Draws a template's pairs: answers evenly, edges first, no input twice."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from math import gcd, prod
 from random import Random
 from typing import NamedTuple
 
+from pairspec.core.jsonfile import Json
 from pairspec.core.text import shorten
-from pairspec.items.item import state_text
+from pairspec.items.item import Option, state_text
 from pairspec.spec.model import Half, SpecError
+from pairspec.spec.question import Question
 from pairspec.spec.templates.budget import Budget
 from pairspec.spec.templates.compiled import EXCLUDED, CompiledTemplate
+from pairspec.spec.templates.explanation import why
+from pairspec.spec.templates.expressions import Scope
 from pairspec.spec.templates.flips import Explorer, Flip, Point, moved
 
 _SURVEY_LINES = 500
@@ -21,6 +25,11 @@ _REFILL_LINES = 300
 # Different values that keep giving a text already used are given up after this many tries.
 _PATIENCE = 32
 
+Key = tuple[Point, int]
+"""The facts of one input, and its fill values as one number."""
+Taken = defaultdict[tuple[str, frozenset[Option]], dict[str, str]]
+"""For each question and its options, the inputs in use and their answers."""
+
 
 class Drawn(NamedTuple):
     a: Half
@@ -28,16 +37,23 @@ class Drawn(NamedTuple):
     kind: str
     on_edge: bool | None
     """None unless a number or date was edited."""
+    question: Question
+    marks: Json
+    """What decides it, as fields of its items."""
+    points: tuple[Point, Point]
 
 
-class _Candidate(NamedTuple):
-    key: tuple[Point, int]
+class Candidate(NamedTuple):
+    key: Key
     text: str
     half: Half
+    rule: int
+    scope: Scope
+    question: Question
 
 
 @dataclass(eq=False, slots=True)
-class _Bucket:
+class Bucket:
     """The flips of one fact between two rules. Each is drawn at its edge for as long as that gives new inputs."""
 
     touching: bool
@@ -55,15 +71,16 @@ class _Bucket:
 
 
 class Sampler:
-    """`taken` maps every input already in use for this question to its answer, and is added to."""
+    """`taken` is added to."""
 
-    def __init__(self, template: CompiledTemplate, random: Random, budget: Budget, taken: dict[str, str]) -> None:
+    def __init__(self, template: CompiledTemplate, random: Random, budget: Budget, taken: Taken) -> None:
         self._template, self._random, self._budget, self._taken = template, random, budget, taken
-        self._explorer = Explorer(template, random, budget)
-        self._buckets: dict[tuple[int, int, int, bool], _Bucket] = {}
-        self._contrasts: dict[str, dict[str, list[_Bucket]]] = {}
+        self.explorer = Explorer(template, random, budget)
+        self._latest: tuple[Question | None, dict[str, str]] = None, {}
+        self._buckets: dict[tuple[str, int, int, bool], Bucket] = {}
+        self._contrasts: dict[str, dict[str, list[Bucket]]] = {}
         self._rules_flipped: set[int] = set()
-        self._used: set[tuple[Point, int]] = set()
+        self._used: set[Key] = set()
         self._complete = False
         self._fills = prod(domain.size for domain in template.fill.values())
         # Stepping by a number that shares no factor with the total visits every combination once, in a mixed order.
@@ -78,11 +95,11 @@ class Sampler:
 
     @property
     def idle_rules(self) -> list[int]:
-        return [rule for rule in range(len(self._template.golds)) if rule not in self._explorer.rules_met]
+        return [rule for rule in range(len(self._template.golds)) if rule not in self.explorer.rules_met]
 
     def _survey(self) -> None:
         stop = self._budget.spent + _SURVEY_STEPS
-        if (lines := self._explorer.every_line()) is not None:
+        if (lines := self.explorer.every_line()) is not None:
             for line in lines:
                 if self._budget.spent > stop:
                     break
@@ -92,7 +109,7 @@ class Sampler:
                 return
         for rule in list(range(len(self._template.golds))) * _CLIMBS:
             if rule not in self._rules_flipped and self._budget.spent < stop:
-                point = self._explorer.point_for(rule) or ()
+                point = self.explorer.point_for(rule) or ()
                 for axis in range(len(point)):
                     self._visit(point, axis)
         for visit in range(_SURVEY_LINES):
@@ -101,13 +118,13 @@ class Sampler:
             near = None
             if self._buckets and visit % 2:
                 near = self._random.choice(self._random.choice(list(self._buckets.values())).known)
-            self._visit(*self._explorer.some_line(near))
+            self._visit(*self.explorer.some_line(near))
 
     def _visit(self, point: Point, axis: int) -> None:
-        for flip in self._explorer.flips_on(point, axis):
-            key = (axis, *flip.rules, flip.touching)
+        for flip in self.explorer.flips_on(point, axis):
+            key = (self._template.labels[self.explorer.names[axis]], *flip.rules, flip.touching)
             if key not in self._buckets:
-                self._buckets[key] = _Bucket(flip.touching, self._explorer.domains[axis].ordered)
+                self._buckets[key] = Bucket(flip.touching, self.explorer.domains[axis].ordered)
                 self._rules_flipped.update(flip.rules)
                 a, b = (self._template.golds[rule] for rule in flip.rules)
                 both = self._contrasts.setdefault(a, {}).setdefault(b, [])
@@ -130,12 +147,11 @@ class Sampler:
                 bucket.drawn += 1
                 counts[drawn.a.gold] += 1
                 counts[drawn.b.gold] += 1
-                self._budget.earn()
                 yield drawn
             elif not bucket.near and not bucket.far:
                 self._retire(bucket, first, second)
 
-    def _retire(self, bucket: _Bucket, first: str, second: str) -> None:
+    def _retire(self, bucket: Bucket, first: str, second: str) -> None:
         self._contrasts[first][second].remove(bucket)
         if not self._contrasts[first][second]:
             for one, other in ((first, second), (second, first)):
@@ -143,7 +159,7 @@ class Sampler:
                 if not self._contrasts[one]:
                     del self._contrasts[one]
 
-    def _draw(self, bucket: _Bucket) -> Drawn | None:
+    def _draw(self, bucket: Bucket) -> Drawn | None:
         """None when the bucket has run out of edges, so that another may be chosen, or out of everything."""
         while bucket.near or not bucket.dry:
             if not bucket.near and not self._refill(bucket):
@@ -165,20 +181,23 @@ class Sampler:
             bucket.far.pop()
         return None
 
-    def _refill(self, bucket: _Bucket) -> bool:
+    def _refill(self, bucket: Bucket) -> bool:
         for attempt in range(0 if self._complete else _REFILL_LINES):
             near = self._random.choice(bucket.known)
-            self._visit(self._explorer.any_point() if attempt < 3 else self._explorer.some_line(near)[0], near.axis)
+            self._visit(self.explorer.any_point() if attempt < 3 else self.explorer.some_line(near)[0], near.axis)
             if bucket.near:
                 return True
         return False
 
+    def any_fill(self, random: Random | None = None) -> int:
+        return (random or self._random).randrange(self._fills)
+
     def _fill_order(self) -> Iterator[int]:
-        start = self._random.randrange(self._fills)
+        start = self.any_fill()
         return ((start + step * self._stride) % self._fills for step in range(self._fills))
 
     def _at_edge(self, flip: Flip) -> Iterator[Drawn]:
-        ordered = self._explorer.domains[flip.axis].ordered
+        ordered = self.explorer.domains[flip.axis].ordered
         misses = 0
         for fill in self._fill_order():
             keys = [
@@ -188,7 +207,7 @@ class Sampler:
             self._budget.spend(10)
             if not self._used.isdisjoint(keys):
                 continue
-            if drawn := self._pair(flip, self._candidate(keys[0]), self._candidate(keys[1])):
+            if drawn := self._pair(flip, self.candidate(keys[0]), self.candidate(keys[1])):
                 misses = 0
                 yield drawn
             elif (misses := misses + 1) > _PATIENCE:
@@ -213,42 +232,59 @@ class Sampler:
                 return
             live = iter(again)
 
-    def _next_free(self, flip: Flip, side: Iterator[int], fill: int) -> _Candidate | None:
+    def _next_free(self, flip: Flip, side: Iterator[int], fill: int) -> Candidate | None:
         misses = 0
         for index in side:
             key = moved(flip.point, flip.axis, index), fill
             self._budget.spend(5)
-            if key not in self._used and ((found := self._candidate(key)) or (misses := misses + 1) > _PATIENCE):
+            if key not in self._used and ((found := self.candidate(key)) or (misses := misses + 1) > _PATIENCE):
                 return found
         return None
 
-    def _candidate(self, key: tuple[Point, int]) -> _Candidate | None:
+    def candidate(self, key: Key) -> Candidate | None:
         """None if its text is taken. The label always comes from the rules, never from what the search expected."""
         template = self._template
-        self._budget.spend(30 + template.rules.steps + template.state.steps)
+        self._budget.spend(30 + template.rules.steps + template.state.steps + template.policy.steps)
         point, fill = key
-        scope = self._explorer.scope(point)
+        scope = self.explorer.scope(point)
         if (rule := template.rule_for(scope)) == EXCLUDED:
             return None
         for name, domain in template.fill.items():
             fill, index = divmod(fill, domain.size)
             scope[name] = domain.at(index)
-        state, gold = template.render(scope), template.golds[rule]
-        text = state_text(state)
-        if self._taken.get(text, gold) != gold:
-            raise _two_answers(text, gold, self._taken[text])
-        return None if text in self._taken else _Candidate(key, text, Half(state, gold))
+        state, gold, question = template.render(scope), template.golds[rule], template.question_for(scope)
+        text, taken = state_text(state), self._inputs(question)
+        if taken.get(text, gold) != gold:
+            raise _two_answers(text, gold, taken[text])
+        return None if text in taken else Candidate(key, text, Half(state, gold), rule, scope, question)
 
-    def _pair(self, flip: Flip, a: _Candidate | None, b: _Candidate | None) -> Drawn | None:
+    def _inputs(self, question: Question) -> dict[str, str]:
+        if question is not self._latest[0]:
+            self._latest = question, self._taken[question.text, frozenset(question.options)]
+        return self._latest[1]
+
+    def _pair(self, flip: Flip, a: Candidate | None, b: Candidate | None) -> Drawn | None:
         if a is None or b is None or a.half.gold == b.half.gold:
             return None
         if a.text == b.text:
             raise _two_answers(a.text, a.half.gold, b.half.gold)
-        self._used.update((a.key, b.key))
-        self._taken[a.text], self._taken[b.text] = a.half.gold, b.half.gold
-        domain = self._explorer.domains[flip.axis]
+        domain = self.explorer.domains[flip.axis]
         on_edge = abs(a.key[0][flip.axis] - b.key[0][flip.axis]) == 1 if domain.ordered else None
-        return Drawn(a.half, b.half, domain.kind, on_edge)
+        return self.take(a, b, self.explorer.names[flip.axis], domain.kind, on_edge)
+
+    def take(self, a: Candidate, b: Candidate, name: str, kind: str, on_edge: bool | None) -> Drawn:
+        """The pair of two halves that differ in `name`. Their inputs are then in use."""
+        template, deciding = self._template, min(a.rule, b.rule)
+        self._budget.earn()
+        self._used.update((a.key, b.key))
+        self._inputs(a.question).update({a.text: a.half.gold, b.text: b.half.gold})
+        marks: Json = {"rule": template.reasons[deciding].name, "fact": template.labels[name]}
+        marks |= {"expect": "same"} if a.rule == b.rule else {"steps": template.steps_for(deciding, name)}
+        first, second = (
+            Half(one.half.state, one.half.gold, why(template.reasons, one.scope, one.rule, deciding, name))
+            for one in (a, b)
+        )
+        return Drawn(first, second, kind, on_edge, a.question, marks, (a.key[0], b.key[0]))
 
 
 def _rarest(answers: Sequence[str], counts: Counter[str]) -> list[str]:

@@ -7,11 +7,15 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from decimal import Decimal
+from fractions import Fraction
+from math import ceil
 from typing import Any, NamedTuple
 
 from pairspec.spec.model import SpecError, Values
+from pairspec.spec.templates.clock import as_seconds, as_time, spelt
+from pairspec.spec.templates.invented import invented, patterned
 
 MAX_NUMBER = 10**18
 NUMBERS = (int, Decimal)
@@ -58,6 +62,8 @@ def to_text(value: Any) -> str:
         return str(value)
     if isinstance(value, Decimal):
         return format(value, "f")
+    if isinstance(value, datetime | timedelta):
+        return spelt(value)
     return json.dumps(to_json(value), ensure_ascii=False)
 
 
@@ -66,7 +72,7 @@ def to_json(value: Any) -> Any:
         return {key: to_json(inner) for key, inner in value.items()}
     if isinstance(value, list):
         return list(map(to_json, value))
-    if isinstance(value, str | date | _Spelt):
+    if isinstance(value, str | date | timedelta | _Spelt):
         return str(to_text(value))
     return float(value) if isinstance(value, Decimal) else value
 
@@ -77,29 +83,60 @@ class Domain(NamedTuple):
     size: int
     at: Callable[[int], Any]
     ordered: bool
-    """Numbers or dates, rising: an edit can sit on an edge."""
+    """Numbers, dates, times or durations, rising: an edit can sit on an edge."""
     kind: str
     width: int = 40
     """The longest value, in characters."""
     steps: int = 0
     """The work of walking through it, if it is a list or mapping."""
     values: Sequence[Any] = ()
-    """Empty for a range."""
+    """Empty for a range, and for made-up values."""
+    editable: bool = True
+    """False where both halves of a pair must have the same value: a limit, a list's length, a phrasing."""
+    margin: int = 0
+    """How many values an input keeps from any edge."""
 
 
-def domain_of(given: Values, *path: str) -> Domain:
-    if sum(form is not None for form in (given.values, given.range, given.dates)) != 1:
-        raise SpecError(f"'{path[-1]}' needs exactly one of `values`, `range` and `dates`. Correct it.", *path)
-    if given.values is not None and given.step is not None:
-        raise SpecError("`step` goes with `range` or `dates`. Remove it.", *path)
+def domain_of(given: Values, *path: str, place: int = 0, among: int = 1) -> Domain:
+    """Made-up values are shared out: this is number `place` of the `among` names that draw on the same ones."""
+    ranges = (given.range, given.dates, given.times, given.durations)
+    if sum(form is not None for form in (given.values, given.fake, given.pattern, *ranges)) != 1:
+        forms = "`values`, `range`, `dates`, `times`, `durations`, `fake` and `pattern`"
+        raise SpecError(f"'{path[-1]}' needs exactly one of {forms}. Correct it.", *path)
+    for key, value in (("step", given.step), ("margin", given.margin)):
+        if value is not None and not any(ranges):
+            raise SpecError(f"`{key}` goes with `range`, `dates`, `times` or `durations`. Remove it.", *path)
     try:
-        if given.range is not None:
+        if given.range:
             domain = _numbers(given.range, given.step)
+        elif given.dates:
+            domain = _days(given.dates, given.step)
+        elif given.times:
+            domain = _times(given.times, given.step)
+        elif given.durations:
+            domain = _durations(given.durations, given.step)
+        elif given.fake:
+            domain = Domain(*invented(given.fake, place, among), False, "field_value", 60)
+        elif given.pattern:
+            domain = Domain(*patterned(given.pattern, place, among), False, "field_value", len(given.pattern))
         else:
-            domain = _days(given.dates, given.step) if given.dates else _listed(given.values or [])
+            domain = _listed(given.values or [])
+        return domain._replace(kind=given.kind or domain.kind, margin=_margin(given, domain))
     except ValueError as error:
         raise SpecError(f"'{path[-1]}' {error}", *path) from None
-    return domain._replace(kind=given.kind or domain.kind)
+
+
+def _margin(given: Values, domain: Domain) -> int:
+    if given.margin is None or domain.size == 1:
+        return 0
+    step = domain.at(1) - domain.at(0)
+    if given.times or given.durations:
+        steps = Fraction(_seconds(given.margin), int(step.total_seconds()))
+    else:
+        steps = Fraction(_number(given.margin)) / Fraction(step.days if given.dates else step)
+    if steps <= 0:
+        raise ValueError("needs a `margin` above 0. Correct it.")
+    return ceil(steps)
 
 
 def _listed(given: list[Any]) -> Domain:
@@ -139,6 +176,27 @@ def _days(bounds: list[str], step: str | None) -> Domain:
         raise ValueError("needs a whole number of days as its `step`. Correct it.")
     offsets = _steps(0, (last - first).days, int(step or 1))
     return Domain(len(offsets), lambda index: first + timedelta(offsets[index]), True, "date")
+
+
+def _seconds(text: str) -> int:
+    if (seconds := as_seconds(text)) is None:
+        raise ValueError(f"needs a duration such as 90s, 45m or 2d 4h, not '{text[:30]}'. Correct it.")
+    return seconds
+
+
+def _times(bounds: list[str], step: str | None) -> Domain:
+    first, last = map(as_time, bounds)
+    if first is None or last is None:
+        raise ValueError("needs two real times with an offset, as 2026-03-02T09:00Z or ...T09:00+01:00. Correct them.")
+    offsets = _steps(0, int((last - first).total_seconds()), _seconds(step or "1m"))
+    if last.year == date.max.year:
+        raise ValueError("must end before the year 9999. Correct it.")
+    return Domain(len(offsets), lambda index: first + timedelta(seconds=offsets[index]), True, "time")
+
+
+def _durations(bounds: list[str], step: str | None) -> Domain:
+    seconds = _steps(*map(_seconds, (*bounds, step or "1m")))
+    return Domain(len(seconds), lambda index: timedelta(seconds=seconds[index]), True, "duration")
 
 
 def _steps(low: int, high: int, step: int) -> range:

@@ -1,0 +1,44 @@
+"""Pairs whose edit must leave the answer alone: a fill value changes, or a fact that decides nothing there."""
+
+from collections.abc import Iterator, Sequence
+from itertools import cycle
+from random import Random
+
+from pairspec.items.edit import edit_between
+from pairspec.spec.templates.compiled import CompiledTemplate
+from pairspec.spec.templates.flips import Point, moved
+from pairspec.spec.templates.sampler import Drawn, Key, Sampler
+
+_TRIES = 60
+# What `pairs lint` takes for one small edit.
+_MOST_PLACES, _MOST_WORDS = 2, 20
+
+
+def same_pairs(template: CompiledTemplate, sampler: Sampler, random: Random, flips: Sequence[Drawn]) -> Iterator[Drawn]:
+    """Each has the facts of one half of a flip, and fill values of its own."""
+    labels = list(template.distractors)
+    for flip in cycle(flips if labels else ()):
+        for _ in range(_TRIES):
+            key = random.choice(flip.points), sampler.any_fill(random)
+            name = random.choice(template.distractors[random.choice(labels)])
+            other = _changed(template, key, name, random)
+            a, b = sampler.candidate(key), sampler.candidate(other)
+            if a and b and a.rule == b.rule and a.text != b.text and sampler.explorer.is_clear(other[0]):
+                edit = edit_between(a.half.state, b.half.state)
+                if 0 < len(edit.changes) <= _MOST_PLACES and edit.size <= _MOST_WORDS:
+                    yield sampler.take(a, b, name, "distractor", None)
+                    break
+        else:
+            return
+
+
+def _changed(template: CompiledTemplate, key: Key, name: str, random: Random) -> tuple[Point, int]:
+    point, fill = key
+    if name in template.facts:
+        return moved(point, list(template.facts).index(name), random.randrange(template.facts[name].size)), fill
+    unit = 1
+    for other, domain in template.fill.items():
+        if other == name:
+            fill += unit * (random.randrange(domain.size) - fill // unit % domain.size)
+        unit *= domain.size
+    return point, fill

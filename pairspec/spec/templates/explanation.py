@@ -1,0 +1,54 @@
+"""Why a half has its label, and what decides a pair."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from pairspec.core.text import shorten
+from pairspec.spec.templates.expressions import EVALUATION_ERRORS, Evaluate, Scope
+from pairspec.spec.templates.values import to_text
+
+FIELDS = ("rule", "fact", "steps", "why")
+MOST_VALUES = 8
+_PLACES = 4
+
+
+class Reason(NamedTuple):
+    """What can be said of one rule."""
+
+    name: str
+    """Unique within the spec."""
+    title: str
+    condition: str
+    values: Sequence[tuple[str, Evaluate]]
+    calculations: dict[str, int]
+    """For each fact that it reads, how many lie between the fact and the rule's result."""
+
+    def told(self, scope: Scope, applies: bool) -> str:
+        if not self.condition:
+            return f"{self.title} applies, as no earlier rule does."
+        values = ", ".join(filter(None, (_stated(name, value, scope) for name, value in self.values)))
+        verdict = "applies" if applies else "does not apply"
+        return f"{self.title} {verdict}: {self.condition}{values and f', with {values}'}."
+
+
+def why(reasons: Sequence[Reason], scope: Scope, rule: int, deciding: int, fact: str) -> str:
+    """`rule` labels this half. `deciding` is the earlier of the two halves' rules, and `fact` what they differ in."""
+    told = [reasons[at].told(scope, at == rule) for at in dict.fromkeys((deciding, rule))]
+    if all(name != fact for name, _ in reasons[deciding].values):
+        told.append(f"Here {shorten(fact, 60)} = {_spelt(scope[fact])}.")
+    return " ".join(told)
+
+
+def _stated(name: str, value: Evaluate, scope: Scope) -> str | None:
+    try:
+        return f"{name} = {_spelt(value(scope))}"
+    except EVALUATION_ERRORS:  # The condition guards it, and never got this far.
+        return None
+
+
+def _spelt(value: Any) -> str:
+    if isinstance(value, Decimal) and len(to_text(value).partition(".")[2]) > _PLACES:
+        return f"about {value:.{_PLACES}f}"
+    text = to_text(value)
+    return text if len(text) <= 40 else shorten(text, 40)
