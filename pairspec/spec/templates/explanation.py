@@ -24,18 +24,22 @@ class Reason(NamedTuple):
     calculations: dict[str, int]
     """For each fact that it reads, how many lie between the fact and the rule's result."""
 
-    def told(self, scope: Scope, applies: bool) -> str:
+    def told(self, scope: Scope, applies: bool, stated: set[str]) -> str:
+        """Gives the values that are not yet `stated`, and adds them."""
         if not self.condition:
             return f"{self.title} applies, as no earlier rule does."
-        values = ", ".join(filter(None, (_stated(name, value, scope) for name, value in self.values)))
+        new = [(name, value) for name, value in self.values if name not in stated]
+        stated.update(name for name, _ in new)
+        values = ", ".join(filter(None, (_stated(name, value, scope) for name, value in new)))
         verdict = "applies" if applies else "does not apply"
         return f"{self.title} {verdict}: {self.condition}{values and f', with {values}'}."
 
 
 def why(reasons: Sequence[Reason], scope: Scope, rule: int, deciding: int, fact: str) -> str:
     """`rule` labels this half. `deciding` is the earlier of the two halves' rules, and `fact` what they differ in."""
-    told = [reasons[at].told(scope, at == rule) for at in dict.fromkeys((deciding, rule))]
-    if all(name != fact for name, _ in reasons[deciding].values):
+    stated: set[str] = set()
+    told = [reasons[at].told(scope, at == rule, stated) for at in dict.fromkeys((deciding, rule))]
+    if fact not in stated:
         told.append(f"Here {shorten(fact, 60)} = {_spelt(scope[fact])}.")
     return " ".join(told)
 

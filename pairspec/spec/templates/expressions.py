@@ -29,6 +29,7 @@ Evaluate = Callable[[Scope], Any]
 
 _TOO_LONG = f"the text is past the limit of {MAX_SOURCE:,} characters. Shorten it."
 _JINJA = SandboxedEnvironment(keep_trailing_newline=True)
+_CHAINS: dict[type, str] = {nodes.Add: "sum", nodes.Sub: "sum", nodes.Mul: "product", nodes.Div: "product"}
 _REFUSALS: dict[type, str] = {
     nodes.Pow: "templates have no `**`, which keeps their work within a limit. Write the number out.",
     nodes.Call: "templates cannot call functions or methods. Use a filter, such as `| upper` or `| date('%d %B')`.",
@@ -79,6 +80,7 @@ class Compiler:
         self._check = cache(lambda name: ConditionCheck(name, domains[name]))
         self._depth = self._level = self._start = 0
         self._in_and = self._in_rule = False
+        self._chain: str | None = None
         self._path: tuple[str | int, ...] = ()
         self._folded: list[Evaluate] = []
         self._parts: dict[int, Evaluate] = {}
@@ -122,12 +124,13 @@ class Compiler:
         self._depth += 1
         if self._depth > MAX_DEPTH:
             raise RecursionError
-        before = self._level, self._in_and
-        # However many conditions `and` joins, putting them together counts once.
-        self._level += _calculates(node) or (isinstance(node, nodes.And) and not self._in_and)
-        self._in_and |= isinstance(node, nodes.And)
+        before = self._level, self._in_and, self._chain
+        # A sum or a product counts once however long it is, and so does all that `and` puts together.
+        chain, joins = _CHAINS.get(type(node)), isinstance(node, nodes.And)
+        self._level += chain != self._chain if chain else _calculates(node) or (joins and not self._in_and)
+        self._in_and, self._chain = self._in_and or joins, chain
         compiled = self._statement(node) if isinstance(node, nodes.Stmt) else self._expression(node)
-        self._level, self._in_and = before
+        self._level, self._in_and, self._chain = before
         self._depth -= 1
         return compiled
 
