@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../schemas/spec.schema.json
 family: finance
 author: model
+# A fact whose edit would swap one telling word for another has `edit: false`: counting words would solve that pair.
 templates:
   # Refunds
 
@@ -167,7 +168,7 @@ templates:
       delay: {durations: [1h 40m, 5h 30m], step: 5m}
       first_km: {range: [300, 1100], step: 10}
       second_km: {range: [350, 1400], step: 10}
-      cause: [crew out of hours, hydraulic leak, late catering truck, freezing fog, air traffic control restrictions]
+      cause: {values: [crew out of hours, hydraulic leak, late catering truck, freezing fog, air traffic control restrictions], edit: false}
     fill:
       claim: {pattern: "DL-######"}
       booking: {pattern: "??#??#"}
@@ -224,7 +225,7 @@ templates:
       Card: Visa debit, 3-D Secure passed. No chargebacks on this account. The payment gateway had a 12-minute slowdown that day, during which some customers pressed the pay button more than once.
     facts:
       units: [2, 3, 4]
-      entries: {length: [3, 5], records: {ours: [true, false], type: [capture, authorisation, reversal]}}
+      entries: {length: [3, 5], records: {ours: [true, false], type: {values: [capture, authorisation, reversal], edit: false}}}
     where: held >= 1 and entries | count(not ours and type == 'reversal') == 0
     fill:
       email: {fake: email}
@@ -279,7 +280,7 @@ templates:
           free: [true, false]
           runs: {range: [60, 120], step: 10, margin: 10}
           watched: {range: [0, 100], step: 5, margin: 5}
-      download: [exercises.zip, slides.pdf, certificate.pdf]
+      download: {values: [exercises.zip, slides.pdf, certificate.pdf], edit: false}
     where: lessons | all(watched <= runs) and lessons | count(free) <= 1
     fill:
       who: {fake: name}
@@ -328,10 +329,12 @@ templates:
           Tip                  {{ tip }}.00
           Tax is included in all prices. Thank you, come again!
 
-      Calendar invitation, with attendance as confirmed afterwards:
-          {{ who }} (claimant): came
-      {% for g in guests %}    {{ g.name }} ({{ g.role }}): {{ g.attendance }}
-      {% endfor %}
+      Calendar invitation:
+          {{ who }} (claimant)
+          {{ absentee }} (colleague)
+      {% for g in guests %}    {{ g.name }} ({{ g.role }})
+      {% endfor %}Everybody invited came, except: {% for g in guests if not g.came %}{{ g.name }}; {% endfor %}{{ absentee }}
+
       Paid with a personal card. The claimant's last {{ clean }} claims were passed without changes.
       Claimant's comment: {{ remark }}
       Line manager's comment: Fine by me if it is fine by Finance.
@@ -343,12 +346,13 @@ templates:
         length: [3, 5]
         records:
           name: {fake: name}
-          role: [colleague, client, job candidate, city planning official]
-          attendance: [came, sent apologies]
-    where: guests | count(attendance == 'came') >= 1 and guests | count(role == 'city planning official') <= 1
+          role: {values: [colleague, client, job candidate, city planning official], edit: false}
+          came: [true, false]
+    where: guests | any(came) and guests | count(role == 'city planning official') <= 1
     fill:
       id: {pattern: "EX-######"}
       who: {fake: name}
+      absentee: {fake: name}
       centre: {pattern: "4###"}
       purpose: [Dinner after the quarterly review, Trade fair wrap-up, Project kick-off]
       place: [Copper Kettle, Salt Yard, Olive Room]
@@ -360,7 +364,7 @@ templates:
         - A bit steep, I know. Dock it if you must.
         - Not sure whether the guest list needs flagging to anyone.
     derived:
-      present: guests | where(attendance == 'came')
+      present: guests | where(came)
       per_head: (food + drinks + tip) / (present | count + 1)
       cap_here: cap * (1.5 if present | any(role == 'client') else 1)
     rules:
@@ -525,7 +529,7 @@ templates:
       ahead: {range: [3, 30]}
       charge: {range: [3000, 9000], step: 50, margin: 150}
       resort: {range: [150, 1200], step: 50, margin: 150}
-      rate: [8, 10, 12]
+      rate: {values: [8, 10, 12], edit: false}
     fill:
       hotel: [Harbour Light, Old Mint, Three Bridges]
       folio: {pattern: "######"}
@@ -708,9 +712,9 @@ templates:
     facts:
       same_account: [true, false]
       suffix: ["", "-billing", "-group"]
-      direction: [outgoing, incoming]
+      direction: {values: [outgoing, incoming], edit: false}
       listed_number: [true, false]
-      outcome: [supplier confirmed it, supplier could not say and will check]
+      outcome: {values: [supplier confirmed it, supplier could not say and will check], edit: false}
     fill:
       stem: [brackwater, copperleaf, thornlea]
       invoice: {pattern: "S-#####"}
@@ -959,7 +963,7 @@ templates:
         length: [3, 4]
         records:
           cost: {range: [200, 2600], step: 50, margin: 100}
-          origin: [this accident, earlier damage]
+          origin: {values: [this accident, earlier damage], edit: false}
       excess: [500, 1000, 1500]
       guide_1: {range: [3000, 7500], step: 100, margin: 200}
       guide_2: {range: [3500, 8500], step: 100, margin: 200}
@@ -1129,7 +1133,7 @@ templates:
     facts:
       away: {range: [25, 90]}
       nephew_ago: {range: [8, 60]}
-      slept: [true, false]
+      slept: {values: [true, false], edit: false}
       heat: {range: [6, 17]}
       stopcock: [open, closed]
     where: nephew_ago < away - 2

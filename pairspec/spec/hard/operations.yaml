@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../schemas/spec.schema.json
 family: operations
 author: model
+# A fact whose edit would swap one telling word for another has `edit: false`: counting words would solve that pair.
 templates:
   # Release gates
 
@@ -108,7 +109,7 @@ templates:
         records:
           who: {fake: username}
           account: [member, bot]
-          verdict: [APPROVED, CHANGES_REQUESTED, COMMENTED]
+          verdict: {values: [APPROVED, CHANGES_REQUESTED, COMMENTED], edit: false}
           current: [true, false]
     fill:
       number: {range: [1200, 9800]}
@@ -131,7 +132,7 @@ templates:
       - {name: objection, when: "counting | any(verdict == 'CHANGES_REQUESTED')", gold: send_back}
       - {name: short, when: approvals < needed, gold: wait}
       - {name: quorum, gold: land}
-    distractors: [files, label, reviews.verdict]
+    distractors: [files, label, reviews.current]
 
   - name: freeze_window
     <<: *releases
@@ -311,8 +312,8 @@ templates:
       alert:
         id: "{{ id }}"
         title: "{{ title }}"
-        fired_at: "{{ fired | zone(tz) }}"
-        first_seen_in_logs_at: "{{ noticed }}"
+        fired_at: "{{ (midnight + since_midnight) | zone(tz) }}"
+        first_seen_in_logs_at: "{{ midnight - unnoticed }}"
         cluster: "{{ cluster }}"
         runbook: "https://wiki.example.com/runbooks/edge-proxy"
         labels: {tier: "1", team: traffic, paging: "true"}
@@ -325,13 +326,14 @@ templates:
       last_similar_alert: {handled_by: "{{ last }}", minutes_to_resolve: 34}
       account_manager_note: "{{ remark }}"
     facts:
-      fired: {times: [2026-05-12T00:00Z, 2026-05-12T23:55Z], step: 5m}
+      since_midnight: {durations: [0m, 23h 55m], step: 5m}
       dark: [Singapore, Dublin, Denver, nobody]
     fill:
       id: {pattern: "al-######"}
       title: [5xx ratio above 4% on edge proxy, TLS handshake failures climbing, Origin pool has one healthy host]
       tz: ["+09:00", "-07:00", "+05:30", "-03:00"]
-      noticed: {times: [2026-05-11T14:00Z, 2026-05-11T23:00Z]}
+      day: {dates: [2026-01-05, 2026-11-30]}
+      unnoticed: {durations: [1h, 9h]}
       cluster: [eu-west, us-central, ap-southeast]
       customer: {fake: company}
       office: [Singapore, Dublin, Denver]
@@ -341,7 +343,8 @@ templates:
       last: [Singapore, Dublin, Denver]
       remark: [They like dealing with the Dublin team., Denver knows this account best., Singapore set up their cluster.]
     derived:
-      utc_hour: fired.hour
+      midnight: day | at('00:00')
+      utc_hour: since_midnight.hours | int
       covering: "'Singapore' if utc_hour < 8 else 'Dublin' if utc_hour < 16 else 'Denver'"
     rules:
       - {name: singapore, when: "(covering == 'Singapore' and dark != 'Singapore') or (covering == 'Denver' and dark == 'Denver')", gold: apac_desk}
@@ -440,8 +443,8 @@ templates:
       regions:
         length: [3, 4]
         records:
-          environment: [production, staging]
-          probe: [up, degraded, down]
+          environment: {values: [production, staging], edit: false}
+          probe: {values: [up, degraded, down], edit: false}
           sessions: {range: [1000, 40000], step: 500, margin: 1000}
       home: {range: [10000, 60000], step: 1000, margin: 2000}
       writes: [ok, failing]
@@ -499,7 +502,7 @@ templates:
       gateway: {range: [1500, 6000], step: 10, margin: 100}
       orders: {range: [600, 4500], step: 10, margin: 60}
       database: {range: [100, 3000], step: 10, margin: 60}
-      hint: [basket_lines_pk, null]
+      hint: {values: [basket_lines_pk, null], edit: false}
     where: gateway > orders + 50 and orders > database + 50
     fill:
       trace: {pattern: "%%%%%%%%%%%%"}
@@ -528,7 +531,7 @@ templates:
       volume is below its maximum size, when a ticket is enough. If it would last that long but be full in less than
       72 hours, open a ticket. Otherwise dismiss the alert, however full the volume looks.
     options:
-      wake: Page someone now.
+      page_now: Page someone now.
       open_ticket: Leave it for the next working day.
       dismiss: Close the alert.
     limits: {urgent: [8, 12, 24]}
@@ -581,7 +584,7 @@ templates:
     derived:
       hours_left: free * gap / grown
     rules:
-      - {name: imminent, when: "hours_left < urgent and not (autogrow == 'enabled' and headroom > 0)", gold: wake}
+      - {name: imminent, when: "hours_left < urgent and not (autogrow == 'enabled' and headroom > 0)", gold: page_now}
       - {name: soon, when: hours_left < 72, gold: open_ticket}
       - {name: distant, gold: dismiss}
     distractors: [level, inodes]
@@ -654,7 +657,7 @@ templates:
       than was granted, or if it read (SELECT) more than {{ rows }} rows in all. Otherwise it is in order.
     options:
       violation: Report it to the security team.
-      explain: Ask the engineer to account for it in writing.
+      ask_why: Ask the engineer to account for it in writing.
       in_order: Close the review.
     limits: {rows: [5000, 8000]}
     state: |
@@ -697,7 +700,7 @@ templates:
       rows_read: commands | where(verb == 'SELECT') | sum(touched)
     rules:
       - {name: strayed, when: strayed, gold: violation}
-      - {name: excess, when: lasted.minutes > granted or rows_read > rows, gold: explain}
+      - {name: excess, when: lasted.minutes > granted or rows_read > rows, gold: ask_why}
       - {name: within_bounds, gold: in_order}
     distractors: [score, commands.table]
 
@@ -865,7 +868,7 @@ templates:
     <<: &data {same: 2, on_edge: 0.4, extra: {work: data_protection}}
     question: >-
       Handle this request to erase an account. If it did not come from the exact address on the account, verify the
-      sender first. Otherwise, a legal hold that has not been lifted means that everything is kept. Failing that, if
+      sender first. Otherwise, a legal hold whose last day is the date of the request or later means that everything is kept. Failing that, if
       any paid invoice is dated in {{ year }} or later, erase the profile but keep the invoices; void invoices do not
       count. In every other case erase it all.
     options:
@@ -875,7 +878,8 @@ templates:
       erase_all: Erase the profile and the billing records.
     limits: {year: [2020, 2021, 2022]}
     state: |
-      From: {{ user }}@{{ 'postbox' if same_address else 'post-box' }}.example
+      From: {{ user }}{{ tag if same_address else other_tag }}@postbox.example
+      Date: {{ today | date }}
       To: privacy@shop.example
       Subject: Delete my data
 
@@ -883,19 +887,19 @@ templates:
 
       ----- pasted by the privacy desk from the admin console -----
       Account {{ account }}, created 2017, last sign-in {{ seen | date }}
-      Address on the account: {{ user }}@postbox.example
+      Address on the account: {{ user }}{{ tag }}@postbox.example
       Newsletter: {{ newsletter }}
       Invoices:
       {% for i in invoices %}  {{ i.number }}  {{ i.dated }}  EUR {{ i.amount }}  {{ i.status }}
       {% endfor %}Legal holds:
-        {{ hold }}  placed 2024-02-12 (chargeback dispute)  lifted: {{ lifted }}
+        {{ hold }}  placed 2024-02-12 (chargeback dispute)  last day {{ today + hold_days_left }}
       Open support tickets: none
       Saved payment methods: 1 (expired)
       Loyalty balance: 340 points, which lapse when the account closes
       Desk note: no earlier privacy requests from this customer.
     facts:
       same_address: [true, false]
-      lifted: [2024-09-30, 2025-03-14, not yet]
+      hold_days_left: {range: [-300, 200]}
       invoices:
         length: [2, 4]
         records:
@@ -905,6 +909,9 @@ templates:
           status: [paid, void]
     fill:
       user: {fake: username}
+      tag: {pattern: "###"}
+      other_tag: {pattern: "###"}
+      today: {dates: [2026-02-02, 2026-11-30]}
       account: {pattern: "C#######"}
       seen: {dates: [2025-01-01, 2026-01-31]}
       newsletter: [subscribed, unsubscribed]
@@ -917,7 +924,7 @@ templates:
       recent_invoices: invoices | count(status == 'paid' and dated.year >= year)
     rules:
       - {name: unknown_sender, when: not same_address, gold: verify_sender}
-      - {name: hold, when: lifted == 'not yet', gold: keep_everything}
+      - {name: hold, when: hold_days_left >= 0, gold: keep_everything}
       - {name: tax_records, when: recent_invoices > 0, gold: profile_only}
       - {name: nothing_to_keep, gold: erase_all}
     distractors: [invoices.amount, newsletter]
@@ -1053,22 +1060,30 @@ templates:
       DESK: And what is in the export?
       {{ who | upper }}: {{ size }}
       DESK: Which columns?
-      {{ who | upper }}: Name, email, postcode and {{ column }}. We took the {{ dropped }} column out last year.
+      {{ who | upper }}: The first {{ columns }} from the member table, and none after that. It was meant for {{ purpose }}.
+      DESK: I have the table open. In order, it goes: name, email, postcode, {{ layout.names }}.
       DESK: Anything else I should note?
       {{ who | upper }}: {{ remark }}
       DESK: Understood. I have sent a remote wipe, but the machine has not been online to receive it.
     facts:
-      encryption: [enforced, never enabled]
-      key_place: [in my safe at home, in that same bag]
+      encryption: {values: [enforced, never enabled], edit: false}
+      key_place: {values: [in my safe at home, in that same bag], edit: false}
       rows: {range: [300, 1700], step: 10}
       tests: {range: [10, 120], step: 10}
       repeats: {range: [20, 170], step: 10}
-      column: [shoe size, favourite branch, current medication, bank account number]
+      columns: {range: [3, 8]}
+      layout:
+        edit: false
+        values:
+          - {names: "current medication, branch, joining date, shoe size, bank account number", first_sensitive: 4}
+          - {names: "branch, shoe size, bank account number, joining date, current medication", first_sensitive: 6}
+          - {names: "joining date, branch, shoe size, current medication, bank account number", first_sensitive: 7}
+          - {names: "shoe size, bank account number, branch, current medication, joining date", first_sensitive: 5}
     fill:
       day: {dates: [2026-01-05, 2026-11-27]}
       who: {fake: first_name}
       city: {fake: city}
-      dropped: [diagnosis, sort code, birthday]
+      purpose: [the spring mailing, the auditors, a refund run]
       size:
         phrasings:
           - "{{ rows }} rows. {{ tests }} of those are dummies we use for testing, and another {{ repeats }} repeat someone already listed."
@@ -1080,10 +1095,10 @@ templates:
       exposed: encryption != 'enforced' or key_place == 'in that same bag'
       people: rows - tests - repeats
     rules:
-      - {name: sensitive, when: "exposed and column in ['current medication', 'bank account number']", gold: regulator_and_people}
+      - {name: sensitive, when: exposed and columns >= layout.first_sensitive, gold: regulator_and_people}
       - {name: large, when: exposed and people >= many, gold: regulator}
       - {name: contained, gold: log_only}
-    distractors: [dropped]
+    distractors: [purpose]
 
   - name: small_cells
     <<: *data

@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../schemas/spec.schema.json
 family: services
 author: model
+# A fact whose edit would swap one telling word for another has `edit: false`: counting words would solve that pair.
 templates:
   # Bookings
 
@@ -41,7 +42,7 @@ templates:
           shift: {range: [0, 60], step: 15}
           stretch: {range: [-30, 30], step: 15}
           room: [Atrium, Library]
-          status: [confirmed, provisional, cancelled]
+          status: {values: [confirmed, provisional, cancelled], edit: false}
           hirer: {fake: company}
     fill:
       day: {dates: [2026-02-02, 2026-11-27]}
@@ -85,7 +86,7 @@ templates:
       reservation:
         code: "{{ code }}"
         guest: "{{ who }}"
-        rate_plan: "{{ plan }}"
+        rate_code: "{{ flexible_code if plan == 'flexible' else saver_code }}"
         made_at: "{{ (cutoff - booked) | zone('Z') }}"
         arrival_date: "{{ arrival }}"
         nights: "{{ nights }}"
@@ -97,6 +98,7 @@ templates:
         sent_by_guest_at: "{{ (cutoff + late) | zone('Z') }}"
         synced_to_hotel_at: "{{ (cutoff + 15 | hours + sync) | zone('Z') }}"
         guest_message: "{{ message }}"
+      rate_codes: {flexible: "{{ flexible_code }}", saver: "{{ saver_code }}"}
       front_desk_log:
         - Pre-arrival email with directions and parking details was opened.
         - Guest had asked for a cot and a quiet room away from the lift.
@@ -110,6 +112,8 @@ templates:
       tz: ["+08:00", "-06:00", "+03:00", "-04:00"]
       occupancy: {range: [35, 99]}
       code: {pattern: "??######"}
+      flexible_code: {pattern: "R###"}
+      saver_code: {pattern: "R###"}
       who: {fake: name}
       arrival: {dates: [2026-03-04, 2026-11-28]}
       nights: {range: [2, 7]}
@@ -221,7 +225,7 @@ templates:
           year: [1958, 1987, 1991, 2014, 2017, 2020]
           going: [travelling, staying home]
       baby_days: {range: [560, 900], margin: 6}
-      dog: [she is coming with us, she is going to kennels]
+      dog: {values: [she is coming with us, she is going to kennels], edit: false}
     fill:
       who: {fake: first_name}
       baby: {fake: first_name}
@@ -245,7 +249,8 @@ templates:
   - name: missed_appointments
     <<: *bookings
     question: >-
-      May this client book online? A strike is a missed appointment, or one that the client cancelled with under
+      May this client book online? An appointment is missed if the client checked in more than 15 minutes after its
+      start, and is otherwise attended, unless it was cancelled. A strike is a missed appointment, or one that the client cancelled with under
       {{ notice }} hours' notice. What the studio cancelled is never a strike. Two appointments attended one straight after
       the other in the list wipe out all strikes before them. With no strikes left the client books freely, with one
       they pay a deposit, and with more they must telephone.
@@ -258,21 +263,21 @@ templates:
       client: {name: "{{ who }}", since: "{{ since }}", email: "{{ email }}", lifetime_spend: "{{ spend }}", reminders: text message}
       wants: {treatment: "{{ treatment }}", with: "{{ therapist }}", day: "{{ start + 150 }}"}
       appointments_oldest_first:
-        - {starts: "{{ first }}", outcome: "{{ one }}", treatment: assessment}
+        - {starts: "{{ first }}", checked_in: "{{ first + one | minutes }}", treatment: assessment}
         - {starts: "{{ first + 21 | days }}", outcome: cancelled, cancelled_by: "{{ by }}", cancelled_at: "{{ first + 21 | days - warning }}"}
-        - {starts: "{{ first + 44 | days }}", outcome: "{{ three }}", treatment: follow-up}
-        - {starts: "{{ first + 70 | days }}", outcome: "{{ four }}", treatment: follow-up}
-        - {starts: "{{ first + 98 | days }}", outcome: "{{ five }}", treatment: follow-up}
+        - {starts: "{{ first + 44 | days }}", checked_in: "{{ first + 44 | days + three | minutes }}", treatment: follow-up}
+        - {starts: "{{ first + 70 | days }}", checked_in: "{{ first + 70 | days + four | minutes }}", treatment: follow-up}
+        - {starts: "{{ first + 98 | days }}", checked_in: "{{ first + 98 | days + five | minutes }}", treatment: follow-up}
       reception_note: "{{ remark }}"
       outstanding_balance: 0
       last_survey: {stars: "{{ stars }}", comment: Parking is a nightmare but the treatment helps.}
     facts:
-      one: [attended, missed]
+      one: {range: [-12, 38]}
       by: [client, studio]
       warning: {durations: [2h, 80h], step: 1h}
-      three: [attended, missed]
-      four: [attended, missed]
-      five: [attended, missed]
+      three: {range: [-12, 38]}
+      four: {range: [-12, 38]}
+      five: {range: [-12, 38]}
     fill:
       who: {fake: name}
       therapist: {fake: first_name}
@@ -281,18 +286,17 @@ templates:
       spend: {range: [120, 2400], step: 10}
       treatment: [sports massage, physiotherapy, acupuncture]
       start: {dates: [2026-01-05, 2026-05-29]}
+      slot: {durations: [0m, 9h], step: 5m}
       stars: [3, 4, 5]
       remark:
         - One of our most dependable regulars, no need to be strict.
         - Always messing us about. I would make them ring up.
         - I seem to remember asking for money up front last time.
     derived:
-      first: start | at('10:30')
-      early: (1 if one == 'missed' else 0) + (1 if by == 'client' and warning.hours < notice else 0)
-      late: (1 if three == 'missed' else 0) + (1 if four == 'missed' else 0) + (1 if five == 'missed' else 0)
-      strikes: >-
-        0 if four == 'attended' and five == 'attended' else late if three == 'attended' and four == 'attended'
-        else early + late
+      first: start | at('08:00') + slot
+      early: (1 if one > 15 else 0) + (1 if by == 'client' and warning.hours < notice else 0)
+      late: (1 if three > 15 else 0) + (1 if four > 15 else 0) + (1 if five > 15 else 0)
+      strikes: 0 if four <= 15 and five <= 15 else late if three <= 15 and four <= 15 else early + late
     rules:
       - {name: repeated, when: strikes >= 2, gold: by_telephone}
       - {name: once, when: strikes == 1, gold: take_deposit}
@@ -576,7 +580,7 @@ templates:
           member: {pattern: "m#####"}
           repeat: [true, false]
           age: {range: [2, 120]}
-          route: [forum_index, search, outside_link]
+          route: {values: [forum_index, search, outside_link], edit: false}
           reason: [abuse, spam, off_topic]
     where: reports | count(repeat) <= 1
     fill:
@@ -765,7 +769,7 @@ templates:
           basis: [Full-time, Part-time, Internship]
           span: {range: [4, 40], step: 2}
           employer: {fake: company}
-      diploma: [awarded, "enrolled, final exam next spring", not taken]
+      diploma: {values: [awarded, "enrolled, final exam next spring", not taken], edit: false}
     where: jobs | all(basis != 'Internship' or span <= 14)
     fill:
       who: {fake: name}
@@ -814,8 +818,8 @@ templates:
       requisition: {id: "{{ req }}", open_for_days: "{{ open_days }}", headcount_confirmed: true}
       checks: {references: two received, right_to_work: verified}
     facts:
-      level: [L2, L3, L4]
-      hours: [20, 32, 40]
+      level: {values: [L2, L3, L4], edit: false}
+      hours: {values: [20, 32, 40], edit: false}
       salary: {range: [30000, 100000], step: 500, margin: 1500}
       bonus: {range: [0, 10000], step: 500, margin: 500}
       place: [capital, regional office, remote]
@@ -914,7 +918,7 @@ templates:
     question: >-
       Choose how this box travels. Its chargeable weight is the greater of its real weight (contents plus packaging) and its
       volume in cubic centimetres divided by 5,000. It goes as freight if the chargeable weight is over {{ heavy }} kg or any side
-      is over 100 cm. Otherwise it goes by road if it holds loose lithium batteries; those fitted inside equipment do not matter.
+      is over 100 cm. Otherwise it goes by road if any item's battery type is on today's air embargo list; lapsed embargoes do not matter.
       Everything else goes by air.
     options:
       freight: On a pallet with the haulier.
@@ -931,7 +935,8 @@ templates:
             item: "{{ ['work light', 'survey meter', 'tool roll'][loop.index0] }}"
             quantity: "{{ c.quantity }}"
             kg_each: "{{ c.each }}"
-            batteries: "{{ c.batteries }}"
+            battery_type: "{{ barred if c.battery == 'embargoed' else freed if c.battery == 'lapsed' else c.other_type }}"
+      air_embargo: {today: ["{{ also_barred }}", "{{ barred }}"], lapsed: ["{{ freed }}"]}
       declared_value: "{{ value }}"
       packing_station: {packer: "{{ packer }}", bench: 4, photo_taken: true, comment: "{{ remark }}"}
       collections_today: {haulier: "15:00", ground_courier: "16:30", overnight_courier: "18:15"}
@@ -939,17 +944,21 @@ templates:
       delivery_instructions: Ring the side bell. There is no forklift, but the driveway is level.
     facts:
       length: {range: [45, 115], step: 5}
-      width: {range: [30, 55], step: 5}
-      height: {range: [20, 50], step: 5}
+      width: {range: [30, 55], margin: 2}
+      height: {range: [20, 50], margin: 2}
       contents:
         length: [2, 3]
         records:
           quantity: {range: [1, 5]}
           each: {range: [0.5, 4.5], step: 0.5}
-          batteries: [none, "alkaline, loose", "lithium, fitted", "lithium, loose"]
+          battery: [embargoed, lapsed, ordinary]
+          other_type: {pattern: "BT###"}
     fill:
       id: {pattern: "SH-########"}
       who: {fake: name}
+      barred: {pattern: "BT###"}
+      also_barred: {pattern: "BT###"}
+      freed: {pattern: "BT###"}
       packer: {fake: first_name}
       address: {fake: address}
       chosen: [next day, economy]
@@ -963,7 +972,7 @@ templates:
       volume_kg: length * width * height / 5000
     rules:
       - {name: bulky, when: real_kg > heavy or volume_kg > heavy or length > 100, gold: freight}
-      - {name: batteries, when: "contents | any(batteries == 'lithium, loose')", gold: by_road}
+      - {name: batteries, when: "contents | any(battery == 'embargoed')", gold: by_road}
       - {name: ordinary, gold: by_air}
     distractors: [value, chosen]
 
@@ -1067,7 +1076,7 @@ templates:
       lines:
         length: [2, 4]
         records:
-          kind: [clothing, toys, fabric samples, documents, alcohol-free cordial, wine]
+          kind: {values: [clothing, toys, fabric samples, documents, alcohol-free cordial, wine], edit: false}
           quantity: {range: [1, 4]}
           price: {range: [3, 40]}
     fill:
@@ -1120,7 +1129,7 @@ templates:
       Customer history: {{ orders }} orders, no earlier claims for loss. Safe place on file: none.
       Carrier bulletin: a strike at one sorting centre ended last week, and most of the backlog has been cleared.
     facts:
-      last: [delivered, customs, depot]
+      last: {values: [delivered, customs, depot], edit: false}
       own_postcode: [true, false]
       silent: {range: [2, 19]}
     where: last != 'customs' or not own_postcode
@@ -1156,8 +1165,8 @@ templates:
       warehouse if it can fill the whole order, or else the farther if it can. If neither can alone but together they can, split
       the order. Otherwise put it on back order.
     options:
-      from_east: Ship it all from East.
-      from_west: Ship it all from West.
+      east_alone: Ship it all from East.
+      west_alone: Ship it all from West.
       split_it: Ship part from each.
       back_order: Wait for more stock.
     state:
@@ -1206,8 +1215,8 @@ templates:
       east_free: east_hand - east_reserved - east_damaged if east_status == 'open' else 0
       west_free: west_hand - west_reserved - west_damaged if west_status == 'open' else 0
     rules:
-      - {name: east, when: east_free >= wanted and (east_km < west_km or west_free < wanted), gold: from_east}
-      - {name: west, when: west_free >= wanted, gold: from_west}
+      - {name: east, when: east_free >= wanted and (east_km < west_km or west_free < wanted), gold: east_alone}
+      - {name: west, when: west_free >= wanted, gold: west_alone}
       - {name: together, when: east_free + west_free >= wanted, gold: split_it}
       - {name: short, gold: back_order}
     distractors: [east_inbound, west_inbound, badge]
