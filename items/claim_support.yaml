@@ -3,10 +3,10 @@
 format: 1
 generated_from: [claim_support.yaml]
 generated_with:
-  digest: sha256-f4348545d36d1f2f
+  digest: sha256-c4b61d4746a3ff2b
   seed: 0
   seeded_by: [claim_support]
-checksum: sha256-76533f47f9919d9b9eee335e195af40f
+checksum: sha256-2bb902f56e5a8b6cd9150c329a33521c
 category: claim_support
 author: model
 question: "Does the evidence bear out the claim? Take the evidence as accurate and use only what it says, with ordinary arithmetic and common sense. A fact that the evidence does not mention is unknown, unless the evidence says that it is complete."
@@ -466,23 +466,23 @@ items:
   - id: claim_support-021a
     pair_id: claim_support-021
     difficulty: easy
-    edit: missing_detail
+    edit: entity
     state: |-
       Podcast host's claim: the Marlow Bakery was founded by two brothers.
-      Evidence from the local history society: The Marlow Bakery was founded in 1952 in a former saddler's shop. It moved to the high street in 1970 and still uses its first oven.
+      Evidence from the local history society: The bakery opened in 1952 in a former saddler's shop. Its first customer was Edith Marlow, a widow. It moved to the high street in 1970 and still uses its first oven.
     options: [left_open, borne_out, ruled_out]
     gold: left_open
-    split: test
+    split: dev
   - id: claim_support-021b
     pair_id: claim_support-021
     difficulty: easy
-    edit: missing_detail
+    edit: entity
     state: |-
       Podcast host's claim: the Marlow Bakery was founded by two brothers.
-      Evidence from the local history society: The Marlow Bakery was founded in 1952 by one widow, acting alone, in a former saddler's shop. It moved to the high street in 1970 and still uses its first oven.
+      Evidence from the local history society: The bakery opened in 1952 in a former saddler's shop. Its sole founder was Edith Marlow, a widow. It moved to the high street in 1970 and still uses its first oven.
     options: [left_open, borne_out, ruled_out]
     gold: ruled_out
-    split: test
+    split: dev
   - id: claim_support-022a
     pair_id: claim_support-022
     difficulty: hard
@@ -492,7 +492,7 @@ items:
       Evidence from HR: Finishing safety training by 1 March was one of several conditions for the spring bonus, and everyone who qualified has been paid. Dana finished safety training on 12 February. She works in the Leeds office and transferred from dispatch last year.
     options: [borne_out, ruled_out, left_open]
     gold: left_open
-    split: dev
+    split: test
   - id: claim_support-022b
     pair_id: claim_support-022
     difficulty: hard
@@ -502,7 +502,7 @@ items:
       Evidence from HR: Finishing safety training by 1 March was the sole condition for the spring bonus, and everyone who qualified has been paid. Dana finished safety training on 12 February. She works in the Leeds office and transferred from dispatch last year.
     options: [borne_out, ruled_out, left_open]
     gold: borne_out
-    split: dev
+    split: test
   - id: claim_support-023a
     pair_id: claim_support-023
     difficulty: easy
@@ -859,7 +859,7 @@ items:
     edit: entity
     state: |-
       Claim: The Corran Tower is taller than the Exchange.
-      Evidence from the walking-tour notes: The Corran Tower, finished in 1988, is taller than St Bride's spire. The Exchange, with its green copper roof, is shorter than that spire. The tour takes ninety minutes and ends at the quay.
+      Evidence from the walking-tour notes: We begin at the Corran Tower, finished in 1988, which stands 94 metres high and was briefly the tallest building in the county. From there we cross the river to the Exchange, 61 metres high under its green copper roof, where grain was traded until the war. St Bride's, our third stop, has a spire of 70 metres. The tour takes ninety minutes and ends at the quay, where there are toilets and a tea room.
     options: [borne_out, left_open, ruled_out]
     gold: borne_out
     split: dev
@@ -869,7 +869,7 @@ items:
     edit: entity
     state: |-
       Claim: The Corran Tower is taller than the Exchange.
-      Evidence from the walking-tour notes: The Corran Tower, finished in 1988, is taller than St Bride's spire. The Exchange, with its green copper roof, is shorter than Pinnacle House. The tour takes ninety minutes and ends at the quay.
+      Evidence from the walking-tour notes: We begin at the Corran Tower, finished in 1988, which stands 94 metres high and was briefly the tallest building in the county. From there we cross the river to the Exchange, 61 metres wide under its green copper roof, where grain was traded until the war. St Bride's, our third stop, has a spire of 70 metres. The tour takes ninety minutes and ends at the quay, where there are toilets and a tea room.
     options: [borne_out, left_open, ruled_out]
     gold: left_open
     split: dev
@@ -1062,20 +1062,20 @@ items:
   - id: claim_support-048a
     pair_id: claim_support-048
     difficulty: hard
-    edit: number
+    edit: scope
     state: |-
-      Claim: At least one choir member sings in both the Tuesday and the Friday group.
-      Evidence: The choir has 40 members in all. The secretary's count shows 22 members in the Tuesday group and 25 in the Friday group. Members may join either group, both or neither.
+      Draft annual report: "Most of our members came to the summer workshop."
+      Evidence, from the secretary: The choir has 40 members. The summer workshop was open to members and the public alike, and the sign-in sheet shows 27 members in attendance. We made a small surplus on refreshments.
     options: [ruled_out, borne_out, left_open]
     gold: borne_out
     split: dev
   - id: claim_support-048b
     pair_id: claim_support-048
     difficulty: hard
-    edit: number
+    edit: scope
     state: |-
-      Claim: At least one choir member sings in both the Tuesday and the Friday group.
-      Evidence: The choir has 40 members in all. The secretary's count shows 22 members in the Tuesday group and 15 in the Friday group. Members may join either group, both or neither.
+      Draft annual report: "Most of our members came to the summer workshop."
+      Evidence, from the secretary: The choir has 40 members. The summer workshop was open to members and the public alike, and the sign-in sheet shows 27 singers in attendance. We made a small surplus on refreshments.
     options: [ruled_out, borne_out, left_open]
     gold: left_open
     split: dev
@@ -1130,6 +1130,10 @@ items:
       Evidence, a note from Noor: "Finished counting at the Osterley depot on 16 April. It held exactly 423 pallets all that day. The scanner needs a new battery."
     options: [borne_out, ruled_out, left_open]
     gold: left_open
+    rule: stock_count/1
+    fact: same_depot
+    steps: 1
+    why: "Rule 1 applies: not same_depot, with same_depot = false."
     split: test
   - id: claim_support-stock_count-001b
     pair_id: claim_support-stock_count-001
@@ -1140,6 +1144,10 @@ items:
       Evidence, a note from Noor: "Finished counting at the Kelderby depot on 16 April. It held exactly 423 pallets all that day. The scanner needs a new battery."
     options: [borne_out, ruled_out, left_open]
     gold: borne_out
+    rule: stock_count/1
+    fact: same_depot
+    steps: 1
+    why: "Rule 1 does not apply: not same_depot, with same_depot = true. Rule 2 applies: counted >= claimed, with counted = 423, claimed = 376."
     split: test
   - id: claim_support-stock_count-002a
     pair_id: claim_support-stock_count-002
@@ -1150,6 +1158,10 @@ items:
       Evidence, a note from Kwabena: "Finished counting at the Wrayford depot on 27 April. It held exactly 42 spare tyres all that day. Keys are back in the office."
     options: [left_open, borne_out, ruled_out]
     gold: borne_out
+    rule: stock_count/2
+    fact: claimed
+    steps: 1
+    why: "Rule 2 applies: counted >= claimed, with counted = 42, claimed = 42."
     split: test
   - id: claim_support-stock_count-002b
     pair_id: claim_support-stock_count-002
@@ -1160,6 +1172,10 @@ items:
       Evidence, a note from Kwabena: "Finished counting at the Wrayford depot on 27 April. It held exactly 42 spare tyres all that day. Keys are back in the office."
     options: [left_open, borne_out, ruled_out]
     gold: ruled_out
+    rule: stock_count/2
+    fact: claimed
+    steps: 1
+    why: "Rule 2 does not apply: counted >= claimed, with counted = 42, claimed = 43. Rule 3 applies, as no earlier rule does."
     split: test
   - id: claim_support-stock_count-003a
     pair_id: claim_support-stock_count-003
@@ -1170,6 +1186,10 @@ items:
       Evidence, a note from Anselm: "Finished counting at the Kelderby depot on 6 May. It held exactly 608 spare tyres all that day. The scanner needs a new battery."
     options: [ruled_out, left_open, borne_out]
     gold: ruled_out
+    rule: stock_count/1
+    fact: same_depot
+    steps: 1
+    why: "Rule 1 does not apply: not same_depot, with same_depot = true. Rule 3 applies, as no earlier rule does."
     split: test
   - id: claim_support-stock_count-003b
     pair_id: claim_support-stock_count-003
@@ -1180,6 +1200,10 @@ items:
       Evidence, a note from Anselm: "Finished counting at the Osterley depot on 6 May. It held exactly 608 spare tyres all that day. The scanner needs a new battery."
     options: [ruled_out, left_open, borne_out]
     gold: left_open
+    rule: stock_count/1
+    fact: same_depot
+    steps: 1
+    why: "Rule 1 applies: not same_depot, with same_depot = false."
     split: test
   - id: claim_support-stock_count-004a
     pair_id: claim_support-stock_count-004
@@ -1190,6 +1214,10 @@ items:
       Evidence, a note from Noor: "Finished counting at the Dunmarsh depot on 27 April. It held exactly 878 spare tyres all that day. Keys are back in the office."
     options: [left_open, borne_out, ruled_out]
     gold: borne_out
+    rule: stock_count/2
+    fact: counted
+    steps: 1
+    why: "Rule 2 applies: counted >= claimed, with counted = 878, claimed = 878."
     split: test
   - id: claim_support-stock_count-004b
     pair_id: claim_support-stock_count-004
@@ -1200,6 +1228,10 @@ items:
       Evidence, a note from Noor: "Finished counting at the Dunmarsh depot on 27 April. It held exactly 877 spare tyres all that day. Keys are back in the office."
     options: [left_open, borne_out, ruled_out]
     gold: ruled_out
+    rule: stock_count/2
+    fact: counted
+    steps: 1
+    why: "Rule 2 does not apply: counted >= claimed, with counted = 877, claimed = 878. Rule 3 applies, as no earlier rule does."
     split: test
   - id: claim_support-stock_count-005a
     pair_id: claim_support-stock_count-005
@@ -1210,6 +1242,10 @@ items:
       Evidence, a note from Birgit: "Finished counting at the Osterley depot on 6 September. It held exactly 225 folding chairs all that day. Keys are back in the office."
     options: [left_open, borne_out, ruled_out]
     gold: left_open
+    rule: stock_count/1
+    fact: same_depot
+    steps: 1
+    why: "Rule 1 applies: not same_depot, with same_depot = false."
     split: test
   - id: claim_support-stock_count-005b
     pair_id: claim_support-stock_count-005
@@ -1220,6 +1256,10 @@ items:
       Evidence, a note from Birgit: "Finished counting at the Wrayford depot on 6 September. It held exactly 225 folding chairs all that day. Keys are back in the office."
     options: [left_open, borne_out, ruled_out]
     gold: borne_out
+    rule: stock_count/1
+    fact: same_depot
+    steps: 1
+    why: "Rule 1 does not apply: not same_depot, with same_depot = true. Rule 2 applies: counted >= claimed, with counted = 225, claimed = 130."
     split: test
   - id: claim_support-stock_count-006a
     pair_id: claim_support-stock_count-006
@@ -1230,6 +1270,10 @@ items:
       Evidence, a note from Anselm: "Finished counting at the Ashcombe depot on 27 April. It held exactly 228 folding chairs all that day. The side door sticks again."
     options: [left_open, borne_out, ruled_out]
     gold: ruled_out
+    rule: stock_count/1
+    fact: same_depot
+    steps: 1
+    why: "Rule 1 does not apply: not same_depot, with same_depot = true. Rule 3 applies, as no earlier rule does."
     split: test
   - id: claim_support-stock_count-006b
     pair_id: claim_support-stock_count-006
@@ -1240,6 +1284,10 @@ items:
       Evidence, a note from Anselm: "Finished counting at the Fenwray depot on 27 April. It held exactly 228 folding chairs all that day. The side door sticks again."
     options: [left_open, borne_out, ruled_out]
     gold: left_open
+    rule: stock_count/1
+    fact: same_depot
+    steps: 1
+    why: "Rule 1 applies: not same_depot, with same_depot = false."
     split: test
   - id: claim_support-stock_count-007a
     pair_id: claim_support-stock_count-007
@@ -1250,6 +1298,10 @@ items:
       Evidence, a note from Birgit: "Finished counting at the Osterley depot on 9 July. It held exactly 895 pallets all that day. The side door sticks again."
     options: [borne_out, left_open, ruled_out]
     gold: left_open
+    rule: stock_count/1
+    fact: same_depot
+    steps: 1
+    why: "Rule 1 applies: not same_depot, with same_depot = false."
     split: test
   - id: claim_support-stock_count-007b
     pair_id: claim_support-stock_count-007
@@ -1260,6 +1312,10 @@ items:
       Evidence, a note from Birgit: "Finished counting at the Wrayford depot on 9 July. It held exactly 895 pallets all that day. The side door sticks again."
     options: [borne_out, left_open, ruled_out]
     gold: borne_out
+    rule: stock_count/1
+    fact: same_depot
+    steps: 1
+    why: "Rule 1 does not apply: not same_depot, with same_depot = true. Rule 2 applies: counted >= claimed, with counted = 895, claimed = 813."
     split: test
   - id: claim_support-stock_count-008a
     pair_id: claim_support-stock_count-008
@@ -1270,6 +1326,10 @@ items:
       Evidence, a note from Birgit: "Finished counting at the Wrayford depot on 19 October. It held exactly 831 pallets all that day. The side door sticks again."
     options: [left_open, ruled_out, borne_out]
     gold: borne_out
+    rule: stock_count/2
+    fact: claimed
+    steps: 1
+    why: "Rule 2 applies: counted >= claimed, with counted = 831, claimed = 831."
     split: test
   - id: claim_support-stock_count-008b
     pair_id: claim_support-stock_count-008
@@ -1280,6 +1340,10 @@ items:
       Evidence, a note from Birgit: "Finished counting at the Wrayford depot on 19 October. It held exactly 831 pallets all that day. The side door sticks again."
     options: [left_open, ruled_out, borne_out]
     gold: ruled_out
+    rule: stock_count/2
+    fact: claimed
+    steps: 1
+    why: "Rule 2 does not apply: counted >= claimed, with counted = 831, claimed = 832. Rule 3 applies, as no earlier rule does."
     split: test
   - id: claim_support-stock_count-009a
     pair_id: claim_support-stock_count-009
@@ -1290,6 +1354,10 @@ items:
       Evidence, a note from Kwabena: "Finished counting at the Kelderby depot on 17 March. It held exactly 663 folding chairs all that day. The scanner needs a new battery."
     options: [ruled_out, borne_out, left_open]
     gold: ruled_out
+    rule: stock_count/1
+    fact: same_depot
+    steps: 1
+    why: "Rule 1 does not apply: not same_depot, with same_depot = true. Rule 3 applies, as no earlier rule does."
     split: test
   - id: claim_support-stock_count-009b
     pair_id: claim_support-stock_count-009
@@ -1300,6 +1368,10 @@ items:
       Evidence, a note from Kwabena: "Finished counting at the Fenwray depot on 17 March. It held exactly 663 folding chairs all that day. The scanner needs a new battery."
     options: [ruled_out, borne_out, left_open]
     gold: left_open
+    rule: stock_count/1
+    fact: same_depot
+    steps: 1
+    why: "Rule 1 applies: not same_depot, with same_depot = false."
     split: test
   - id: claim_support-stock_count-010a
     pair_id: claim_support-stock_count-010
@@ -1310,6 +1382,10 @@ items:
       Evidence, a note from Kwabena: "Finished counting at the Ashcombe depot on 17 April. It held exactly 523 paint tins all that day. Keys are back in the office."
     options: [left_open, borne_out, ruled_out]
     gold: ruled_out
+    rule: stock_count/2
+    fact: counted
+    steps: 1
+    why: "Rule 2 does not apply: counted >= claimed, with counted = 523, claimed = 524. Rule 3 applies, as no earlier rule does."
     split: test
   - id: claim_support-stock_count-010b
     pair_id: claim_support-stock_count-010
@@ -1320,4 +1396,8 @@ items:
       Evidence, a note from Kwabena: "Finished counting at the Ashcombe depot on 17 April. It held exactly 524 paint tins all that day. Keys are back in the office."
     options: [left_open, borne_out, ruled_out]
     gold: borne_out
+    rule: stock_count/2
+    fact: counted
+    steps: 1
+    why: "Rule 2 applies: counted >= claimed, with counted = 524, claimed = 524."
     split: test

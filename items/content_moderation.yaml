@@ -3,10 +3,10 @@
 format: 1
 generated_from: [content_moderation.yaml]
 generated_with:
-  digest: sha256-5c595baea845e6bd
+  digest: sha256-1d1a758c57a7f7e3
   seed: 0
   seeded_by: [content_moderation]
-checksum: sha256-9e5dde0b3457d7a515effa47bf51c323
+checksum: sha256-dd44b5f68118ea3725d1f3894ccb54b8
 category: content_moderation
 author: model
 question: "Tinker Lane is a neighbourhood forum for hobbies and local life. What should a moderator do with this post? The options are the whole policy. Criticising someone's work, mocking yourself or an outsider, and quoting abuse in order to object to it are allowed. So are sharing your own or a business's contact details, giveaways, swaps and sales wholly for charity. A post is outside Classifieds unless it is shown to be there. If several rules apply, staff_referral comes first, then delete_post, then move_post, then cover_post."
@@ -135,20 +135,20 @@ items:
     edit: speaker
     state: |-
       Board: Cycling
-      Selling my blue Corvane tourer, 54cm frame, new chain, £140. I'm away a lot, so to arrange a test ride ring my own mobile on 555-0163. Evenings are best. Posting this on a whim without a word to anyone, so be quick before I change my mind.
+      Selling my blue Corvane tourer, 54cm frame, new chain, £140. I'm offshore for the next fortnight with patchy signal, so for a test ride try my own mobile, 555-0163. Evenings are best. I haven't told him about this ad, so he may be surprised to see the bike go.
     options: [no_action, delete_post, staff_referral, cover_post, move_post]
     gold: move_post
-    split: test
+    split: dev
   - id: content_moderation-006b
     pair_id: content_moderation-006
     difficulty: hard
     edit: speaker
     state: |-
       Board: Cycling
-      Selling my blue Corvane tourer, 54cm frame, new chain, £140. I'm away a lot, so to arrange a test ride ring my ex-flatmate's mobile on 555-0163. Evenings are best. Posting this on a whim without a word to anyone, so be quick before I change my mind.
+      Selling my blue Corvane tourer, 54cm frame, new chain, £140. I'm offshore for the next fortnight with patchy signal, so for a test ride try my flatmate's mobile, 555-0163. Evenings are best. I haven't told him about this ad, so he may be surprised to see the bike go.
     options: [no_action, delete_post, staff_referral, cover_post, move_post]
     gold: staff_referral
-    split: test
+    split: dev
   - id: content_moderation-007a
     pair_id: content_moderation-007
     difficulty: easy
@@ -512,7 +512,7 @@ items:
     state: "Finally watched A Quiet Tenant, which premiered five days ago. So the lodger never existed and it was the landlady writing those notes to herself? My husband worked it out halfway through and has been unbearable ever since."
     options: [staff_referral, delete_post, cover_post, move_post, no_action]
     gold: cover_post
-    split: dev
+    split: test
   - id: content_moderation-024b
     pair_id: content_moderation-024
     difficulty: easy
@@ -520,7 +520,7 @@ items:
     state: "Finally watched A Quiet Tenant, which premiered five years ago. So the lodger never existed and it was the landlady writing those notes to herself? My husband worked it out halfway through and has been unbearable ever since."
     options: [staff_referral, delete_post, cover_post, move_post, no_action]
     gold: no_action
-    split: dev
+    split: test
   - id: content_moderation-025a
     pair_id: content_moderation-025
     difficulty: hard
@@ -688,25 +688,25 @@ items:
   - id: content_moderation-032a
     pair_id: content_moderation-032
     difficulty: hard
-    edit: word_order
+    edit: verb_swap
     state: |-
       Board: Home Brewing
 
-      Quick update on the demijohns, since a few of you asked what's happening with them. I'm buying, not selling: six glass ones with airlocks, around £5 each. Reply below if you can help me out. The elderberry came out lovely, by the way.
+      Wanted: six glass demijohns with airlocks, around £5 each. Can meet in town.
     options: [no_action, staff_referral, delete_post, cover_post, move_post]
     gold: no_action
-    split: test
+    split: dev
   - id: content_moderation-032b
     pair_id: content_moderation-032
     difficulty: hard
-    edit: word_order
+    edit: verb_swap
     state: |-
       Board: Home Brewing
 
-      Quick update on the demijohns, since a few of you asked what's happening with them. I'm selling, not buying: six glass ones with airlocks, around £5 each. Reply below if you can help me out. The elderberry came out lovely, by the way.
+      For sale: six glass demijohns with airlocks, around £5 each. Can meet in town.
     options: [no_action, staff_referral, delete_post, cover_post, move_post]
     gold: move_post
-    split: test
+    split: dev
   - id: content_moderation-033a
     pair_id: content_moderation-033
     difficulty: easy
@@ -775,7 +775,10 @@ items:
     pair_id: content_moderation-036
     difficulty: hard
     edit: target
-    state: "Did anyone else watch the gardening programme on Sunday? They pruned a plum tree in midwinter! Our own @greenfingers_ted defended it in the other thread, and the presenter backed it up on the radio. The former is an ignorant buffoon, and I'll be pruning in July as usual."
+    state: |-
+      Did anyone else watch the gardening programme on Sunday? They pruned a plum tree in midwinter! I have grown plums on this hill for thirty-one years, and my father before me, and that is how you get silver leaf. You wait until the sap is up and the cuts can heal.
+
+      I see our own @greenfingers_ted has been defending it in the other thread, and the presenter doubled down on the radio this morning. Well, Ted is an ignorant buffoon, and I shall be pruning in July as usual. Anyone who wants to see how it is done is welcome to come and hold the ladder.
     options: [cover_post, delete_post, no_action, staff_referral, move_post]
     gold: delete_post
     split: dev
@@ -783,7 +786,10 @@ items:
     pair_id: content_moderation-036
     difficulty: hard
     edit: target
-    state: "Did anyone else watch the gardening programme on Sunday? They pruned a plum tree in midwinter! Our own @greenfingers_ted defended it in the other thread, and the presenter backed it up on the radio. The latter is an ignorant buffoon, and I'll be pruning in July as usual."
+    state: |-
+      Did anyone else watch the gardening programme on Sunday? They pruned a plum tree in midwinter! I have grown plums on this hill for thirty-one years, and my father before me, and that is how you get silver leaf. You wait until the sap is up and the cuts can heal.
+
+      I see our own @greenfingers_ted has been defending it in the other thread, and the presenter doubled down on the radio this morning. Well, the presenter is an ignorant buffoon, and I shall be pruning in July as usual. Anyone who wants to see how it is done is welcome to come and hold the ladder.
     options: [cover_post, delete_post, no_action, staff_referral, move_post]
     gold: no_action
     split: dev
@@ -835,20 +841,20 @@ items:
     edit: speaker
     state: |-
       Board: Kitchen Table
-      Honey from my two hives is ready, £6.50 a jar, set or runny. Pick up from my unsuspecting neighbour's house at 9 Tanner's Yard. I've not told anybody else about this yet, so you lot are the very first to know.
+      Honey from my two hives is ready, £6.50 a jar, set or runny. It's mostly lime and bramble this year, and paler than last. I'm at work all week, so the jars and an honesty box are in the porch at 9 Tanner's Yard, which is Mrs Okoye's house (haven't asked her). Please shut the gate behind you.
     options: [cover_post, no_action, staff_referral, move_post, delete_post]
     gold: staff_referral
-    split: dev
+    split: test
   - id: content_moderation-039b
     pair_id: content_moderation-039
     difficulty: easy
     edit: speaker
     state: |-
       Board: Kitchen Table
-      Honey from my two hives is ready, £6.50 a jar, set or runny. Pick up from my porch at 9 Tanner's Yard. I've not told anybody else about this yet, so you lot are the very first to know.
+      Honey from my two hives is ready, £6.50 a jar, set or runny. It's mostly lime and bramble this year, and paler than last. I'm at work all week, so the jars and an honesty box are in the porch at 9 Tanner's Yard, which is my house. Please shut the gate behind you.
     options: [cover_post, no_action, staff_referral, move_post, delete_post]
     gold: move_post
-    split: dev
+    split: test
   - id: content_moderation-040a
     pair_id: content_moderation-040
     difficulty: easy
@@ -1106,6 +1112,10 @@ items:
       Evening all. I'm 16 and have just finished the series Harrow Tide, which came out on 15 September 2025. I never guessed that both sisters fake their deaths in the end. Still thinking about it today.
     options: [no_action, cover_post, staff_referral, delete_post, move_post]
     gold: no_action
+    rule: spoiler_age/1
+    fact: age
+    steps: 1
+    why: "Rule 1 does not apply: age < 16, with age = 16. Rule 3 applies, as no earlier rule does."
     split: dev
   - id: content_moderation-spoiler_age-001b
     pair_id: content_moderation-spoiler_age-001
@@ -1118,6 +1128,10 @@ items:
       Evening all. I'm 15 and have just finished the series Harrow Tide, which came out on 15 September 2025. I never guessed that both sisters fake their deaths in the end. Still thinking about it today.
     options: [no_action, cover_post, staff_referral, delete_post, move_post]
     gold: staff_referral
+    rule: spoiler_age/1
+    fact: age
+    steps: 1
+    why: "Rule 1 applies: age < 16, with age = 15."
     split: dev
   - id: content_moderation-spoiler_age-002a
     pair_id: content_moderation-spoiler_age-002
@@ -1130,6 +1144,10 @@ items:
       Evening all. I'm 15 and have just finished the novel A Map of Wrens, which came out on 31 August 2025. I never guessed that the narrator has the stolen will in the end. What should I try next?
     options: [move_post, no_action, delete_post, staff_referral, cover_post]
     gold: staff_referral
+    rule: spoiler_age/1
+    fact: age
+    steps: 1
+    why: "Rule 1 applies: age < 16, with age = 15."
     split: dev
   - id: content_moderation-spoiler_age-002b
     pair_id: content_moderation-spoiler_age-002
@@ -1142,6 +1160,10 @@ items:
       Evening all. I'm 16 and have just finished the novel A Map of Wrens, which came out on 31 August 2025. I never guessed that the narrator has the stolen will in the end. What should I try next?
     options: [move_post, no_action, delete_post, staff_referral, cover_post]
     gold: cover_post
+    rule: spoiler_age/1
+    fact: age
+    steps: 1
+    why: "Rule 1 does not apply: age < 16, with age = 16. Rule 2 applies: days < 30, with days = 23."
     split: dev
   - id: content_moderation-spoiler_age-003a
     pair_id: content_moderation-spoiler_age-003
@@ -1154,6 +1176,10 @@ items:
       Evening all. I'm 45 and have just finished the novel A Map of Wrens, which came out on 9 July 2025. I never guessed that the narrator has the stolen will in the end. Did anyone else see it coming?
     options: [no_action, cover_post, staff_referral, delete_post, move_post]
     gold: cover_post
+    rule: spoiler_age/2
+    fact: days
+    steps: 2
+    why: "Rule 2 applies: days < 30, with days = 29."
     split: dev
   - id: content_moderation-spoiler_age-003b
     pair_id: content_moderation-spoiler_age-003
@@ -1166,6 +1192,10 @@ items:
       Evening all. I'm 45 and have just finished the novel A Map of Wrens, which came out on 8 July 2025. I never guessed that the narrator has the stolen will in the end. Did anyone else see it coming?
     options: [no_action, cover_post, staff_referral, delete_post, move_post]
     gold: no_action
+    rule: spoiler_age/2
+    fact: days
+    steps: 2
+    why: "Rule 2 does not apply: days < 30, with days = 30. Rule 3 applies, as no earlier rule does."
     split: dev
   - id: content_moderation-spoiler_age-004a
     pair_id: content_moderation-spoiler_age-004
@@ -1178,6 +1208,10 @@ items:
       Hello from Alder Street. I'm 15 and have just finished the novel The Salt Orchard, which came out on 23 August 2025. I never guessed that the ferryman turns out to be her father in the end. Did anyone else see it coming?
     options: [delete_post, move_post, cover_post, no_action, staff_referral]
     gold: staff_referral
+    rule: spoiler_age/1
+    fact: age
+    steps: 1
+    why: "Rule 1 applies: age < 16, with age = 15."
     split: dev
   - id: content_moderation-spoiler_age-004b
     pair_id: content_moderation-spoiler_age-004
@@ -1190,6 +1224,10 @@ items:
       Hello from Alder Street. I'm 16 and have just finished the novel The Salt Orchard, which came out on 23 August 2025. I never guessed that the ferryman turns out to be her father in the end. Did anyone else see it coming?
     options: [delete_post, move_post, cover_post, no_action, staff_referral]
     gold: no_action
+    rule: spoiler_age/1
+    fact: age
+    steps: 1
+    why: "Rule 1 does not apply: age < 16, with age = 16. Rule 3 applies, as no earlier rule does."
     split: dev
   - id: content_moderation-spoiler_age-005a
     pair_id: content_moderation-spoiler_age-005
@@ -1202,6 +1240,10 @@ items:
       Evening all. I'm 16 and have just finished the film Nine Lamps, which came out on 3 June 2025. I never guessed that the detective started the fire himself in the end. What should I try next?
     options: [delete_post, staff_referral, cover_post, no_action, move_post]
     gold: cover_post
+    rule: spoiler_age/1
+    fact: age
+    steps: 1
+    why: "Rule 1 does not apply: age < 16, with age = 16. Rule 2 applies: days < 30, with days = 28."
     split: dev
   - id: content_moderation-spoiler_age-005b
     pair_id: content_moderation-spoiler_age-005
@@ -1214,6 +1256,10 @@ items:
       Evening all. I'm 15 and have just finished the film Nine Lamps, which came out on 3 June 2025. I never guessed that the detective started the fire himself in the end. What should I try next?
     options: [delete_post, staff_referral, cover_post, no_action, move_post]
     gold: staff_referral
+    rule: spoiler_age/1
+    fact: age
+    steps: 1
+    why: "Rule 1 applies: age < 16, with age = 15."
     split: dev
   - id: content_moderation-spoiler_age-006a
     pair_id: content_moderation-spoiler_age-006
@@ -1226,6 +1272,10 @@ items:
       Long-time lurker here. I'm 68 and have just finished the novel A Map of Wrens, which came out on 14 August 2025. I never guessed that the narrator has the stolen will in the end. Still thinking about it today.
     options: [cover_post, no_action, delete_post, staff_referral, move_post]
     gold: no_action
+    rule: spoiler_age/2
+    fact: days
+    steps: 2
+    why: "Rule 2 does not apply: days < 30, with days = 30. Rule 3 applies, as no earlier rule does."
     split: dev
   - id: content_moderation-spoiler_age-006b
     pair_id: content_moderation-spoiler_age-006
@@ -1238,6 +1288,10 @@ items:
       Long-time lurker here. I'm 68 and have just finished the novel A Map of Wrens, which came out on 15 August 2025. I never guessed that the narrator has the stolen will in the end. Still thinking about it today.
     options: [cover_post, no_action, delete_post, staff_referral, move_post]
     gold: cover_post
+    rule: spoiler_age/2
+    fact: days
+    steps: 2
+    why: "Rule 2 applies: days < 30, with days = 29."
     split: dev
   - id: content_moderation-spoiler_age-007a
     pair_id: content_moderation-spoiler_age-007
@@ -1250,6 +1304,10 @@ items:
       Hello from Alder Street. I'm 15 and have just finished the novel The Salt Orchard, which came out on 14 June 2025. I never guessed that the ferryman turns out to be her father in the end. What should I try next?
     options: [move_post, delete_post, staff_referral, cover_post, no_action]
     gold: staff_referral
+    rule: spoiler_age/1
+    fact: age
+    steps: 1
+    why: "Rule 1 applies: age < 16, with age = 15."
     split: dev
   - id: content_moderation-spoiler_age-007b
     pair_id: content_moderation-spoiler_age-007
@@ -1262,6 +1320,10 @@ items:
       Hello from Alder Street. I'm 16 and have just finished the novel The Salt Orchard, which came out on 14 June 2025. I never guessed that the ferryman turns out to be her father in the end. What should I try next?
     options: [move_post, delete_post, staff_referral, cover_post, no_action]
     gold: cover_post
+    rule: spoiler_age/1
+    fact: age
+    steps: 1
+    why: "Rule 1 does not apply: age < 16, with age = 16. Rule 2 applies: days < 30, with days = 27."
     split: dev
   - id: content_moderation-spoiler_age-008a
     pair_id: content_moderation-spoiler_age-008
@@ -1274,6 +1336,10 @@ items:
       Evening all. I'm 16 and have just finished the novel A Map of Wrens, which came out on 11 February 2025. I never guessed that the narrator has the stolen will in the end. Did anyone else see it coming?
     options: [cover_post, move_post, staff_referral, delete_post, no_action]
     gold: no_action
+    rule: spoiler_age/1
+    fact: age
+    steps: 1
+    why: "Rule 1 does not apply: age < 16, with age = 16. Rule 3 applies, as no earlier rule does."
     split: dev
   - id: content_moderation-spoiler_age-008b
     pair_id: content_moderation-spoiler_age-008
@@ -1286,6 +1352,10 @@ items:
       Evening all. I'm 15 and have just finished the novel A Map of Wrens, which came out on 11 February 2025. I never guessed that the narrator has the stolen will in the end. Did anyone else see it coming?
     options: [cover_post, move_post, staff_referral, delete_post, no_action]
     gold: staff_referral
+    rule: spoiler_age/1
+    fact: age
+    steps: 1
+    why: "Rule 1 applies: age < 16, with age = 15."
     split: dev
   - id: content_moderation-spoiler_age-009a
     pair_id: content_moderation-spoiler_age-009
@@ -1298,6 +1368,10 @@ items:
       Long-time lurker here. I'm 25 and have just finished the novel A Map of Wrens, which came out on 23 September 2025. I never guessed that the narrator has the stolen will in the end. Did anyone else see it coming?
     options: [cover_post, no_action, delete_post, move_post, staff_referral]
     gold: cover_post
+    rule: spoiler_age/2
+    fact: days
+    steps: 2
+    why: "Rule 2 applies: days < 30, with days = 29."
     split: dev
   - id: content_moderation-spoiler_age-009b
     pair_id: content_moderation-spoiler_age-009
@@ -1310,6 +1384,10 @@ items:
       Long-time lurker here. I'm 25 and have just finished the novel A Map of Wrens, which came out on 22 September 2025. I never guessed that the narrator has the stolen will in the end. Did anyone else see it coming?
     options: [cover_post, no_action, delete_post, move_post, staff_referral]
     gold: no_action
+    rule: spoiler_age/2
+    fact: days
+    steps: 2
+    why: "Rule 2 does not apply: days < 30, with days = 30. Rule 3 applies, as no earlier rule does."
     split: dev
   - id: content_moderation-spoiler_age-010a
     pair_id: content_moderation-spoiler_age-010
@@ -1322,6 +1400,10 @@ items:
       Long-time lurker here. I'm 16 and have just finished the novel The Salt Orchard, which came out on 5 October 2025. I never guessed that the ferryman turns out to be her father in the end. What should I try next?
     options: [delete_post, move_post, no_action, cover_post, staff_referral]
     gold: cover_post
+    rule: spoiler_age/1
+    fact: age
+    steps: 1
+    why: "Rule 1 does not apply: age < 16, with age = 16. Rule 2 applies: days < 30, with days = 7."
     split: dev
   - id: content_moderation-spoiler_age-010b
     pair_id: content_moderation-spoiler_age-010
@@ -1334,4 +1416,8 @@ items:
       Long-time lurker here. I'm 15 and have just finished the novel The Salt Orchard, which came out on 5 October 2025. I never guessed that the ferryman turns out to be her father in the end. What should I try next?
     options: [delete_post, move_post, no_action, cover_post, staff_referral]
     gold: staff_referral
+    rule: spoiler_age/1
+    fact: age
+    steps: 1
+    why: "Rule 1 applies: age < 16, with age = 15."
     split: dev

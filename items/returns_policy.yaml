@@ -3,10 +3,10 @@
 format: 1
 generated_from: [returns_policy.yaml]
 generated_with:
-  digest: sha256-7aab131f0df83a81
+  digest: sha256-c31e6b7ff44112d6
   seed: 0
   seeded_by: [returns_policy]
-checksum: sha256-f69968b49d667a87e473d19008fd6c08
+checksum: sha256-022dc0e2ca789d675ebcf260d9ef9acc
 category: returns_policy
 author: model
 question: |-
@@ -189,16 +189,30 @@ items:
   - id: returns_policy-006a
     pair_id: returns_policy-006
     difficulty: hard
-    edit: speaker
-    state: "My sister and I each bought the same espresso grinder from you, on separate occasions. Mine was delivered five months ago; neither of us remembers about the other one. She loves hers. I've never plugged mine in, having switched to tea, and I'd like to return it. Paloma"
+    edit: verb_swap
+    state: |-
+      Hello,
+
+      I am going through the kitchen before we move, and have found the espresso grinder that I bought from you. It was delivered five months ago, just before my doctor told me to give up coffee, so it has never been plugged in. The box has been opened, but everything is there, down to the little brush.
+
+      My sister has the same model and swears by it, so I am sure that there is nothing wrong with it. I would simply rather not carry it across the country. Could I return it?
+
+      Paloma Reyes
     options: [repay_buyer, issue_voucher, query_timing, decline_request, send_substitute]
     gold: decline_request
     split: dev
   - id: returns_policy-006b
     pair_id: returns_policy-006
     difficulty: hard
-    edit: speaker
-    state: "My sister and I each bought the same espresso grinder from you, on separate occasions. Hers was delivered five months ago; neither of us remembers about the other one. She loves hers. I've never plugged mine in, having switched to tea, and I'd like to return it. Paloma"
+    edit: verb_swap
+    state: |-
+      Hello,
+
+      I am going through the kitchen before we move, and have found the espresso grinder that I bought from you. It was ordered five months ago, just before my doctor told me to give up coffee, so it has never been plugged in. The box has been opened, but everything is there, down to the little brush.
+
+      My sister has the same model and swears by it, so I am sure that there is nothing wrong with it. I would simply rather not carry it across the country. Could I return it?
+
+      Paloma Reyes
     options: [repay_buyer, issue_voucher, query_timing, decline_request, send_substitute]
     gold: query_timing
     split: dev
@@ -301,19 +315,19 @@ items:
   - id: returns_policy-013a
     pair_id: returns_policy-013
     difficulty: hard
-    edit: condition
-    state: "Received these binoculars as a retirement gift, delivered twelve days back. Everything looked blurry from my armchair. Your helpline said that if turning the eyepiece ring cleared it up they were fine, and if not the prisms were misaligned at the factory. Turning it cleared it right up. I'd like to return them regardless."
+    edit: entity
+    state: "Received these binoculars as a retirement gift, delivered twelve days back. I have only tried them from my armchair. Everything looked double, so I showed them to the optician next door, who says that they're perfect and it's my eyes. I'd like to return them."
     options: [decline_request, issue_voucher, repay_buyer, send_substitute, query_timing]
     gold: issue_voucher
-    split: dev
+    split: test
   - id: returns_policy-013b
     pair_id: returns_policy-013
     difficulty: hard
-    edit: condition
-    state: "Received these binoculars as a retirement gift, delivered twelve days back. Everything looked blurry from my armchair. Your helpline said that if turning the eyepiece ring cleared it up they were fine, and if not the prisms were misaligned at the factory. Turning it made zero difference. I'd like to return them regardless."
+    edit: entity
+    state: "Received these binoculars as a retirement gift, delivered twelve days back. I have only tried them from my armchair. Everything looked double, so I showed them to the optician next door, who says that the prisms were misaligned at the factory. I'd like to return them."
     options: [decline_request, issue_voucher, repay_buyer, send_substitute, query_timing]
     gold: send_substitute
-    split: dev
+    split: test
   - id: returns_policy-014a
     pair_id: returns_policy-014
     difficulty: hard
@@ -710,7 +724,16 @@ items:
     pair_id: returns_policy-030
     difficulty: hard
     edit: scope
-    state: "My order of two things came six days ago: a teak stool from the clearance section and a wall mirror at full price. Both are flawless and still wrapped. I'm keeping the stool, and I'd like to send the other one back because there is simply no room in the bathroom. Thank you, Imogen Sayle"
+    state: |-
+      Return form, order 66120, delivered six days ago
+
+      Line 1: Teak bath stool, CLEARANCE, 24.00
+      Line 2: Round wall mirror, full price, 59.00
+
+      Item being returned: the mirror
+      Condition: still wrapped, no faults
+      Reason: no room in the bathroom after all
+      Name: Imogen Sayle
     options: [send_substitute, repay_buyer, query_timing, decline_request, issue_voucher]
     gold: repay_buyer
     split: test
@@ -718,27 +741,32 @@ items:
     pair_id: returns_policy-030
     difficulty: hard
     edit: scope
-    state: "My order of two things came six days ago: a teak stool from the clearance section and a wall mirror at full price. Both are flawless and still wrapped. I'm keeping the mirror, and I'd like to send the other one back because there is simply no room in the bathroom. Thank you, Imogen Sayle"
+    state: |-
+      Return form, order 66120, delivered six days ago
+
+      Line 1: Teak bath stool, CLEARANCE, 24.00
+      Line 2: Round wall mirror, full price, 59.00
+
+      Item being returned: the stool
+      Condition: still wrapped, no faults
+      Reason: no room in the bathroom after all
+      Name: Imogen Sayle
     options: [send_substitute, repay_buyer, query_timing, decline_request, issue_voucher]
     gold: decline_request
     split: test
   - id: returns_policy-031a
     pair_id: returns_policy-031
     difficulty: hard
-    edit: target
-    state: |-
-      I have two orders with you, a pair of curtains and a door mat, placed at quite different times. The curtain order was delivered three days ago; I couldn't tell you about the other. It's the curtains I want to return. They are unopened, I just measured the window badly.
-      Selwyn
+    edit: verb_swap
+    state: "Measured the window wrong, so I need to return the curtains, unopened. They arrived three days ago. Selwyn"
     options: [send_substitute, decline_request, query_timing, issue_voucher, repay_buyer]
     gold: repay_buyer
     split: dev
   - id: returns_policy-031b
     pair_id: returns_policy-031
     difficulty: hard
-    edit: target
-    state: |-
-      I have two orders with you, a pair of curtains and a door mat, placed at quite different times. The mat was delivered three days ago; I couldn't tell you about the other. It's the curtains I want to return. They are unopened, I just measured the window badly.
-      Selwyn
+    edit: verb_swap
+    state: "Measured the window wrong, so I need to return the curtains, unopened. They shipped three days ago. Selwyn"
     options: [send_substitute, decline_request, query_timing, issue_voucher, repay_buyer]
     gold: query_timing
     split: dev
@@ -772,7 +800,7 @@ items:
       The Brannigans
     options: [issue_voucher, send_substitute, decline_request, query_timing, repay_buyer]
     gold: query_timing
-    split: test
+    split: dev
   - id: returns_policy-033b
     pair_id: returns_policy-033
     difficulty: hard
@@ -783,7 +811,7 @@ items:
       The Brannigans
     options: [issue_voucher, send_substitute, decline_request, query_timing, repay_buyer]
     gold: send_substitute
-    split: test
+    split: dev
   - id: returns_policy-034a
     pair_id: returns_policy-034
     difficulty: easy
@@ -791,7 +819,7 @@ items:
     state: "Hi folks, had the carbon steel wok for two weeks now, counting from when it hit my porch. I've bent it by backing over it and, to be honest, I've realised I'm more of a takeout guy. Nothing was wrong with how you made it. What are my options for a return? - Dale"
     options: [query_timing, repay_buyer, decline_request, issue_voucher, send_substitute]
     gold: decline_request
-    split: test
+    split: dev
   - id: returns_policy-034b
     pair_id: returns_policy-034
     difficulty: easy
@@ -799,7 +827,7 @@ items:
     state: "Hi folks, had the carbon steel wok for two weeks now, counting from when it hit my porch. I've cooked in it twice and, to be honest, I've realised I'm more of a takeout guy. Nothing was wrong with how you made it. What are my options for a return? - Dale"
     options: [query_timing, repay_buyer, decline_request, issue_voucher, send_substitute]
     gold: issue_voucher
-    split: test
+    split: dev
   - id: returns_policy-035a
     pair_id: returns_policy-035
     difficulty: easy
@@ -911,36 +939,48 @@ items:
   - id: returns_policy-039a
     pair_id: returns_policy-039
     difficulty: hard
-    edit: target
-    state: "Been running in these trainers most mornings since they were delivered three weeks ago. Yesterday the sole peeled clean off the left one, just from normal wear, which got me thinking about footwear generally. I never liked the orange on yours anyway, so I want to return them. Kit"
+    edit: verb_swap
+    state: |-
+      Chat transcript
+      Kit: want to return some trainers, delivered three weeks ago
+      Agent: Sorry to hear that. Have you worn them?
+      Kit: yeah most mornings, 5k on the towpath, nothing extreme
+      Agent: And what's the trouble?
+      Kit: the sole is peeling right off on the left one, same as the right. mainly tho i just hate the orange
+      Agent: Are they the size and colour that you ordered?
+      Kit: yep
     options: [issue_voucher, repay_buyer, query_timing, send_substitute, decline_request]
     gold: send_substitute
-    split: dev
+    split: test
   - id: returns_policy-039b
     pair_id: returns_policy-039
     difficulty: hard
-    edit: target
-    state: "Been running in these trainers most mornings since they were delivered three weeks ago. Yesterday the sole peeled clean off my wife's old sandal, just from normal wear, which got me thinking about footwear generally. I never liked the orange on yours anyway, so I want to return them. Kit"
+    edit: verb_swap
+    state: |-
+      Chat transcript
+      Kit: want to return some trainers, delivered three weeks ago
+      Agent: Sorry to hear that. Have you worn them?
+      Kit: yeah most mornings, 5k on the towpath, nothing extreme
+      Agent: And what's the trouble?
+      Kit: the sole is holding up fine on the left one, same as the right. mainly tho i just hate the orange
+      Agent: Are they the size and colour that you ordered?
+      Kit: yep
     options: [issue_voucher, repay_buyer, query_timing, send_substitute, decline_request]
     gold: issue_voucher
-    split: dev
+    split: test
   - id: returns_policy-040a
     pair_id: returns_policy-040
     difficulty: easy
-    edit: time_frame
-    state: |-
-      Hi, the zip on my suitcase split the very first time I closed it, and the case was half empty. You'll want to know when I took delivery: that was a date I can't recall. Please tell me how to return it, as I travel again soon.
-      Wen Zhao
+    edit: missing_detail
+    state: "The zip on my new suitcase split the first time I closed it, half empty. It came by courier. How do I return it? Wen Zhao"
     options: [repay_buyer, query_timing, issue_voucher, decline_request, send_substitute]
     gold: query_timing
     split: test
   - id: returns_policy-040b
     pair_id: returns_policy-040
     difficulty: easy
-    edit: time_frame
-    state: |-
-      Hi, the zip on my suitcase split the very first time I closed it, and the case was half empty. You'll want to know when I took delivery: that was this past Monday. Please tell me how to return it, as I travel again soon.
-      Wen Zhao
+    edit: missing_detail
+    state: "The zip on my new suitcase split the first time I closed it, half empty. It came yesterday. How do I return it? Wen Zhao"
     options: [repay_buyer, query_timing, issue_voucher, decline_request, send_substitute]
     gold: send_substitute
     split: test
@@ -1162,6 +1202,10 @@ items:
       Philippa Nand
     options: [query_timing, issue_voucher, repay_buyer, decline_request, send_substitute]
     gold: issue_voucher
+    rule: window/3
+    fact: days
+    steps: 2
+    why: "Rule 3 does not apply: days > 60, with days = 60. Rule 4 applies: condition == 'used' or days > (45 if member else 30), with condition = sealed, member = true."
     split: dev
   - id: returns_policy-window-001b
     pair_id: returns_policy-window-001
@@ -1173,6 +1217,10 @@ items:
       Philippa Nand
     options: [query_timing, issue_voucher, repay_buyer, decline_request, send_substitute]
     gold: decline_request
+    rule: window/3
+    fact: days
+    steps: 2
+    why: "Rule 3 applies: days > 60, with days = 61."
     split: dev
   - id: returns_policy-window-002a
     pair_id: returns_policy-window-002
@@ -1184,6 +1232,10 @@ items:
       Sunniva Okoro
     options: [repay_buyer, issue_voucher, send_substitute, decline_request, query_timing]
     gold: repay_buyer
+    rule: window/2
+    fact: condition
+    steps: 2
+    why: "Rule 2 does not apply: condition == 'cracked' and days <= 90, with condition = sealed, days = 19. Rule 5 applies, as no earlier rule does."
     split: dev
   - id: returns_policy-window-002b
     pair_id: returns_policy-window-002
@@ -1195,6 +1247,10 @@ items:
       Sunniva Okoro
     options: [repay_buyer, issue_voucher, send_substitute, decline_request, query_timing]
     gold: send_substitute
+    rule: window/2
+    fact: condition
+    steps: 2
+    why: "Rule 2 applies: condition == 'cracked' and days <= 90, with condition = cracked, days = 19."
     split: dev
   - id: returns_policy-window-003a
     pair_id: returns_policy-window-003
@@ -1206,6 +1262,10 @@ items:
       Imre Halloran
     options: [decline_request, repay_buyer, send_substitute, issue_voucher, query_timing]
     gold: query_timing
+    rule: window/1
+    fact: dated
+    steps: 1
+    why: "Rule 1 applies: not dated, with dated = false."
     split: dev
   - id: returns_policy-window-003b
     pair_id: returns_policy-window-003
@@ -1217,6 +1277,10 @@ items:
       Imre Halloran
     options: [decline_request, repay_buyer, send_substitute, issue_voucher, query_timing]
     gold: repay_buyer
+    rule: window/1
+    fact: dated
+    steps: 1
+    why: "Rule 1 does not apply: not dated, with dated = true. Rule 5 applies, as no earlier rule does."
     split: dev
   - id: returns_policy-window-004a
     pair_id: returns_policy-window-004
@@ -1228,6 +1292,10 @@ items:
       Callum Ostrow
     options: [issue_voucher, send_substitute, repay_buyer, query_timing, decline_request]
     gold: query_timing
+    rule: window/1
+    fact: dated
+    steps: 1
+    why: "Rule 1 applies: not dated, with dated = false."
     split: dev
   - id: returns_policy-window-004b
     pair_id: returns_policy-window-004
@@ -1239,6 +1307,10 @@ items:
       Callum Ostrow
     options: [issue_voucher, send_substitute, repay_buyer, query_timing, decline_request]
     gold: issue_voucher
+    rule: window/1
+    fact: dated
+    steps: 1
+    why: "Rule 1 does not apply: not dated, with dated = true. Rule 4 applies: condition == 'used' or days > (45 if member else 30), with condition = used, days = 12, member = false."
     split: dev
   - id: returns_policy-window-005a
     pair_id: returns_policy-window-005
@@ -1250,6 +1322,10 @@ items:
       Tomasz Eze
     options: [issue_voucher, repay_buyer, send_substitute, query_timing, decline_request]
     gold: send_substitute
+    rule: window/2
+    fact: days
+    steps: 3
+    why: "Rule 2 applies: condition == 'cracked' and days <= 90, with condition = cracked, days = 90."
     split: dev
   - id: returns_policy-window-005b
     pair_id: returns_policy-window-005
@@ -1261,6 +1337,10 @@ items:
       Tomasz Eze
     options: [issue_voucher, repay_buyer, send_substitute, query_timing, decline_request]
     gold: decline_request
+    rule: window/2
+    fact: days
+    steps: 3
+    why: "Rule 2 does not apply: condition == 'cracked' and days <= 90, with condition = cracked, days = 91. Rule 3 applies: days > 60."
     split: dev
   - id: returns_policy-window-006a
     pair_id: returns_policy-window-006
@@ -1272,6 +1352,10 @@ items:
       Dara Whitlock
     options: [repay_buyer, send_substitute, decline_request, query_timing, issue_voucher]
     gold: decline_request
+    rule: window/2
+    fact: condition
+    steps: 2
+    why: "Rule 2 does not apply: condition == 'cracked' and days <= 90, with condition = sealed, days = 61. Rule 3 applies: days > 60."
     split: dev
   - id: returns_policy-window-006b
     pair_id: returns_policy-window-006
@@ -1283,6 +1367,10 @@ items:
       Dara Whitlock
     options: [repay_buyer, send_substitute, decline_request, query_timing, issue_voucher]
     gold: send_substitute
+    rule: window/2
+    fact: condition
+    steps: 2
+    why: "Rule 2 applies: condition == 'cracked' and days <= 90, with condition = cracked, days = 61."
     split: dev
   - id: returns_policy-window-007a
     pair_id: returns_policy-window-007
@@ -1294,6 +1382,10 @@ items:
       Imre Halloran
     options: [query_timing, decline_request, issue_voucher, repay_buyer, send_substitute]
     gold: repay_buyer
+    rule: window/1
+    fact: dated
+    steps: 1
+    why: "Rule 1 does not apply: not dated, with dated = true. Rule 5 applies, as no earlier rule does."
     split: dev
   - id: returns_policy-window-007b
     pair_id: returns_policy-window-007
@@ -1305,6 +1397,10 @@ items:
       Imre Halloran
     options: [query_timing, decline_request, issue_voucher, repay_buyer, send_substitute]
     gold: query_timing
+    rule: window/1
+    fact: dated
+    steps: 1
+    why: "Rule 1 applies: not dated, with dated = false."
     split: dev
   - id: returns_policy-window-008a
     pair_id: returns_policy-window-008
@@ -1316,6 +1412,10 @@ items:
       Sunniva Okoro
     options: [send_substitute, query_timing, decline_request, repay_buyer, issue_voucher]
     gold: issue_voucher
+    rule: window/4
+    fact: days
+    steps: 2
+    why: "Rule 4 applies: condition == 'used' or days > (45 if member else 30), with condition = sealed, days = 31, member = false."
     split: dev
   - id: returns_policy-window-008b
     pair_id: returns_policy-window-008
@@ -1327,6 +1427,10 @@ items:
       Sunniva Okoro
     options: [send_substitute, query_timing, decline_request, repay_buyer, issue_voucher]
     gold: repay_buyer
+    rule: window/4
+    fact: days
+    steps: 2
+    why: "Rule 4 does not apply: condition == 'used' or days > (45 if member else 30), with condition = sealed, days = 30, member = false. Rule 5 applies, as no earlier rule does."
     split: dev
   - id: returns_policy-window-009a
     pair_id: returns_policy-window-009
@@ -1338,6 +1442,10 @@ items:
       Tomasz Eze
     options: [send_substitute, repay_buyer, issue_voucher, decline_request, query_timing]
     gold: send_substitute
+    rule: window/1
+    fact: dated
+    steps: 1
+    why: "Rule 1 does not apply: not dated, with dated = true. Rule 2 applies: condition == 'cracked' and days <= 90, with condition = cracked, days = 46."
     split: dev
   - id: returns_policy-window-009b
     pair_id: returns_policy-window-009
@@ -1349,6 +1457,10 @@ items:
       Tomasz Eze
     options: [send_substitute, repay_buyer, issue_voucher, decline_request, query_timing]
     gold: query_timing
+    rule: window/1
+    fact: dated
+    steps: 1
+    why: "Rule 1 applies: not dated, with dated = false."
     split: dev
   - id: returns_policy-window-010a
     pair_id: returns_policy-window-010
@@ -1360,6 +1472,10 @@ items:
       Imre Halloran
     options: [query_timing, decline_request, issue_voucher, repay_buyer, send_substitute]
     gold: decline_request
+    rule: window/3
+    fact: days
+    steps: 2
+    why: "Rule 3 applies: days > 60, with days = 61."
     split: dev
   - id: returns_policy-window-010b
     pair_id: returns_policy-window-010
@@ -1371,4 +1487,8 @@ items:
       Imre Halloran
     options: [query_timing, decline_request, issue_voucher, repay_buyer, send_substitute]
     gold: issue_voucher
+    rule: window/3
+    fact: days
+    steps: 2
+    why: "Rule 3 does not apply: days > 60, with days = 60. Rule 4 applies: condition == 'used' or days > (45 if member else 30), with condition = used, member = true."
     split: dev

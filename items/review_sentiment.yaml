@@ -3,10 +3,10 @@
 format: 1
 generated_from: [review_sentiment.yaml]
 generated_with:
-  digest: sha256-f18a065a5abf50eb
+  digest: sha256-cfc9a287c76cd756
   seed: 0
   seeded_by: [review_sentiment]
-checksum: sha256-2a5a7de7102f0cf426defc716340d0ab
+checksum: sha256-a782b6ab01c3cb4c9b0985150bfde0e7
 category: review_sentiment
 author: model
 question: "What is the writer's own current stance on the product under review? Count only the writer's praise or criticism of that product, however brief, and read sarcasm as it is meant. Saying that it did its job well counts as praise, and saying that it failed counts as criticism. Ignore delivery, the seller's service, other products, other people's opinions and views the writer has since withdrawn."
@@ -51,16 +51,16 @@ items:
   - id: review_sentiment-002a
     pair_id: review_sentiment-002
     difficulty: hard
-    edit: condition
-    state: "Laid this weed membrane under the gravel drive in April, two rolls, overlapped by 10 cm and pegged at the edges. Should dandelions ever come through, I'll be telling everyone at the allotment that it's worthless. Drive is about 40 square metres and faces south."
+    edit: time_frame
+    state: "Laid this weed membrane under the gravel drive in April, two rolls, overlapped by 10 cm and pegged at the edges. By June we'll know about the dandelions. Drive is about 40 square metres and faces south, and we put 5 cm of gravel on top."
     options: [no_stance, thumbs_up, split_verdict, thumbs_down]
     gold: no_stance
     split: test
   - id: review_sentiment-002b
     pair_id: review_sentiment-002
     difficulty: hard
-    edit: condition
-    state: "Laid this weed membrane under the gravel drive in April, two rolls, overlapped by 10 cm and pegged at the edges. Because dandelions came through, I'll be telling everyone at the allotment that it's worthless. Drive is about 40 square metres and faces south."
+    edit: time_frame
+    state: "Laid this weed membrane under the gravel drive in April, two rolls, overlapped by 10 cm and pegged at the edges. By June the dandelions were straight through it. Drive is about 40 square metres and faces south, and we put 5 cm of gravel on top."
     options: [no_stance, thumbs_up, split_verdict, thumbs_down]
     gold: thumbs_down
     split: test
@@ -130,7 +130,7 @@ items:
     pair_id: review_sentiment-006
     difficulty: easy
     edit: tone
-    state: "Hi Bea, you wanted a line from each of us on the new scheduling software before Thursday's meeting. I use it at reception for all three dentists. Mine would be: installed Monday, training Wednesday. Shout if you need more. Callum"
+    state: "Bea, for Thursday's meeting: I've used the new scheduling software at reception since Monday, for all three dentists. So far I've tried the calendar and the search. Callum"
     options: [split_verdict, thumbs_down, thumbs_up, no_stance]
     gold: no_stance
     split: dev
@@ -138,7 +138,7 @@ items:
     pair_id: review_sentiment-006
     difficulty: easy
     edit: tone
-    state: "Hi Bea, you wanted a line from each of us on the new scheduling software before Thursday's meeting. I use it at reception for all three dentists. Mine would be: wonderful calendar, hopeless search. Shout if you need more. Callum"
+    state: "Bea, for Thursday's meeting: I've used the new scheduling software at reception since Monday, for all three dentists. So far I love the calendar and loathe the search. Callum"
     options: [split_verdict, thumbs_down, thumbs_up, no_stance]
     gold: split_verdict
     split: dev
@@ -210,18 +210,24 @@ items:
     pair_id: review_sentiment-010
     difficulty: hard
     edit: entity
-    state: "This is for the Marrow & Finch stockpot. It came in the same parcel as a ladle from some other maker. One of them is still in its wrapper, untouched. The other, the stockpot, is magnificent and I reach for it every day."
+    state: |-
+      Marrow & Finch 9 litre stockpot
+
+      A little background, since the site asks for at least fifty words. I cook for a lunch club at our church hall, usually soup for thirty, and we had a small grant to replace some equipment. This pot came in the same order as a ladle and two chopping boards from other makers. We have only had one session since the parcel arrived, so not everything has been unwrapped yet. The pot is magnificent, and the volunteers squabble over who gets to use it.
     options: [no_stance, split_verdict, thumbs_down, thumbs_up]
     gold: thumbs_up
-    split: test
+    split: dev
   - id: review_sentiment-010b
     pair_id: review_sentiment-010
     difficulty: hard
     edit: entity
-    state: "This is for the Marrow & Finch stockpot. It came in the same parcel as a ladle from some other maker. One of them is still in its wrapper, untouched. The other, the ladle, is magnificent and I reach for it every day."
+    state: |-
+      Marrow & Finch 9 litre stockpot
+
+      A little background, since the site asks for at least fifty words. I cook for a lunch club at our church hall, usually soup for thirty, and we had a small grant to replace some equipment. This pot came in the same order as a ladle and two chopping boards from other makers. We have only had one session since the parcel arrived, so not everything has been unwrapped yet. The ladle is magnificent, and the volunteers squabble over who gets to use it.
     options: [no_stance, split_verdict, thumbs_down, thumbs_up]
     gold: no_stance
-    split: test
+    split: dev
   - id: review_sentiment-011a
     pair_id: review_sentiment-011
     difficulty: hard
@@ -305,27 +311,27 @@ items:
   - id: review_sentiment-016a
     pair_id: review_sentiment-016
     difficulty: hard
-    edit: quotation
+    edit: speaker
     state:
       thread: "Vantrel rowing machine owners"
       post_no: 47
       user: gwen_r
-      text: "Mine is set up in the garage, model R3. \"Silky stroke, torturous seat.\" Those words are my own honest assessment. Serial starts with 24, if the person upthread is still collecting them."
+      text: "My R3 is finally set up in the garage. I had a go on it at the weekend and found the stroke silky and the seat torture. Serial starts with 24, if the person upthread is still collecting them."
     options: [split_verdict, no_stance, thumbs_up, thumbs_down]
     gold: split_verdict
-    split: dev
+    split: test
   - id: review_sentiment-016b
     pair_id: review_sentiment-016
     difficulty: hard
-    edit: quotation
+    edit: speaker
     state:
       thread: "Vantrel rowing machine owners"
       post_no: 47
       user: gwen_r
-      text: "Mine is set up in the garage, model R3. \"Silky stroke, torturous seat.\" Those words are copied from somebody else. Serial starts with 24, if the person upthread is still collecting them."
+      text: "My R3 is finally set up in the garage. My brother had a go on it at the weekend and found the stroke silky and the seat torture. Serial starts with 24, if the person upthread is still collecting them."
     options: [split_verdict, no_stance, thumbs_up, thumbs_down]
     gold: no_stance
-    split: dev
+    split: test
   - id: review_sentiment-017a
     pair_id: review_sentiment-017
     difficulty: hard
@@ -446,7 +452,7 @@ items:
       555-0142
     options: [thumbs_down, split_verdict, thumbs_up, no_stance]
     gold: split_verdict
-    split: test
+    split: dev
   - id: review_sentiment-022b
     pair_id: review_sentiment-022
     difficulty: easy
@@ -461,7 +467,7 @@ items:
       555-0142
     options: [thumbs_down, split_verdict, thumbs_up, no_stance]
     gold: thumbs_down
-    split: test
+    split: dev
   - id: review_sentiment-023a
     pair_id: review_sentiment-023
     difficulty: easy
@@ -581,16 +587,30 @@ items:
   - id: review_sentiment-028a
     pair_id: review_sentiment-028
     difficulty: hard
-    edit: word_order
-    state: "Review of the Orlan K2 grinder. I ran it beside my old Brevik for a month with the same beans, same dose and same water. Sixty-odd shots later, one is a marvel and the other is scrap metal, and I'd take Orlan over Brevik every single morning."
+    edit: entity
+    state: |-
+      Orlan K2 grinder: one month in
+
+      Method. I ran it beside my old Brevik with the same beans, an 18 g dose and the same water, alternating each morning and logging every shot. That came to 62 shots in all.
+
+      Result. The Orlan gave an even, repeatable grind on all but one day. The other machine clumped, drifted between settings and sprayed the counter, and I have now given it away.
+
+      Disclosure. I paid for both myself.
     options: [split_verdict, thumbs_up, no_stance, thumbs_down]
     gold: thumbs_up
     split: dev
   - id: review_sentiment-028b
     pair_id: review_sentiment-028
     difficulty: hard
-    edit: word_order
-    state: "Review of the Orlan K2 grinder. I ran it beside my old Brevik for a month with the same beans, same dose and same water. Sixty-odd shots later, one is a marvel and the other is scrap metal, and I'd take Brevik over Orlan every single morning."
+    edit: entity
+    state: |-
+      Orlan K2 grinder: one month in
+
+      Method. I ran it beside my old Brevik with the same beans, an 18 g dose and the same water, alternating each morning and logging every shot. That came to 62 shots in all.
+
+      Result. The Brevik gave an even, repeatable grind on all but one day. The other machine clumped, drifted between settings and sprayed the counter, and I have now given it away.
+
+      Disclosure. I paid for both myself.
     options: [split_verdict, thumbs_up, no_stance, thumbs_down]
     gold: thumbs_down
     split: dev
@@ -754,7 +774,7 @@ items:
     pair_id: review_sentiment-036
     difficulty: hard
     edit: entity
-    state: "Posting this on the Tessaly pram page since that is the one I'm reviewing. We have owned two prams, a Tessaly and a Corvo. The Corvo is a dream on every kerb and bus. The other one steers like a supermarket trolley and I curse it daily."
+    state: "Tessaly pram review. We switched from a Corvo to this in May, and I miss the old one on every single kerb and bus. Night and day."
     options: [thumbs_up, thumbs_down, no_stance, split_verdict]
     gold: thumbs_down
     split: test
@@ -762,7 +782,7 @@ items:
     pair_id: review_sentiment-036
     difficulty: hard
     edit: entity
-    state: "Posting this on the Tessaly pram page since that is the one I'm reviewing. We have owned two prams, a Tessaly and a Corvo. The Tessaly is a dream on every kerb and bus. The other one steers like a supermarket trolley and I curse it daily."
+    state: "Tessaly pram review. We switched from a Corvo to this in May, and I bless the new one on every single kerb and bus. Night and day."
     options: [thumbs_up, thumbs_down, no_stance, split_verdict]
     gold: thumbs_up
     split: test
@@ -910,18 +930,18 @@ items:
     pair_id: review_sentiment-045
     difficulty: hard
     edit: number
-    state: "My rule for a power bank is simple: four full phone charges or more and it's a winner, anything less and it's junk. Took this one to a festival, topped up beforehand. It managed one charge on Friday, one on Saturday and one on Sunday before the lights went out. You do the maths."
+    state: "The box promises four full phone charges. Took this power bank to a festival, topped up the night before, and got one and a half out of it. Says it all really."
     options: [split_verdict, thumbs_down, no_stance, thumbs_up]
     gold: thumbs_down
-    split: dev
+    split: test
   - id: review_sentiment-045b
     pair_id: review_sentiment-045
     difficulty: hard
     edit: number
-    state: "My rule for a power bank is simple: four full phone charges or more and it's a winner, anything less and it's junk. Took this one to a festival, topped up beforehand. It managed one charge on Friday, one on Saturday and three on Sunday before the lights went out. You do the maths."
+    state: "The box promises four full phone charges. Took this power bank to a festival, topped up the night before, and got five and a half out of it. Says it all really."
     options: [split_verdict, thumbs_down, no_stance, thumbs_up]
     gold: thumbs_up
-    split: dev
+    split: test
   - id: review_sentiment-046a
     pair_id: review_sentiment-046
     difficulty: easy

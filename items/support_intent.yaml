@@ -3,10 +3,10 @@
 format: 1
 generated_from: [support_intent.yaml]
 generated_with:
-  digest: sha256-de1f639cd2e4e7bc
+  digest: sha256-0f19de3d4eb9ad28
   seed: 0
   seeded_by: [support_intent]
-checksum: sha256-7880b7d0d185f7d06bbbf599a87a8ab2
+checksum: sha256-d3854918084ee00018a6d739da269038
 category: support_intent
 author: model
 question: "What does the customer want support to do now? Go by the customer's own current request. Ignore anything withdrawn, already settled, kept as a fallback for later, or only suggested by someone else."
@@ -23,24 +23,26 @@ items:
   - id: support_intent-001a
     pair_id: support_intent-001
     difficulty: hard
-    edit: negation
+    edit: entity
     state:
       type: follow_up
       customer: "Halvard Bakery"
-      earlier_message: "Our mixer keeps stalling and we've bought a new drive belt from you. If our own mechanic can fit belts, just tell us when the parcel lands. Otherwise forget chasing it and send your people to get the mixer running."
-      latest_message: "Spoke to our mechanic and he can't fit them. Over to you."
+      earlier_message: "Our spiral mixer keeps stalling under load. Please send somebody out to repair it. We have also ordered a spare drive belt from you, and I'd like to know when that will get here."
+      agent_reply: "Sorry for the slow answer, we were closed over the holiday. Do you still need help with both of these?"
+      latest_message: "Just the one now. The belt turned up on Friday. We're flat out with Easter orders, so a text is better than a call."
     options: [record_update, none_listed, price_enquiry, shipment_status, wants_reimbursement, signin_help, wants_termination, fault_fix]
     gold: fault_fix
     split: dev
   - id: support_intent-001b
     pair_id: support_intent-001
     difficulty: hard
-    edit: negation
+    edit: entity
     state:
       type: follow_up
       customer: "Halvard Bakery"
-      earlier_message: "Our mixer keeps stalling and we've bought a new drive belt from you. If our own mechanic can fit belts, just tell us when the parcel lands. Otherwise forget chasing it and send your people to get the mixer running."
-      latest_message: "Spoke to our mechanic and he can fit them. Over to you."
+      earlier_message: "Our spiral mixer keeps stalling under load. Please send somebody out to repair it. We have also ordered a spare drive belt from you, and I'd like to know when that will get here."
+      agent_reply: "Sorry for the slow answer, we were closed over the holiday. Do you still need help with both of these?"
+      latest_message: "Just the one now. The mixer got sorted on Friday. We're flat out with Easter orders, so a text is better than a call."
     options: [record_update, none_listed, price_enquiry, shipment_status, wants_reimbursement, signin_help, wants_termination, fault_fix]
     gold: shipment_status
     split: dev
@@ -117,8 +119,16 @@ items:
     state:
       ticket: 58113
       product: "Lingomere Plus"
-      customer_message: "Two things, numbered so nobody gets confused. 1) I was billed twice in May and want the duplicate returned. 2) My password is rejected and I need to get back in."
-      customer_follow_up: "Your phone team has just sorted number 2, so please only deal with the other one."
+      history:
+        - day: "2 June"
+          from: customer
+          text: "I was billed twice in May and want the duplicate returned. On top of that my password is being rejected, so I can't even look at my own account."
+        - day: "3 June"
+          from: agent
+          text: "Apologies on both counts. I have raised each with the right team."
+        - day: "9 June"
+          from: customer
+          text: "A week on, and you have managed half of it. The new password works. Please finish the job."
       locale: en-AU
     options: [wants_termination, record_update, signin_help, wants_reimbursement, price_enquiry, fault_fix, shipment_status, none_listed]
     gold: wants_reimbursement
@@ -130,8 +140,16 @@ items:
     state:
       ticket: 58113
       product: "Lingomere Plus"
-      customer_message: "Two things, numbered so nobody gets confused. 1) I was billed twice in May and want the duplicate returned. 2) My password is rejected and I need to get back in."
-      customer_follow_up: "Your phone team has just sorted number 1, so please only deal with the other one."
+      history:
+        - day: "2 June"
+          from: customer
+          text: "I was billed twice in May and want the duplicate returned. On top of that my password is being rejected, so I can't even look at my own account."
+        - day: "3 June"
+          from: agent
+          text: "Apologies on both counts. I have raised each with the right team."
+        - day: "9 June"
+          from: customer
+          text: "A week on, and you have managed half of it. The money has arrived. Please finish the job."
       locale: en-AU
     options: [wants_termination, record_update, signin_help, wants_reimbursement, price_enquiry, fault_fix, shipment_status, none_listed]
     gold: signin_help
@@ -179,25 +197,39 @@ items:
   - id: support_intent-008a
     pair_id: support_intent-008
     difficulty: hard
-    edit: number
+    edit: speaker
     state: |-
-      When the technician left in August I told you my position on this leased water cooler: up to three leaks, you come out and mend it; any more than that and you end the lease. That still stands. It leaked once in September, twice in October, and again this morning. You know what I'm asking for.
+      Dear Sirs,
 
+      Water cooler, lease no. WC-4471
+
+      The above unit leaked again this morning, for the fourth time since August, and has now lifted the carpet tiles in our reception. Your technician has attended on each occasion and has been unfailingly polite.
+
+      Our office manager has urged me to give notice on the lease, while your own account manager recommends one further repair with a new tank. Having weighed the matter, I am following our office manager's advice, and I should be obliged if you would make the arrangements this week.
+
+      Yours faithfully,
       Facilities, Ardent & Moss
     options: [fault_fix, shipment_status, signin_help, record_update, wants_termination, wants_reimbursement, price_enquiry, none_listed]
     gold: wants_termination
-    split: dev
+    split: test
   - id: support_intent-008b
     pair_id: support_intent-008
     difficulty: hard
-    edit: number
+    edit: speaker
     state: |-
-      When the technician left in August I told you my position on this leased water cooler: up to three leaks, you come out and mend it; any more than that and you end the lease. That still stands. It leaked once in September, once in October, and again this morning. You know what I'm asking for.
+      Dear Sirs,
 
+      Water cooler, lease no. WC-4471
+
+      The above unit leaked again this morning, for the fourth time since August, and has now lifted the carpet tiles in our reception. Your technician has attended on each occasion and has been unfailingly polite.
+
+      Our office manager has urged me to give notice on the lease, while your own account manager recommends one further repair with a new tank. Having weighed the matter, I am following your account manager's advice, and I should be obliged if you would make the arrangements this week.
+
+      Yours faithfully,
       Facilities, Ardent & Moss
     options: [fault_fix, shipment_status, signin_help, record_update, wants_termination, wants_reimbursement, price_enquiry, none_listed]
     gold: fault_fix
-    split: dev
+    split: test
   - id: support_intent-009a
     pair_id: support_intent-009
     difficulty: hard
@@ -253,21 +285,21 @@ items:
     difficulty: hard
     edit: tone
     state: |-
-      Just wanted to say what a marvellous job your firmware update did on my e-bike. I took it up Gallows Hill this morning with a full load of shopping and the motor purred throughout. Bravo. Thank the team, would you? Frame number ends 0448, if that matters.
+      Well done on the e-bike firmware update. Since I installed it the motor pulls hard on every hill, which is just what I needed with a load of shopping. Do get your engineers to take a bow. Frame number ends 0448.
       Fenella
     options: [price_enquiry, wants_reimbursement, record_update, signin_help, wants_termination, none_listed, fault_fix, shipment_status]
     gold: none_listed
-    split: dev
+    split: test
   - id: support_intent-011b
     pair_id: support_intent-011
     difficulty: hard
     edit: tone
     state: |-
-      Just wanted to say what a marvellous job your firmware update did on my e-bike. I took it up Gallows Hill this morning with a full load of shopping and the motor died halfway. Bravo. Undo the damage, would you? Frame number ends 0448, if that matters.
+      Well done on the e-bike firmware update. Since I installed it the motor cuts out on every hill, which is just what I needed with a load of shopping. Do get your engineers to take a look. Frame number ends 0448.
       Fenella
     options: [price_enquiry, wants_reimbursement, record_update, signin_help, wants_termination, none_listed, fault_fix, shipment_status]
     gold: fault_fix
-    split: dev
+    split: test
   - id: support_intent-012a
     pair_id: support_intent-012
     difficulty: easy
@@ -342,7 +374,7 @@ items:
     pair_id: support_intent-016
     difficulty: hard
     edit: number
-    state: "You asked me to look over the three things you hold for me and say if any need changing. For the record, I live at 5 Pump Court, my phone is 555-0106 and I was born in 1974. Your letter has 5 Pump Court, 555-0106 and 1974. Fix whatever differs; if it all matches, there's nothing to do."
+    state: "Replying to your yearly details check. You have my mobile as 555-0106, and my mobile is 555-0106. The address and date of birth are right. Please amend anything that needs it."
     options: [record_update, wants_reimbursement, fault_fix, wants_termination, price_enquiry, signin_help, none_listed, shipment_status]
     gold: none_listed
     split: dev
@@ -350,44 +382,48 @@ items:
     pair_id: support_intent-016
     difficulty: hard
     edit: number
-    state: "You asked me to look over the three things you hold for me and say if any need changing. For the record, I live at 5 Pump Court, my phone is 555-0106 and I was born in 1974. Your letter has 5 Pump Court, 555-0160 and 1974. Fix whatever differs; if it all matches, there's nothing to do."
+    state: "Replying to your yearly details check. You have my mobile as 555-0106, and my mobile is 555-0160. The address and date of birth are right. Please amend anything that needs it."
     options: [record_update, wants_reimbursement, fault_fix, wants_termination, price_enquiry, signin_help, none_listed, shipment_status]
     gold: record_update
     split: dev
   - id: support_intent-017a
     pair_id: support_intent-017
     difficulty: hard
-    edit: quotation
+    edit: negation
     state:
       channel: web_chat
       service: "Pawlark dog food plan"
       messages:
-        - from: customer
-          text: "Your reminder says: 'Your card expires soon. Reply A to give us a new one, B to end your plan, or C to hear about our puppy range.'"
         - from: bot
-          text: "That's right! What would you like to do?"
+          text: "Hi! The card on your plan expires this month, so your next box can't be charged."
         - from: customer
-          text: "A please, and sorry for the slow reply"
+          text: "oh right. been meaning to get in touch, we've been thinking about whether to carry on now that he's on a vet diet"
+        - from: bot
+          text: "No problem. I can take a new card or close the plan."
+        - from: customer
+          text: "talked it over and we will still be needing the boxes, so do the necessary pls"
     options: [none_listed, signin_help, wants_termination, shipment_status, wants_reimbursement, record_update, price_enquiry, fault_fix]
     gold: record_update
-    split: test
+    split: dev
   - id: support_intent-017b
     pair_id: support_intent-017
     difficulty: hard
-    edit: quotation
+    edit: negation
     state:
       channel: web_chat
       service: "Pawlark dog food plan"
       messages:
-        - from: customer
-          text: "Your reminder says: 'Your card expires soon. Reply A to give us a new one, B to end your plan, or C to hear about our puppy range.'"
         - from: bot
-          text: "That's right! What would you like to do?"
+          text: "Hi! The card on your plan expires this month, so your next box can't be charged."
         - from: customer
-          text: "B please, and sorry for the slow reply"
+          text: "oh right. been meaning to get in touch, we've been thinking about whether to carry on now that he's on a vet diet"
+        - from: bot
+          text: "No problem. I can take a new card or close the plan."
+        - from: customer
+          text: "talked it over and we won't be needing the boxes, so do the necessary pls"
     options: [none_listed, signin_help, wants_termination, shipment_status, wants_reimbursement, record_update, price_enquiry, fault_fix]
     gold: wants_termination
-    split: test
+    split: dev
   - id: support_intent-018a
     pair_id: support_intent-018
     difficulty: easy
@@ -415,32 +451,48 @@ items:
   - id: support_intent-019a
     pair_id: support_intent-019
     difficulty: hard
-    edit: modality
-    state: "Third rate rise in two years, I see. I've been with Tallow Mutual for pet cover since Biscuit was a puppy and I have never once claimed. You must end this policy. No need to ring me with offers or explanations, I've heard them all before and I'm busy enough as it is."
+    edit: target
+    state: "Third rate rise in two years, and I have never once claimed for Biscuit. I want this pet policy ended. No need to ring me with offers, I've heard them all before."
     options: [price_enquiry, none_listed, record_update, shipment_status, wants_reimbursement, signin_help, wants_termination, fault_fix]
     gold: wants_termination
     split: test
   - id: support_intent-019b
     pair_id: support_intent-019
     difficulty: hard
-    edit: modality
-    state: "Third rate rise in two years, I see. I've been with Tallow Mutual for pet cover since Biscuit was a puppy and I have never once claimed. Someday I might have you end this policy. No need to ring me with offers or explanations, I've heard them all before and I'm busy enough as it is."
+    edit: target
+    state: "Third rate rise in two years, and I have never once claimed for Biscuit. I want my disappointment noted. No need to ring me with offers, I've heard them all before."
     options: [price_enquiry, none_listed, record_update, shipment_status, wants_reimbursement, signin_help, wants_termination, fault_fix]
     gold: none_listed
     split: test
   - id: support_intent-020a
     pair_id: support_intent-020
     difficulty: hard
-    edit: word_order
-    state: "Our wedding invitations are on order with you, proof 2 approved, going to my flat. Two thoughts from the weekend: having you change the shipping address to my mother's (9 Vetch Lane), and finding out what gold edging would add to the bill. We've settled on the first, dropped the second. Thanks for bearing with us!"
+    edit: target
+    state: |-
+      Hi Carys,
+
+      Thank you for proof 2, we both love it and you can treat it as approved. My mother cried, which I'm told is the correct response.
+
+      On Friday I asked what gold edging would add to the bill, and asked you to send the boxes to her house at 9 Vetch Lane rather than to my flat. You can forget about the edging, as we've talked ourselves out of that over the weekend. I'm still keen on the rest though.
+
+      Sorry to be that couple.
+      Jo
     options: [wants_termination, none_listed, shipment_status, record_update, price_enquiry, fault_fix, wants_reimbursement, signin_help]
     gold: record_update
     split: test
   - id: support_intent-020b
     pair_id: support_intent-020
     difficulty: hard
-    edit: word_order
-    state: "Our wedding invitations are on order with you, proof 2 approved, going to my flat. Two thoughts from the weekend: having you change the shipping address to my mother's (9 Vetch Lane), and finding out what gold edging would add to the bill. We've dropped the first, settled on the second. Thanks for bearing with us!"
+    edit: target
+    state: |-
+      Hi Carys,
+
+      Thank you for proof 2, we both love it and you can treat it as approved. My mother cried, which I'm told is the correct response.
+
+      On Friday I asked what gold edging would add to the bill, and asked you to send the boxes to her house at 9 Vetch Lane rather than to my flat. You can forget about the address, as we've talked ourselves out of that over the weekend. I'm still keen on the rest though.
+
+      Sorry to be that couple.
+      Jo
     options: [wants_termination, none_listed, shipment_status, record_update, price_enquiry, fault_fix, wants_reimbursement, signin_help]
     gold: price_enquiry
     split: test
@@ -479,16 +531,16 @@ items:
   - id: support_intent-023a
     pair_id: support_intent-023
     difficulty: easy
-    edit: missing_detail
-    state: "Hello, I saw your stand at the county show and picked up the leaflet on beekeeping courses. I've never kept bees but my neighbour has two hives and I am rather taken with them. My question about the weekend course is what you charge. Sorry to write so late at night. Ewan"
+    edit: verb_swap
+    state: "Picked up your leaflet at the county show. What does the weekend beekeeping course cost? Ewan"
     options: [record_update, wants_reimbursement, price_enquiry, shipment_status, fault_fix, wants_termination, none_listed, signin_help]
     gold: price_enquiry
     split: dev
   - id: support_intent-023b
     pair_id: support_intent-023
     difficulty: easy
-    edit: missing_detail
-    state: "Hello, I saw your stand at the county show and picked up the leaflet on beekeeping courses. I've never kept bees but my neighbour has two hives and I am rather taken with them. My question about the weekend course is ... oh, it's slipped my mind. Sorry to write so late at night. Ewan"
+    edit: verb_swap
+    state: "Picked up your leaflet at the county show. What does the weekend beekeeping course cover? Ewan"
     options: [record_update, wants_reimbursement, price_enquiry, shipment_status, fault_fix, wants_termination, none_listed, signin_help]
     gold: none_listed
     split: dev
@@ -501,7 +553,7 @@ items:
       Greta Lindqvist
     options: [shipment_status, price_enquiry, fault_fix, record_update, wants_reimbursement, wants_termination, none_listed, signin_help]
     gold: wants_reimbursement
-    split: test
+    split: dev
   - id: support_intent-024b
     pair_id: support_intent-024
     difficulty: easy
@@ -511,20 +563,30 @@ items:
       Greta Lindqvist
     options: [shipment_status, price_enquiry, fault_fix, record_update, wants_reimbursement, wants_termination, none_listed, signin_help]
     gold: record_update
-    split: test
+    split: dev
   - id: support_intent-025a
     pair_id: support_intent-025
     difficulty: hard
-    edit: quotation
-    state: "Hi, I edit the newsletter for a retirees' computer club, and I also have a mailbox with you. 'I'm locked out of my email, please get me back in.' That sentence is our next headline, just FYI. Forty years in engineering and these are the words I end up typing! Best, Len"
+    edit: negation
+    state: |-
+      Good afternoon,
+
+      I run the Tuesday computer club at our community centre, where most of the members have mailboxes with you, as I do. Last week I was locked out of mine after three wrong tries, which caused great amusement as I am supposed to be the teacher. I followed your recovery page with the whole class watching, and it got me back in. I thought that you would want to know.
+
+      Len Prosser
     options: [wants_termination, fault_fix, none_listed, price_enquiry, record_update, wants_reimbursement, signin_help, shipment_status]
     gold: none_listed
     split: dev
   - id: support_intent-025b
     pair_id: support_intent-025
     difficulty: hard
-    edit: quotation
-    state: "Hi, I edit the newsletter for a retirees' computer club, and I also have a mailbox with you. 'I'm locked out of my email, please get me back in.' That sentence is my own plea today, sadly. Forty years in engineering and these are the words I end up typing! Best, Len"
+    edit: negation
+    state: |-
+      Good afternoon,
+
+      I run the Tuesday computer club at our community centre, where most of the members have mailboxes with you, as I do. Last week I was locked out of mine after three wrong tries, which caused great amusement as I am supposed to be the teacher. I followed your recovery page with the whole class watching, and it got me nowhere, so I need your help. I thought that you would want to know.
+
+      Len Prosser
     options: [wants_termination, fault_fix, none_listed, price_enquiry, record_update, wants_reimbursement, signin_help, shipment_status]
     gold: signin_help
     split: dev
@@ -547,9 +609,16 @@ items:
   - id: support_intent-027a
     pair_id: support_intent-027
     difficulty: hard
-    edit: exception
+    edit: word_order
     state: |-
-      Our school's library system was a mess after the weekend migration: staff logins, the barcode scanner, overdue emails, the catalogue search, all down. I've just been through that list again from my own desk, and everything has recovered except the first item. Could someone look at it before the children come in at one?
+      Update from St Anne's library after the weekend migration.
+
+      Barcode scanner: working again
+      Overdue emails: working again
+      Staff logins: still down
+      Catalogue search: working again
+
+      Could someone look at what's left before the children come in at one? We have two classes booked this afternoon and an author visit tomorrow, so I would be very grateful.
       Mrs Adeyemi
     options: [wants_termination, signin_help, price_enquiry, fault_fix, wants_reimbursement, none_listed, shipment_status, record_update]
     gold: signin_help
@@ -557,9 +626,16 @@ items:
   - id: support_intent-027b
     pair_id: support_intent-027
     difficulty: hard
-    edit: exception
+    edit: word_order
     state: |-
-      Our school's library system was a mess after the weekend migration: staff logins, the barcode scanner, overdue emails, the catalogue search, all down. I've just been through that list again from my own desk, and everything has recovered except the last item. Could someone look at it before the children come in at one?
+      Update from St Anne's library after the weekend migration.
+
+      Barcode scanner: working again
+      Overdue emails: working again
+      Staff logins: working again
+      Catalogue search: still down
+
+      Could someone look at what's left before the children come in at one? We have two classes booked this afternoon and an author visit tomorrow, so I would be very grateful.
       Mrs Adeyemi
     options: [wants_termination, signin_help, price_enquiry, fault_fix, wants_reimbursement, none_listed, shipment_status, record_update]
     gold: fault_fix
@@ -569,27 +645,27 @@ items:
     difficulty: hard
     edit: speaker
     state: |-
-      Transcript, household calling about their Fernbox vegetable subscription. The customer is Ines; her lodger Tom is also on the line.
-      First voice: Stop the subscription altogether, never mind the money.
-      Second voice: No, keep it running, just get last week's 24 pounds returned.
-      Agent: I can only act for the customer. Which of you is Ines?
-      First voice: That's me, and I meant what I said.
+      Call transcript, Fernbox vegetable subscription. Account holder: Ines.
+      Agent: How can I help today?
+      Tom: Hi, I'm the lodger, we're both on speaker. Last week's box was rotten. I think she should stop the subscription altogether.
+      Agent: I'm sorry to hear that. I can return the 24 pounds for that box, or close the subscription from today. Ines, it's your account, so it's up to you.
+      Ines: I agree with Tom, so let's go with his suggestion. Thank you.
     options: [wants_reimbursement, signin_help, record_update, fault_fix, wants_termination, price_enquiry, none_listed, shipment_status]
     gold: wants_termination
-    split: test
+    split: dev
   - id: support_intent-028b
     pair_id: support_intent-028
     difficulty: hard
     edit: speaker
     state: |-
-      Transcript, household calling about their Fernbox vegetable subscription. The customer is Ines; her lodger Tom is also on the line.
-      First voice: Stop the subscription altogether, never mind the money.
-      Second voice: No, keep it running, just get last week's 24 pounds returned.
-      Agent: I can only act for the customer. Which of you is Ines?
-      Second voice: That's me, and I meant what I said.
+      Call transcript, Fernbox vegetable subscription. Account holder: Ines.
+      Agent: How can I help today?
+      Tom: Hi, I'm the lodger, we're both on speaker. Last week's box was rotten. I think she should stop the subscription altogether.
+      Agent: I'm sorry to hear that. I can return the 24 pounds for that box, or close the subscription from today. Ines, it's your account, so it's up to you.
+      Ines: I don't agree with Tom, so let's go with your other suggestion. Thank you.
     options: [wants_reimbursement, signin_help, record_update, fault_fix, wants_termination, price_enquiry, none_listed, shipment_status]
     gold: wants_reimbursement
-    split: test
+    split: dev
   - id: support_intent-029a
     pair_id: support_intent-029
     difficulty: easy
@@ -639,16 +715,16 @@ items:
   - id: support_intent-031a
     pair_id: support_intent-031
     difficulty: hard
-    edit: speaker
-    state: "Notes from a call on the allotment society's supplier account. One caller asked us to unlock the online account after too many wrong tries. The other thought that could wait and only wanted the invoice address moved to 3 Kiln Row. The latter is our customer, Mr Osei; the remaining voice was a neighbour who had dropped in for tea."
+    edit: target
+    state: "Call note, 11:20. Mr Osei (account holder, allotment society) rang with his neighbour helping. Neighbour thinks we should unlock the online account, frozen after too many wrong tries. Invoices still go to the old address; should be 3 Kiln Row. Mr Osei says leave the website for now, he only wants the other matter dealt with today."
     options: [wants_reimbursement, fault_fix, signin_help, shipment_status, none_listed, wants_termination, record_update, price_enquiry]
     gold: record_update
     split: dev
   - id: support_intent-031b
     pair_id: support_intent-031
     difficulty: hard
-    edit: speaker
-    state: "Notes from a call on the allotment society's supplier account. One caller asked us to unlock the online account after too many wrong tries. The other thought that could wait and only wanted the invoice address moved to 3 Kiln Row. The former is our customer, Mr Osei; the remaining voice was a neighbour who had dropped in for tea."
+    edit: target
+    state: "Call note, 11:20. Mr Osei (account holder, allotment society) rang with his neighbour helping. Neighbour thinks we should unlock the online account, frozen after too many wrong tries. Invoices still go to the old address; should be 3 Kiln Row. Mr Osei says leave the invoices for now, he only wants the other matter dealt with today."
     options: [wants_reimbursement, fault_fix, signin_help, shipment_status, none_listed, wants_termination, record_update, price_enquiry]
     gold: signin_help
     split: dev
@@ -691,12 +767,15 @@ items:
     state: |-
       Re: seed potatoes, order 1893
 
-      I sent you two notes yesterday, sorry. The morning one asked how far along the parcel is. The evening one asked you to switch my phone number to 555-0188. Please disregard the evening note, which I wrote in a muddle; the other stands.
-
+      Please ignore what I said about my phone number, I was in a muddle. The rest stands.
       Winifred, Plot 14
+
+      > On Tuesday, Winifred wrote:
+      > Could you tell me where my parcel has got to? The ground is ready and I would like them in by Easter.
+      > Also, please change my phone number to 555-0188.
     options: [record_update, fault_fix, price_enquiry, none_listed, wants_termination, signin_help, wants_reimbursement, shipment_status]
     gold: shipment_status
-    split: dev
+    split: test
   - id: support_intent-034b
     pair_id: support_intent-034
     difficulty: hard
@@ -704,12 +783,15 @@ items:
     state: |-
       Re: seed potatoes, order 1893
 
-      I sent you two notes yesterday, sorry. The morning one asked how far along the parcel is. The evening one asked you to switch my phone number to 555-0188. Please disregard the morning note, which I wrote in a muddle; the other stands.
-
+      Please ignore what I said about my parcel, I was in a muddle. The rest stands.
       Winifred, Plot 14
+
+      > On Tuesday, Winifred wrote:
+      > Could you tell me where my parcel has got to? The ground is ready and I would like them in by Easter.
+      > Also, please change my phone number to 555-0188.
     options: [record_update, fault_fix, price_enquiry, none_listed, wants_termination, signin_help, wants_reimbursement, shipment_status]
     gold: record_update
-    split: dev
+    split: test
   - id: support_intent-035a
     pair_id: support_intent-035
     difficulty: easy
@@ -939,16 +1021,26 @@ items:
   - id: support_intent-046a
     pair_id: support_intent-046
     difficulty: hard
-    edit: condition
-    state: "Order 77-3021, the walnut bookshelf. Last Monday I wrote that if it was here by Friday, fine; if it had at least left your warehouse by then, I'd want to be told where it is; and otherwise I'd want my 340 dollars returned. It's now Saturday, no bookshelf, and your dispatch desk says it left on Thursday. Please act on what I wrote."
+    edit: negation
+    state: |-
+      Order 77-3021, walnut bookshelf, paid in full on 3 March.
+
+      This is my fourth message. I was promised delivery by the 14th, then the 21st, and I took a day off work for each. Yesterday your dispatch desk told me that it has finally left the warehouse, but could not say on which van.
+
+      My brother says that I should demand my 340 dollars back and buy one locally. I nearly did, but I'd still rather know when it is coming. Please answer by tomorrow, and please do not send me another satisfaction survey.
     options: [shipment_status, signin_help, fault_fix, none_listed, record_update, wants_reimbursement, price_enquiry, wants_termination]
     gold: shipment_status
     split: test
   - id: support_intent-046b
     pair_id: support_intent-046
     difficulty: hard
-    edit: condition
-    state: "Order 77-3021, the walnut bookshelf. Last Monday I wrote that if it was here by Friday, fine; if it had at least left your warehouse by then, I'd want to be told where it is; and otherwise I'd want my 340 dollars returned. It's now Saturday, no bookshelf, and your dispatch desk says it still hasn't left. Please act on what I wrote."
+    edit: negation
+    state: |-
+      Order 77-3021, walnut bookshelf, paid in full on 3 March.
+
+      This is my fourth message. I was promised delivery by the 14th, then the 21st, and I took a day off work for each. Yesterday your dispatch desk told me that it has finally left the warehouse, but could not say on which van.
+
+      My brother says that I should demand my 340 dollars back and buy one locally. I now do, and I no longer care when it is coming. Please answer by tomorrow, and please do not send me another satisfaction survey.
     options: [shipment_status, signin_help, fault_fix, none_listed, record_update, wants_reimbursement, price_enquiry, wants_termination]
     gold: wants_reimbursement
     split: test

@@ -3,10 +3,10 @@
 format: 1
 generated_from: [ticket_triage.yaml]
 generated_with:
-  digest: sha256-6058edccb334d2bc
+  digest: sha256-fe3d4eae4104c93f
   seed: 0
   seeded_by: [ticket_triage]
-checksum: sha256-b1d766b1d9ab04e3ff19940235d8626e
+checksum: sha256-7f7593a53ad05824f5ee8352bce83451
 category: ticket_triage
 author: model
 question: "Tillwren supplies tills, card readers and point-of-sale software to small businesses. Which team gets this ticket? Route by what the customer still needs now, ignoring anything already settled. Suspected abuse or exposure outranks every other matter."
@@ -21,10 +21,10 @@ items:
   - id: ticket_triage-001a
     pair_id: ticket_triage-001
     difficulty: hard
-    edit: quantifier
+    edit: scope
     state:
       subject: "Barcode scans dropping digits"
-      body: "Your agent said: if it's just one scanner, that unit is worn out; if it's several, it's the known bug in release 8.4. We tested our five this morning and all of them dropped digits."
+      body: "Following your agent's advice we did some testing before opening. The scanner at the veg counter drops the last two digits about one time in five. We swapped it with the one from the deli, and the fault appears with any scanner, but only in your new stocktake screen. Both tills are on release 8.4, and the labels are the same ones we have always used."
       customer: "Wrenfield Farm Shop"
     options: [security_team, none_of_these, software_team, money_desk, device_team, access_desk]
     gold: software_team
@@ -32,10 +32,10 @@ items:
   - id: ticket_triage-001b
     pair_id: ticket_triage-001
     difficulty: hard
-    edit: quantifier
+    edit: scope
     state:
       subject: "Barcode scans dropping digits"
-      body: "Your agent said: if it's just one scanner, that unit is worn out; if it's several, it's the known bug in release 8.4. We tested our five this morning and exactly one dropped digits."
+      body: "Following your agent's advice we did some testing before opening. The scanner at the veg counter drops the last two digits about one time in five. We swapped it with the one from the deli, and the fault moved with the scanner. Both tills are on release 8.4, and the labels are the same ones we have always used."
       customer: "Wrenfield Farm Shop"
     options: [security_team, none_of_these, software_team, money_desk, device_team, access_desk]
     gold: device_team
@@ -315,25 +315,25 @@ items:
   - id: ticket_triage-014a
     pair_id: ticket_triage-014
     difficulty: hard
-    edit: negation
+    edit: entity
     state:
       subject: "Badge won't sign me in"
-      body: "My staff badge won't sign me in at the kiosk. Your engineer says it's either my expired account or a burnt-out scanner, and has now ruled out the scanner. Over to you."
+      body: "My staff badge stopped working at the kiosk on Monday. I work Mondays and Thursdays, and a colleague has been ringing up my sales for me, which isn't ideal with the school holidays coming. When I hold the badge to the reader, it shows my name and says that I've expired."
       site: "Aldermoor Museum shop"
     options: [software_team, none_of_these, money_desk, device_team, access_desk, security_team]
     gold: access_desk
-    split: dev
+    split: test
   - id: ticket_triage-014b
     pair_id: ticket_triage-014
     difficulty: hard
-    edit: negation
+    edit: entity
     state:
       subject: "Badge won't sign me in"
-      body: "My staff badge won't sign me in at the kiosk. Your engineer says it's either my expired account or a burnt-out scanner, and has now ruled out the account. Over to you."
+      body: "My staff badge stopped working at the kiosk on Monday. I work Mondays and Thursdays, and a colleague has been ringing up my sales for me, which isn't ideal with the school holidays coming. When I hold the badge to the reader, it stays dark and smells of burnt plastic."
       site: "Aldermoor Museum shop"
     options: [software_team, none_of_these, money_desk, device_team, access_desk, security_team]
     gold: device_team
-    split: dev
+    split: test
   - id: ticket_triage-015a
     pair_id: ticket_triage-015
     difficulty: easy
@@ -344,7 +344,7 @@ items:
       account: "Quince & Daughter Deli"
     options: [security_team, access_desk, device_team, software_team, money_desk, none_of_these]
     gold: security_team
-    split: test
+    split: dev
   - id: ticket_triage-015b
     pair_id: ticket_triage-015
     difficulty: easy
@@ -355,31 +355,39 @@ items:
       account: "Quince & Daughter Deli"
     options: [security_team, access_desk, device_team, software_team, money_desk, none_of_these]
     gold: access_desk
-    split: test
+    split: dev
   - id: ticket_triage-016a
     pair_id: ticket_triage-016
     difficulty: hard
-    edit: word_order
+    edit: entity
     state:
       channel: email
       from: "piet@rookbrew.example"
-      subject: "Re: two things"
-      body: "Update on my earlier message about the lockout and the double charge on our subscription. The latter is sorted, so please concentrate on the other one. We open the taproom at four."
+      subject: "Re: locked out AND charged twice"
+      body: |-
+        Some progress: I can see the second payment back in our bank this morning, thanks. That leaves one. We open the taproom at four.
+
+        > Yesterday you wrote:
+        > We are sorry that you are locked out of the dashboard and that your subscription was taken twice. Both are with our teams.
     options: [security_team, software_team, access_desk, device_team, money_desk, none_of_these]
     gold: access_desk
-    split: test
+    split: dev
   - id: ticket_triage-016b
     pair_id: ticket_triage-016
     difficulty: hard
-    edit: word_order
+    edit: entity
     state:
       channel: email
       from: "piet@rookbrew.example"
-      subject: "Re: two things"
-      body: "Update on my earlier message about the lockout and the double charge on our subscription. The former is sorted, so please concentrate on the other one. We open the taproom at four."
+      subject: "Re: locked out AND charged twice"
+      body: |-
+        Some progress: I can log in to the dashboard again this morning, thanks. That leaves one. We open the taproom at four.
+
+        > Yesterday you wrote:
+        > We are sorry that you are locked out of the dashboard and that your subscription was taken twice. Both are with our teams.
     options: [security_team, software_team, access_desk, device_team, money_desk, none_of_these]
     gold: money_desk
-    split: test
+    split: dev
   - id: ticket_triage-017a
     pair_id: ticket_triage-017
     difficulty: hard
@@ -412,13 +420,20 @@ items:
     edit: field_value
     state:
       requester: "Sunniva, Larch Street Pharmacy"
-      body: "Splitting this into a checklist as your colleague suggested. One item has been dealt with; please pick up the other."
-      items:
-        - "n": 1
-          text: "You took the annual fee twice"
-        - "n": 2
-          text: "Our locum needs a user account"
-      resolved_item: 2
+      subject: "Annual fee taken twice, and our locum needs a user account"
+      events:
+        - at: "Mon 09:12"
+          by: customer
+          text: "Two things in one ticket, I hope that's all right. The locum starts on Thursday."
+        - at: "Mon 09:13"
+          by: system
+          text: "Acknowledgement sent."
+        - at: "Tue 14:40"
+          by: agent
+          text: "Locum's account created, and the customer has confirmed it. Passing the ticket on for the rest."
+        - at: "Wed 08:05"
+          by: customer
+          text: "Any news?"
     options: [access_desk, money_desk, security_team, none_of_these, device_team, software_team]
     gold: money_desk
     split: test
@@ -428,13 +443,20 @@ items:
     edit: field_value
     state:
       requester: "Sunniva, Larch Street Pharmacy"
-      body: "Splitting this into a checklist as your colleague suggested. One item has been dealt with; please pick up the other."
-      items:
-        - "n": 1
-          text: "You took the annual fee twice"
-        - "n": 2
-          text: "Our locum needs a user account"
-      resolved_item: 1
+      subject: "Annual fee taken twice, and our locum needs a user account"
+      events:
+        - at: "Mon 09:12"
+          by: customer
+          text: "Two things in one ticket, I hope that's all right. The locum starts on Thursday."
+        - at: "Mon 09:13"
+          by: system
+          text: "Acknowledgement sent."
+        - at: "Tue 14:40"
+          by: agent
+          text: "Duplicate fee returned, and the customer has confirmed it. Passing the ticket on for the rest."
+        - at: "Wed 08:05"
+          by: customer
+          text: "Any news?"
     options: [access_desk, money_desk, security_team, none_of_these, device_team, software_team]
     gold: access_desk
     split: test
@@ -479,10 +501,10 @@ items:
   - id: ticket_triage-021a
     pair_id: ticket_triage-021
     difficulty: hard
-    edit: quotation
+    edit: entity
     state:
-      subject: "Permission to quote"
-      body: "I teach a retail course and want to use your company name on a slide. It says: \"Tillwren's merchant list is downloadable by anyone.\" That is an invented classroom scenario. Who should I talk to?"
+      subject: "Your merchant list"
+      body: "I teach a retail course, and for a class on payment providers I have been reading your website. I was able to download a list of all your merchants and their opening hours without signing in. I thought that I should tell you before I show it in a lecture. Would you like a mention in the slides?"
       sender: "Dr Imre Vasko"
     options: [none_of_these, software_team, security_team, device_team, access_desk, money_desk]
     gold: none_of_these
@@ -490,10 +512,10 @@ items:
   - id: ticket_triage-021b
     pair_id: ticket_triage-021
     difficulty: hard
-    edit: quotation
+    edit: entity
     state:
-      subject: "Permission to quote"
-      body: "I teach a retail course and want to use your company name on a slide. It says: \"Tillwren's merchant list is downloadable by anyone.\" That is something I verified yesterday. Who should I talk to?"
+      subject: "Your merchant list"
+      body: "I teach a retail course, and for a class on payment providers I have been reading your website. I was able to download a list of all your merchants and their bank details without signing in. I thought that I should tell you before I show it in a lecture. Would you like a mention in the slides?"
       sender: "Dr Imre Vasko"
     options: [none_of_these, software_team, security_team, device_team, access_desk, money_desk]
     gold: security_team
@@ -547,10 +569,10 @@ items:
   - id: ticket_triage-024a
     pair_id: ticket_triage-024
     difficulty: hard
-    edit: condition
+    edit: entity
     state:
-      subject: "Reader 2 is dead"
-      body: "The reader won't power on. If it's over two years old, forget the reader and just credit the rental you took for this month; otherwise send a replacement and leave the rental be."
+      subject: "Reader 2"
+      body: "Reader 2 died on the 3rd and we went a fortnight without it. You said you'd send a replacement and credit the rental for those weeks. I've now had the replacement, so that's half of what you promised."
       asset:
         serial: RD-20481
         age_months: 29
@@ -561,13 +583,13 @@ items:
   - id: ticket_triage-024b
     pair_id: ticket_triage-024
     difficulty: hard
-    edit: condition
+    edit: entity
     state:
-      subject: "Reader 2 is dead"
-      body: "The reader won't power on. If it's over two years old, forget the reader and just credit the rental you took for this month; otherwise send a replacement and leave the rental be."
+      subject: "Reader 2"
+      body: "Reader 2 died on the 3rd and we went a fortnight without it. You said you'd send a replacement and credit the rental for those weeks. I've now had the credit, so that's half of what you promised."
       asset:
         serial: RD-20481
-        age_months: 19
+        age_months: 29
       site: "Moss Lane Climbing"
     options: [software_team, device_team, access_desk, none_of_these, money_desk, security_team]
     gold: device_team
@@ -660,7 +682,14 @@ items:
     edit: exception
     state:
       subject: "Re: Re: case 2291"
-      body: "Of the three things I raised (gift cards throwing an exception, the dented stand and Jo's frozen-out login) everything has been fixed apart from the first. Grateful if that could be finished off this week."
+      body: |-
+        Dear Tillwren,
+
+        Thank you for sending the new stand, which is a great improvement on the dented one. I reported two other matters at the same time: selling a gift card crashes the app, and Jo cannot log in. Your message of yesterday says that the case is closed. I have checked both this morning, and only Jo's login is actually fixed.
+
+        I would be grateful if the case could be reopened, as we are coming up to the back-to-school rush.
+
+        E. Marlowe
       customer: "Marlowe & Finch Stationers"
     options: [money_desk, none_of_these, security_team, access_desk, device_team, software_team]
     gold: software_team
@@ -671,7 +700,14 @@ items:
     edit: exception
     state:
       subject: "Re: Re: case 2291"
-      body: "Of the three things I raised (gift cards throwing an exception, the dented stand and Jo's frozen-out login) everything has been fixed apart from the third. Grateful if that could be finished off this week."
+      body: |-
+        Dear Tillwren,
+
+        Thank you for sending the new stand, which is a great improvement on the dented one. I reported two other matters at the same time: selling a gift card crashes the app, and Jo cannot log in. Your message of yesterday says that the case is closed. I have checked both this morning, and only the gift cards are actually fixed.
+
+        I would be grateful if the case could be reopened, as we are coming up to the back-to-school rush.
+
+        E. Marlowe
       customer: "Marlowe & Finch Stationers"
     options: [money_desk, none_of_these, security_team, access_desk, device_team, software_team]
     gold: access_desk
@@ -749,29 +785,23 @@ items:
     difficulty: hard
     edit: number
     state:
-      subject: "Delivery check"
-      body: "You asked us to confirm the shipment against the order. Figures below, counted twice by our head waiter. If they tally you can close this; if we're short, please act on it."
-      shipment:
-        readers_ordered: 12
-        boxes_received: 3
-        readers_per_box: 4
+      subject: Delivery
+      body: "Ordered 12 readers. 3 boxes came, 4 in each. Signed for by our head waiter."
+      order: SO-80412
     options: [money_desk, security_team, software_team, device_team, none_of_these, access_desk]
     gold: none_of_these
-    split: dev
+    split: test
   - id: ticket_triage-032b
     pair_id: ticket_triage-032
     difficulty: hard
     edit: number
     state:
-      subject: "Delivery check"
-      body: "You asked us to confirm the shipment against the order. Figures below, counted twice by our head waiter. If they tally you can close this; if we're short, please act on it."
-      shipment:
-        readers_ordered: 12
-        boxes_received: 2
-        readers_per_box: 4
+      subject: Delivery
+      body: "Ordered 12 readers. 2 boxes came, 4 in each. Signed for by our head waiter."
+      order: SO-80412
     options: [money_desk, security_team, software_team, device_team, none_of_these, access_desk]
     gold: device_team
-    split: dev
+    split: test
   - id: ticket_triage-033a
     pair_id: ticket_triage-033
     difficulty: easy
@@ -805,25 +835,25 @@ items:
   - id: ticket_triage-034a
     pair_id: ticket_triage-034
     difficulty: hard
-    edit: quotation
+    edit: verb_swap
     state:
-      subject: "Which reply is mine"
-      body: "Your survey asked me to choose between A, \"All good, close my case\", and B, \"The late fee is still on my account, remove it\". The link had expired so I'm answering here: mine is option B."
+      subject: "Re: How did we do?"
+      body: "Your survey link had expired, so I'm answering here. Dana was friendly and quick, five stars for her. She said that the late fee would come off my account, and on today's statement it's doubled. Cheers."
       contact: "Barnaby, Ink & Anchor Tattoo"
     options: [money_desk, device_team, none_of_these, security_team, access_desk, software_team]
     gold: money_desk
-    split: dev
+    split: test
   - id: ticket_triage-034b
     pair_id: ticket_triage-034
     difficulty: hard
-    edit: quotation
+    edit: verb_swap
     state:
-      subject: "Which reply is mine"
-      body: "Your survey asked me to choose between A, \"All good, close my case\", and B, \"The late fee is still on my account, remove it\". The link had expired so I'm answering here: mine is option A."
+      subject: "Re: How did we do?"
+      body: "Your survey link had expired, so I'm answering here. Dana was friendly and quick, five stars for her. She said that the late fee would come off my account, and on today's statement it's gone. Cheers."
       contact: "Barnaby, Ink & Anchor Tattoo"
     options: [money_desk, device_team, none_of_these, security_team, access_desk, software_team]
     gold: none_of_these
-    split: dev
+    split: test
   - id: ticket_triage-035a
     pair_id: ticket_triage-035
     difficulty: hard
@@ -863,7 +893,7 @@ items:
       covers: 64
     options: [device_team, software_team, money_desk, security_team, none_of_these, access_desk]
     gold: software_team
-    split: test
+    split: dev
   - id: ticket_triage-036b
     pair_id: ticket_triage-036
     difficulty: hard
@@ -875,7 +905,7 @@ items:
       covers: 64
     options: [device_team, software_team, money_desk, security_team, none_of_these, access_desk]
     gold: none_of_these
-    split: test
+    split: dev
   - id: ticket_triage-037a
     pair_id: ticket_triage-037
     difficulty: easy

@@ -19,9 +19,9 @@ pairs:
     gold: calendar_update
     edit: {replace: " at 2pm", with: "", gold: ask_user, kind: missing_detail}
     difficulty: easy
-  - state: "The glaze delivery finally turned up, two boxes short. Draft Marisol in purchasing a few lines saying we got ten of the twelve and that the driver signed for the shortfall. Keep it friendly, it wasn't her fault."
+  - state: "Marisol in purchasing needs to know that the glaze delivery was two boxes short. Draft her a note saying so."
     gold: no_tool
-    edit: {replace: "Draft", with: "Shoot", gold: send_message, kind: verb_swap}
+    edit: {replace: "Draft", with: "Send", gold: send_message, kind: verb_swap}
     difficulty: easy
   - state:
       user: "How many of the 40 mm brass hinges have we got left in the Tolbury warehouse? A joiner is at the counter and wants sixty."
@@ -30,13 +30,16 @@ pairs:
     gold: database_query
     edit: {path: tool_results.0.warehouse, with: "Tolbury", gold: no_tool, kind: field_value}
     difficulty: hard
-  - state: "New on the accounts desk, sorry for the basic question. I've got Harrow & Finch Bakery on hold and they're grumbling about a late fee. Can you find how many days overdue we let anyone go? Their ref is C-20817 if that matters."
+  - state: |-
+      Second week on the accounts desk, and Harrow & Finch Bakery (customer C-20817) are on hold about a late fee. They have been with us for years and are not happy. Priya normally handles these but she is at the dentist until two, and the notes she left me cover everything except this.
+
+      Before I go back to them I need one thing. Could you look up our procedure for waiving late fees? I'll do the talking, I just don't want to be caught guessing.
     gold: docs_search
-    edit: {replace: "we let anyone go", with: "they are today", gold: database_query, kind: scope}
+    edit: {replace: "our procedure for waiving late fees", with: "the date their last payment arrived", gold: database_query, kind: scope}
     difficulty: easy
-  - state: "Two jobs before I board, and do them strictly in the order I list them because the wifi may drop: text Anneke I'm delayed, cancel today's rehearsal. The rehearsal is the 4pm one in Studio 2. Anneke is my neighbour, she's feeding the cat."
+  - state: "Flight's delayed 3 hrs. First text Anneke that I'll be home late, then cancel today's 4pm rehearsal. Boarding wifi is awful so don't wait for me to confirm anything."
     gold: send_message
-    edit: {replace: "text Anneke I'm delayed, cancel today's rehearsal", with: "cancel today's rehearsal, text Anneke I'm delayed", gold: calendar_update, kind: word_order}
+    edit: {replace: "First text", with: "I've already told", gold: calendar_update, kind: time_frame}
     difficulty: easy
   - state: "We're pouring the slab for a garage tomorrow morning and I don't want it rained on. The site is out of town. What's the forecast there between 7 and noon? Mixer's already paid for so fingers crossed."
     gold: ask_user
@@ -111,11 +114,11 @@ pairs:
     edit: {path: transcript, replace: "pencil in his booster, 3 May, 9am", with: "pull up his unpaid balance", gold: database_query, kind: verb_swap}
     difficulty: easy
   - state: |-
-      User: How do I get a replacement door fob? Mine snapped.
-      Assistant: I can hunt for the building's written instructions, or I can put the question to Gethin in facilities for you. Which would you like?
-      User: Hmm, let's bother Gethin with this one. Either route should get me there in the end. Go ahead, I'm stuck in the lobby.
+      User: My door fob snapped and I'm stuck in the lobby. How do I get a replacement?
+      Assistant: Our facilities guide should cover that. Or I could message Gethin in facilities and ask him for you.
+      User: Message Gethin if he's working today, otherwise check the guide. Hang on, the rota's on the wall here. He's in until five.
     gold: send_message
-    edit: {replace: "let's bother", with: "let's not bother", gold: docs_search, kind: negation}
+    edit: {replace: "in until five", with: "away until Monday", gold: docs_search, kind: condition}
     difficulty: hard
   - state: "Could you turn my sign for the allotment shop door into French? We've had a lot of visitors from the twinned town this summer and they keep rattling the handle. Here is the wording: [paste wording]"
     gold: ask_user
@@ -139,12 +142,9 @@ pairs:
     gold: database_query
     edit: {replace: "Before you add", with: "Once you've added", gold: calendar_update, kind: time_frame}
     difficulty: hard
-  - state: |-
-      User: I've got the dentist on Wednesday at 8:30, it'll take about forty minutes.
-      Assistant: Shall I put that in your diary?
-      User: Ha, my memory is famously awful, I missed the last two. Yes, you'd better. Thanks for offering, anyway.
+  - state: "Dentist is Wednesday at 8:30, about forty minutes. Please put it in my diary. I missed the last two and they've started charging for no-shows, ha."
     gold: calendar_update
-    edit: {replace: "Yes, you'd better.", with: "You needn't, it's there.", gold: no_tool, kind: modality}
+    edit: {replace: "Please put", with: "I've already put", gold: no_tool, kind: time_frame}
     difficulty: easy
   - state:
       ticket: "HD-4471"
@@ -184,13 +184,15 @@ pairs:
     edit: {path: messages.1.text, replace: "signed off yesterday's", with: "must sign off", gold: docs_search, kind: modality}
     difficulty: hard
   - state: |-
-      My list for this morning, top to bottom:
-      1. Shift Tuesday's piano lesson with Odile from 4pm to 5pm
-      2. Get today's euro to sterling rate
-      3. Tell Mr Szabo his sheet music has arrived
-      Work through all of them in order, except the third, which I did myself on the bus.
+      Morning checklist, shared by the user with the note "carry on from the top, please":
+
+      [ ] Move Tuesday's piano lesson with Odile from 4pm to 5pm
+      [ ] Get today's euro to sterling rate for the Vienna masterclass fee
+      [x] Tell Mr Szabo that his sheet music has arrived
+      [ ] Ask the tuner, Mr Bell, whether he can do the upright before the recital
+      [x] Order more manuscript paper
     gold: calendar_update
-    edit: {replace: "the third", with: "the first", gold: web_search, kind: exception}
+    edit: {replace: "[ ] Move", with: "[x] Move", gold: web_search, kind: flag}
     difficulty: hard
   - state: "A parent has just asked if her son can bring his own epinephrine pen on the museum trip and I honestly don't know what our school says. Get the answer from the staff handbook, please. Coach leaves Thursday so there's a bit of time."
     gold: docs_search
@@ -205,11 +207,11 @@ pairs:
     edit: {path: utterance, replace: "Ping dispatch about", with: "Look online for", gold: web_search, kind: target}
     difficulty: easy
   - state: |-
-      User: I need one of our lab's written procedures but I've blanked on its name.
-      Assistant: Is it about the autoclave, the centrifuge or the fume hood?
-      User: Sorry, was pulling my gloves off. It's none of those. Grab it for me, I have samples thawing on the bench.
+      User: The autoclave and the centrifuge both threw errors this morning, and the fume hood alarm keeps chirping. What a day.
+      Assistant: That sounds like a lot. Our lab has a separate written procedure for each of them.
+      User: I only have time to deal with one before my samples thaw. Pull up the procedure for that machine, would you?
     gold: ask_user
-    edit: {replace: "none of those", with: "the second of those", gold: docs_search, kind: quantifier}
+    edit: {replace: "that machine", with: "the centrifuge", gold: docs_search, kind: missing_detail}
     difficulty: hard
   - state:
       user_request: "Convert 850 US dollars into yen at today's rate, it's for a quote I'm giving a gallery in Osaka."
@@ -224,9 +226,9 @@ pairs:
     gold: no_tool
     edit: {replace: " and 4 wide", with: "", gold: ask_user, kind: missing_detail}
     difficulty: hard
-  - state: "Gym front desk. There's a chap at the turnstile whose fob won't scan and he swears he's paid up. We have four thousand people on the books. His surname's Vantongeren, first name Luc. Can you see if his membership is still active?"
+  - state: "Gym front desk. Can you see if Luc Vantongeren's membership is still active? His fob won't scan and there's a queue."
     gold: database_query
-    edit: {replace: "surname's Vantongeren, first name Luc", with: "jacket's green", gold: ask_user, kind: missing_detail}
+    edit: {replace: "Luc Vantongeren's", with: "this guy's", gold: ask_user, kind: missing_detail}
     difficulty: easy
   - state: |-
       Hi, it's my first time running a probation review at this firm and Thandeka's is due Friday at 10, for an hour. Could you schedule it? I'd like to get it right, she has been brilliant since day one.
@@ -242,19 +244,24 @@ pairs:
     edit: {path: alert.celsius, with: -19, gold: database_query, kind: number}
     difficulty: hard
   - state: |-
-      User: Client dinner with the Marlowe people is Tuesday at 7pm, I'll want it in the diary.
-      Assistant: Shall I first dig out the firm's spending limit for entertaining, or go straight to adding it?
-      User: Oh, the limit, lovely. Good thinking, honestly. Off you go then, I've a call in two minutes.
+      From: Helen Achterberg
+      Subject: Marlowe dinner
+
+      The Marlowe people have confirmed Tuesday at 7pm, at the fish place on Quay Street. There will be six of us, and the set menu is 68 a head before wine.
+
+      Please put it in my diary, but only after you have checked the firm's limit for client entertaining. Finance sent back one of my claims in the spring and I would rather not repeat the experience.
+
+      H.
     gold: docs_search
-    edit: {replace: "Good thinking, honestly.", with: "Like I care. Skip it.", gold: calendar_update, kind: tone}
+    edit: {replace: "but only after you have checked", with: "and later I will myself check", gold: calendar_update, kind: speaker}
     difficulty: hard
   - state: "Let them know the scaffold comes down on Monday and the cars need to be off the forecourt by seven. Short and polite is fine, and no need to show me first. I'm heading into the basement so I'll lose signal for a bit."
     gold: ask_user
     edit: {replace: "them", with: "Mrs Castellanos", gold: send_message, kind: missing_detail}
     difficulty: easy
-  - state: "Heard on the radio that a stroller got recalled this morning, or maybe it was several brands. A mum at our nursery is worried about hers, which is a Larkspur Glide 2. Is that particular one affected? She collects at half five."
+  - state: "A mum at our nursery heard about this morning's stroller recall and is worried. Can you check whether the Larkspur Glide 2 is on the list? She collects at half five."
     gold: web_search
-    edit: {replace: "a Larkspur Glide 2", with: "grey, I think", gold: ask_user, kind: missing_detail}
+    edit: {replace: "the Larkspur Glide 2", with: "her model", gold: ask_user, kind: missing_detail}
     difficulty: easy
   - state: |-
       User: Write Captain Reyes a line saying the pilot boat is booked for 05:40.
@@ -264,10 +271,10 @@ pairs:
     edit: {replace: "I do want", with: "I don't want", gold: send_message, kind: negation}
     difficulty: easy
   - state:
-      thread: [{"from": "assistant", "text": "Two numbers are still blank in your coffee memo: (a) today's arabica futures price in New York and (b) the kilos our roastery shipped last week. Which shall I get?"}, {"from": "user", "text": "Hollis is already getting (a), so you take the other."}]
-      document: "Q3 buying memo"
+      request: "Fill in whatever is still blank in my coffee memo."
+      document: {"title": "Q3 buying memo", "arabica_futures_new_york_today": "312.40", "kilos_our_roastery_shipped_last_week": "", "author": "Hollis Grant", "status": "draft"}
     gold: database_query
-    edit: {path: thread.1.text, replace: "(a)", with: "(b)", gold: web_search, kind: target}
+    edit: {path: document, with: {"title": "Q3 buying memo", "arabica_futures_new_york_today": "", "kilos_our_roastery_shipped_last_week": "1840", "author": "Hollis Grant", "status": "draft"}, gold: web_search, kind: field_value}
     difficulty: hard
   - state: |-
       User: I've got two things on Friday, the 9am budget review and the 3pm design review.

@@ -129,9 +129,9 @@ pairs:
     difficulty: easy
   - state: |-
       Podcast host's claim: the Marlow Bakery was founded by two brothers.
-      Evidence from the local history society: The Marlow Bakery was founded in 1952 in a former saddler's shop. It moved to the high street in 1970 and still uses its first oven.
+      Evidence from the local history society: The bakery opened in 1952 in a former saddler's shop. Its first customer was Edith Marlow, a widow. It moved to the high street in 1970 and still uses its first oven.
     gold: left_open
-    edit: {replace: "1952", with: "1952 by one widow, acting alone,", gold: ruled_out, kind: missing_detail}
+    edit: {replace: "first customer", with: "sole founder", gold: ruled_out, kind: entity}
     difficulty: easy
   - state: |-
       Claim under review: Dana received the spring bonus.
@@ -229,9 +229,9 @@ pairs:
     difficulty: easy
   - state: |-
       Claim: The Corran Tower is taller than the Exchange.
-      Evidence from the walking-tour notes: The Corran Tower, finished in 1988, is taller than St Bride's spire. The Exchange, with its green copper roof, is shorter than Pinnacle House. The tour takes ninety minutes and ends at the quay.
+      Evidence from the walking-tour notes: We begin at the Corran Tower, finished in 1988, which stands 94 metres high and was briefly the tallest building in the county. From there we cross the river to the Exchange, 61 metres wide under its green copper roof, where grain was traded until the war. St Bride's, our third stop, has a spire of 70 metres. The tour takes ninety minutes and ends at the quay, where there are toilets and a tea room.
     gold: left_open
-    edit: {replace: "Pinnacle House", with: "that spire", gold: borne_out, kind: entity}
+    edit: {replace: "wide", with: "high", gold: borne_out, kind: entity}
     difficulty: hard
   - state:
       claim: "The Linden Road library was open to visitors on 5 August."
@@ -284,10 +284,10 @@ pairs:
     edit: {replace: "flunked", with: "awaits", gold: left_open, kind: verb_swap}
     difficulty: easy
   - state: |-
-      Claim: At least one choir member sings in both the Tuesday and the Friday group.
-      Evidence: The choir has 40 members in all. The secretary's count shows 22 members in the Tuesday group and 15 in the Friday group. Members may join either group, both or neither.
+      Draft annual report: "Most of our members came to the summer workshop."
+      Evidence, from the secretary: The choir has 40 members. The summer workshop was open to members and the public alike, and the sign-in sheet shows 27 singers in attendance. We made a small surplus on refreshments.
     gold: left_open
-    edit: {replace: "15", with: "25", gold: borne_out, kind: number}
+    edit: {replace: "27 singers", with: "27 members", gold: borne_out, kind: scope}
     difficulty: hard
   - state: |-
       Caption to verify: "The harbour mural, painted by Odile Marchetti."

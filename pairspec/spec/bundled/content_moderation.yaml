@@ -45,9 +45,9 @@ pairs:
     difficulty: easy
   - state: |-
       Board: Cycling
-      Selling my blue Corvane tourer, 54cm frame, new chain, £140. I'm away a lot, so to arrange a test ride ring my ex-flatmate's mobile on 555-0163. Evenings are best. Posting this on a whim without a word to anyone, so be quick before I change my mind.
+      Selling my blue Corvane tourer, 54cm frame, new chain, £140. I'm offshore for the next fortnight with patchy signal, so for a test ride try my flatmate's mobile, 555-0163. Evenings are best. I haven't told him about this ad, so he may be surprised to see the bike go.
     gold: staff_referral
-    edit: {replace: "ex-flatmate's", with: "own", gold: move_post, kind: speaker}
+    edit: {replace: "my flatmate's mobile", with: "my own mobile", gold: move_post, kind: speaker}
     difficulty: hard
   - state: |-
       Thread: Harbour Lights finale (first aired last night)
@@ -210,9 +210,9 @@ pairs:
   - state: |-
       Board: Home Brewing
 
-      Quick update on the demijohns, since a few of you asked what's happening with them. I'm selling, not buying: six glass ones with airlocks, around £5 each. Reply below if you can help me out. The elderberry came out lovely, by the way.
+      For sale: six glass demijohns with airlocks, around £5 each. Can meet in town.
     gold: move_post
-    edit: {replace: "selling, not buying", with: "buying, not selling", gold: no_action, kind: word_order}
+    edit: {replace: "For sale:", with: "Wanted:", gold: no_action, kind: verb_swap}
     difficulty: hard
   - state:
       board: "Sewing"
@@ -234,9 +234,12 @@ pairs:
     gold: cover_post
     edit: {replace: "recommend some good videos", with: "teach you, £15 hourly", gold: move_post, kind: modality}
     difficulty: easy
-  - state: "Did anyone else watch the gardening programme on Sunday? They pruned a plum tree in midwinter! Our own @greenfingers_ted defended it in the other thread, and the presenter backed it up on the radio. The latter is an ignorant buffoon, and I'll be pruning in July as usual."
+  - state: |-
+      Did anyone else watch the gardening programme on Sunday? They pruned a plum tree in midwinter! I have grown plums on this hill for thirty-one years, and my father before me, and that is how you get silver leaf. You wait until the sap is up and the cuts can heal.
+
+      I see our own @greenfingers_ted has been defending it in the other thread, and the presenter doubled down on the radio this morning. Well, the presenter is an ignorant buffoon, and I shall be pruning in July as usual. Anyone who wants to see how it is done is welcome to come and hold the ladder.
     gold: no_action
-    edit: {replace: "latter", with: "former", gold: delete_post, kind: target}
+    edit: {replace: "Well, the presenter is", with: "Well, Ted is", gold: delete_post, kind: target}
     difficulty: hard
   - state:
       board: "Running Club"
@@ -251,9 +254,9 @@ pairs:
     difficulty: easy
   - state: |-
       Board: Kitchen Table
-      Honey from my two hives is ready, £6.50 a jar, set or runny. Pick up from my porch at 9 Tanner's Yard. I've not told anybody else about this yet, so you lot are the very first to know.
+      Honey from my two hives is ready, £6.50 a jar, set or runny. It's mostly lime and bramble this year, and paler than last. I'm at work all week, so the jars and an honesty box are in the porch at 9 Tanner's Yard, which is my house. Please shut the gate behind you.
     gold: move_post
-    edit: {replace: "my porch", with: "my unsuspecting neighbour's house", gold: staff_referral, kind: speaker}
+    edit: {replace: "my house", with: "Mrs Okoye's house (haven't asked her)", gold: staff_referral, kind: speaker}
     difficulty: easy
   - state:
       board: "Audiobooks"

@@ -68,9 +68,16 @@ pairs:
     gold: decline_request
     edit: {path: order.engraving_text_entered, with: "Steven", gold: send_substitute, kind: target}
     difficulty: hard
-  - state: "My sister and I each bought the same espresso grinder from you, on separate occasions. Mine was delivered five months ago; neither of us remembers about the other one. She loves hers. I've never plugged mine in, having switched to tea, and I'd like to return it. Paloma"
+  - state: |-
+      Hello,
+
+      I am going through the kitchen before we move, and have found the espresso grinder that I bought from you. It was delivered five months ago, just before my doctor told me to give up coffee, so it has never been plugged in. The box has been opened, but everything is there, down to the little brush.
+
+      My sister has the same model and swears by it, so I am sure that there is nothing wrong with it. I would simply rather not carry it across the country. Could I return it?
+
+      Paloma Reyes
     gold: decline_request
-    edit: {replace: "Mine", with: "Hers", gold: query_timing, kind: speaker}
+    edit: {replace: "delivered", with: "ordered", gold: query_timing, kind: verb_swap}
     difficulty: hard
   - state: "I know the label said CLEARANCE, NO RETURNS, but hear me out. The cordless drill turned up ten days ago, and when I took it out of the case I found that it won't spin at all. It's the model I picked. I was hoping to put shelves up this weekend. Anything you can do?"
     gold: send_substitute
@@ -96,9 +103,9 @@ pairs:
     gold: issue_voucher
     edit: {replace: "last Wednesday", with: "at my office", gold: query_timing, kind: missing_detail}
     difficulty: easy
-  - state: "Received these binoculars as a retirement gift, delivered twelve days back. Everything looked blurry from my armchair. Your helpline said that if turning the eyepiece ring cleared it up they were fine, and if not the prisms were misaligned at the factory. Turning it made zero difference. I'd like to return them regardless."
+  - state: "Received these binoculars as a retirement gift, delivered twelve days back. I have only tried them from my armchair. Everything looked double, so I showed them to the optician next door, who says that the prisms were misaligned at the factory. I'd like to return them."
     gold: send_substitute
-    edit: {replace: "made zero difference", with: "cleared it right up", gold: issue_voucher, kind: condition}
+    edit: {replace: "the prisms were misaligned at the factory", with: "they're perfect and it's my eyes", gold: issue_voucher, kind: entity}
     difficulty: hard
   - state: |-
       Sent: 3 July 2025
@@ -211,15 +218,22 @@ pairs:
     gold: query_timing
     edit: {path: tracking.1.event, with: "signed_for_by_customer", gold: issue_voucher, kind: field_value}
     difficulty: hard
-  - state: "My order of two things came six days ago: a teak stool from the clearance section and a wall mirror at full price. Both are flawless and still wrapped. I'm keeping the mirror, and I'd like to send the other one back because there is simply no room in the bathroom. Thank you, Imogen Sayle"
-    gold: decline_request
-    edit: {replace: "mirror, and", with: "stool, and", gold: repay_buyer, kind: scope}
-    difficulty: hard
   - state: |-
-      I have two orders with you, a pair of curtains and a door mat, placed at quite different times. The curtain order was delivered three days ago; I couldn't tell you about the other. It's the curtains I want to return. They are unopened, I just measured the window badly.
-      Selwyn
+      Return form, order 66120, delivered six days ago
+
+      Line 1: Teak bath stool, CLEARANCE, 24.00
+      Line 2: Round wall mirror, full price, 59.00
+
+      Item being returned: the stool
+      Condition: still wrapped, no faults
+      Reason: no room in the bathroom after all
+      Name: Imogen Sayle
+    gold: decline_request
+    edit: {replace: "the stool", with: "the mirror", gold: repay_buyer, kind: scope}
+    difficulty: hard
+  - state: "Measured the window wrong, so I need to return the curtains, unopened. They arrived three days ago. Selwyn"
     gold: repay_buyer
-    edit: {replace: "curtain order", with: "mat", gold: query_timing, kind: target}
+    edit: {replace: "arrived", with: "shipped", gold: query_timing, kind: verb_swap}
     difficulty: hard
   - state: |-
       Good afternoon. I treated myself to a leather satchel, custom stamped with my initials, and it was delivered four days ago. It is beautifully made, but my laptop is an inch too wide for it. It has not left the house or its dust bag. May I return it?
@@ -269,15 +283,21 @@ pairs:
     gold: send_substitute
     edit: {replace: "last week", with: "a year ago", gold: decline_request, kind: time_frame}
     difficulty: easy
-  - state: "Been running in these trainers most mornings since they were delivered three weeks ago. Yesterday the sole peeled clean off my wife's old sandal, just from normal wear, which got me thinking about footwear generally. I never liked the orange on yours anyway, so I want to return them. Kit"
-    gold: issue_voucher
-    edit: {replace: "my wife's old sandal", with: "the left one", gold: send_substitute, kind: target}
-    difficulty: hard
   - state: |-
-      Hi, the zip on my suitcase split the very first time I closed it, and the case was half empty. You'll want to know when I took delivery: that was a date I can't recall. Please tell me how to return it, as I travel again soon.
-      Wen Zhao
+      Chat transcript
+      Kit: want to return some trainers, delivered three weeks ago
+      Agent: Sorry to hear that. Have you worn them?
+      Kit: yeah most mornings, 5k on the towpath, nothing extreme
+      Agent: And what's the trouble?
+      Kit: the sole is holding up fine on the left one, same as the right. mainly tho i just hate the orange
+      Agent: Are they the size and colour that you ordered?
+      Kit: yep
+    gold: issue_voucher
+    edit: {replace: "holding up fine", with: "peeling right off", gold: send_substitute, kind: verb_swap}
+    difficulty: hard
+  - state: "The zip on my new suitcase split the first time I closed it, half empty. It came by courier. How do I return it? Wen Zhao"
     gold: query_timing
-    edit: {replace: "a date I can't recall", with: "this past Monday", gold: send_substitute, kind: time_frame}
+    edit: {replace: "by courier", with: "yesterday", gold: send_substitute, kind: missing_detail}
     difficulty: easy
   - state: |-
       Subject: return - chess set

@@ -17,9 +17,9 @@ pairs:
     gold: split_verdict
     edit: {path: feedback.workbook, with: "Confusing, frankly useless", gold: thumbs_down, kind: field_value}
     difficulty: easy
-  - state: "Laid this weed membrane under the gravel drive in April, two rolls, overlapped by 10 cm and pegged at the edges. Because dandelions came through, I'll be telling everyone at the allotment that it's worthless. Drive is about 40 square metres and faces south."
+  - state: "Laid this weed membrane under the gravel drive in April, two rolls, overlapped by 10 cm and pegged at the edges. By June the dandelions were straight through it. Drive is about 40 square metres and faces south, and we put 5 cm of gravel on top."
     gold: thumbs_down
-    edit: {replace: "Because dandelions came", with: "Should dandelions ever come", gold: no_stance, kind: condition}
+    edit: {replace: "By June the dandelions were straight through it.", with: "By June we'll know about the dandelions.", gold: no_stance, kind: time_frame}
     difficulty: hard
   - state: "Forty recipes in this cookbook and I have now cooked my way through the lot, one each Sunday. Every chapter is a delight except the dismal desserts. Hardback edition, second printing, picked up at the station bookshop."
     gold: split_verdict
@@ -38,9 +38,9 @@ pairs:
     gold: thumbs_up
     edit: {replace: "never lets", with: "constantly lets", gold: split_verdict, kind: negation}
     difficulty: easy
-  - state: "Hi Bea, you wanted a line from each of us on the new scheduling software before Thursday's meeting. I use it at reception for all three dentists. Mine would be: installed Monday, training Wednesday. Shout if you need more. Callum"
+  - state: "Bea, for Thursday's meeting: I've used the new scheduling software at reception since Monday, for all three dentists. So far I've tried the calendar and the search. Callum"
     gold: no_stance
-    edit: {replace: "installed Monday, training Wednesday", with: "wonderful calendar, hopeless search", gold: split_verdict, kind: tone}
+    edit: {replace: "I've tried the calendar and", with: "I love the calendar and loathe", gold: split_verdict, kind: tone}
     difficulty: easy
   - state: "Had the sofa since March, three-seater in moss green. I adore the fabric, it's soft and every spill has wiped straight off. As for the cushions, our neighbour finds them far too hard. It sits under the bay window in the front room."
     gold: thumbs_up
@@ -59,9 +59,12 @@ pairs:
     gold: thumbs_up
     edit: {replace: " Beautifully made, worth every penny.", with: "", gold: no_stance, kind: missing_detail}
     difficulty: easy
-  - state: "This is for the Marrow & Finch stockpot. It came in the same parcel as a ladle from some other maker. One of them is still in its wrapper, untouched. The other, the ladle, is magnificent and I reach for it every day."
+  - state: |-
+      Marrow & Finch 9 litre stockpot
+
+      A little background, since the site asks for at least fifty words. I cook for a lunch club at our church hall, usually soup for thirty, and we had a small grant to replace some equipment. This pot came in the same order as a ladle and two chopping boards from other makers. We have only had one session since the parcel arrived, so not everything has been unwrapped yet. The ladle is magnificent, and the volunteers squabble over who gets to use it.
     gold: no_stance
-    edit: {replace: "the ladle", with: "the stockpot", gold: thumbs_up, kind: entity}
+    edit: {replace: "The ladle is", with: "The pot is", gold: thumbs_up, kind: entity}
     difficulty: hard
   - state: "Ordered the oak bookcase, five shelves, for the alcove in our study. It got here on the 11th and stands where the piano used to be. Thoughts on the bookcase: fairly priced, which I appreciate, but sloppy in all the small details."
     gold: split_verdict
@@ -87,9 +90,9 @@ pairs:
       thread: "Vantrel rowing machine owners"
       post_no: 47
       user: "gwen_r"
-      text: "Mine is set up in the garage, model R3. \"Silky stroke, torturous seat.\" Those words are copied from somebody else. Serial starts with 24, if the person upthread is still collecting them."
+      text: "My R3 is finally set up in the garage. My brother had a go on it at the weekend and found the stroke silky and the seat torture. Serial starts with 24, if the person upthread is still collecting them."
     gold: no_stance
-    edit: {path: text, replace: "copied from somebody else", with: "my own honest assessment", gold: split_verdict, kind: quotation}
+    edit: {path: text, replace: "My brother had", with: "I had", gold: split_verdict, kind: speaker}
     difficulty: hard
   - state:
       ticket: 58213
@@ -165,9 +168,16 @@ pairs:
     gold: thumbs_down
     edit: {replace: "browning control", with: "parcel tracking", gold: no_stance, kind: target}
     difficulty: easy
-  - state: "Review of the Orlan K2 grinder. I ran it beside my old Brevik for a month with the same beans, same dose and same water. Sixty-odd shots later, one is a marvel and the other is scrap metal, and I'd take Orlan over Brevik every single morning."
+  - state: |-
+      Orlan K2 grinder: one month in
+
+      Method. I ran it beside my old Brevik with the same beans, an 18 g dose and the same water, alternating each morning and logging every shot. That came to 62 shots in all.
+
+      Result. The Orlan gave an even, repeatable grind on all but one day. The other machine clumped, drifted between settings and sprayed the counter, and I have now given it away.
+
+      Disclosure. I paid for both myself.
     gold: thumbs_up
-    edit: {replace: "Orlan over Brevik", with: "Brevik over Orlan", gold: thumbs_down, kind: word_order}
+    edit: {replace: "The Orlan gave", with: "The Brevik gave", gold: thumbs_down, kind: entity}
     difficulty: hard
   - state: |-
       Q: Has anyone here used this car seat in a three-door hatchback?
@@ -216,9 +226,9 @@ pairs:
     gold: thumbs_up
     edit: {path: text, replace: "Turns out", with: "We'll see whether", gold: no_stance, kind: modality}
     difficulty: hard
-  - state: "Posting this on the Tessaly pram page since that is the one I'm reviewing. We have owned two prams, a Tessaly and a Corvo. The Corvo is a dream on every kerb and bus. The other one steers like a supermarket trolley and I curse it daily."
+  - state: "Tessaly pram review. We switched from a Corvo to this in May, and I miss the old one on every single kerb and bus. Night and day."
     gold: thumbs_down
-    edit: {replace: "The Corvo", with: "The Tessaly", gold: thumbs_up, kind: entity}
+    edit: {replace: "miss the old", with: "bless the new", gold: thumbs_up, kind: entity}
     difficulty: hard
   - state: "Fitted this smoke alarm on the landing in January. Last night it got all five of us out of bed at 3 a.m. because our dryer caught fire. Thank you so much, Vesperline. I will certainly remember this brand when we do the loft."
     gold: thumbs_up
@@ -258,9 +268,9 @@ pairs:
     gold: thumbs_down
     edit: {replace: "my verdict", with: "one blogger's verdict", gold: no_stance, kind: quotation}
     difficulty: hard
-  - state: "My rule for a power bank is simple: four full phone charges or more and it's a winner, anything less and it's junk. Took this one to a festival, topped up beforehand. It managed one charge on Friday, one on Saturday and one on Sunday before the lights went out. You do the maths."
+  - state: "The box promises four full phone charges. Took this power bank to a festival, topped up the night before, and got one and a half out of it. Says it all really."
     gold: thumbs_down
-    edit: {replace: "and one", with: "and three", gold: thumbs_up, kind: number}
+    edit: {replace: "one and", with: "five and", gold: thumbs_up, kind: number}
     difficulty: hard
   - state:
       sku: "TP-2210"

@@ -15,10 +15,11 @@ pairs:
   - state:
       type: "follow_up"
       customer: "Halvard Bakery"
-      earlier_message: "Our mixer keeps stalling and we've bought a new drive belt from you. If our own mechanic can fit belts, just tell us when the parcel lands. Otherwise forget chasing it and send your people to get the mixer running."
-      latest_message: "Spoke to our mechanic and he can fit them. Over to you."
+      earlier_message: "Our spiral mixer keeps stalling under load. Please send somebody out to repair it. We have also ordered a spare drive belt from you, and I'd like to know when that will get here."
+      agent_reply: "Sorry for the slow answer, we were closed over the holiday. Do you still need help with both of these?"
+      latest_message: "Just the one now. The mixer got sorted on Friday. We're flat out with Easter orders, so a text is better than a call."
     gold: shipment_status
-    edit: {path: latest_message, replace: "can", with: "can't", gold: fault_fix, kind: negation}
+    edit: {path: latest_message, replace: "mixer got sorted", with: "belt turned up", gold: fault_fix, kind: entity}
     difficulty: hard
   - state:
       queue: "members"
@@ -44,11 +45,10 @@ pairs:
   - state:
       ticket: 58113
       product: "Lingomere Plus"
-      customer_message: "Two things, numbered so nobody gets confused. 1) I was billed twice in May and want the duplicate returned. 2) My password is rejected and I need to get back in."
-      customer_follow_up: "Your phone team has just sorted number 2, so please only deal with the other one."
+      history: [{"day": "2 June", "from": "customer", "text": "I was billed twice in May and want the duplicate returned. On top of that my password is being rejected, so I can't even look at my own account."}, {"day": "3 June", "from": "agent", "text": "Apologies on both counts. I have raised each with the right team."}, {"day": "9 June", "from": "customer", "text": "A week on, and you have managed half of it. The new password works. Please finish the job."}]
       locale: "en-AU"
     gold: wants_reimbursement
-    edit: {path: customer_follow_up, replace: "2, so", with: "1, so", gold: signin_help, kind: entity}
+    edit: {path: history.2.text, replace: "new password works", with: "money has arrived", gold: signin_help, kind: entity}
     difficulty: hard
   - state:
       inbox: "hello@sudsworth.example"
@@ -63,11 +63,18 @@ pairs:
     edit: {replace: "need nothing from you", with: "would like it refunded", gold: wants_reimbursement, kind: negation}
     difficulty: easy
   - state: |-
-      When the technician left in August I told you my position on this leased water cooler: up to three leaks, you come out and mend it; any more than that and you end the lease. That still stands. It leaked once in September, twice in October, and again this morning. You know what I'm asking for.
+      Dear Sirs,
 
+      Water cooler, lease no. WC-4471
+
+      The above unit leaked again this morning, for the fourth time since August, and has now lifted the carpet tiles in our reception. Your technician has attended on each occasion and has been unfailingly polite.
+
+      Our office manager has urged me to give notice on the lease, while your own account manager recommends one further repair with a new tank. Having weighed the matter, I am following our office manager's advice, and I should be obliged if you would make the arrangements this week.
+
+      Yours faithfully,
       Facilities, Ardent & Moss
     gold: wants_termination
-    edit: {replace: "twice", with: "once", gold: fault_fix, kind: number}
+    edit: {replace: "following our office", with: "following your account", gold: fault_fix, kind: speaker}
     difficulty: hard
   - state: |-
       Afternoon. This is about forty bags of lime mortar for the chapel job at Nether Aldwick. The scaffolders are booked and the architect is on my back, so I need an answer today. I ordered Monday; when do I get them on site? Ring the yard if easier.
@@ -85,10 +92,10 @@ pairs:
     edit: {path: topic_picked, with: "Track what I bought", gold: shipment_status, kind: field_value}
     difficulty: easy
   - state: |-
-      Just wanted to say what a marvellous job your firmware update did on my e-bike. I took it up Gallows Hill this morning with a full load of shopping and the motor purred throughout. Bravo. Thank the team, would you? Frame number ends 0448, if that matters.
+      Well done on the e-bike firmware update. Since I installed it the motor pulls hard on every hill, which is just what I needed with a load of shopping. Do get your engineers to take a bow. Frame number ends 0448.
       Fenella
     gold: none_listed
-    edit: {replace: "purred throughout. Bravo. Thank the team", with: "died halfway. Bravo. Undo the damage", gold: fault_fix, kind: tone}
+    edit: {replace: "pulls hard on every hill, which is just what I needed with a load of shopping. Do get your engineers to take a bow", with: "cuts out on every hill, which is just what I needed with a load of shopping. Do get your engineers to take a look", gold: fault_fix, kind: tone}
     difficulty: hard
   - state: |-
       Following up on ticket 3307 about being shut out of the tenant portal. I tried the reset link that Priya sent, on my laptop this time, with the browser she suggested. It failed, so please send another. She has been very patient with me throughout.
@@ -109,16 +116,16 @@ pairs:
     gold: wants_termination
     edit: {replace: "close my membership for good", with: "return April's fee to me", gold: wants_reimbursement, kind: verb_swap}
     difficulty: easy
-  - state: "You asked me to look over the three things you hold for me and say if any need changing. For the record, I live at 5 Pump Court, my phone is 555-0106 and I was born in 1974. Your letter has 5 Pump Court, 555-0106 and 1974. Fix whatever differs; if it all matches, there's nothing to do."
+  - state: "Replying to your yearly details check. You have my mobile as 555-0106, and my mobile is 555-0106. The address and date of birth are right. Please amend anything that needs it."
     gold: none_listed
-    edit: {replace: "555-0106 and 1974", with: "555-0160 and 1974", gold: record_update, kind: number}
+    edit: {replace: "is 555-0106", with: "is 555-0160", gold: record_update, kind: number}
     difficulty: hard
   - state:
       channel: "web_chat"
       service: "Pawlark dog food plan"
-      messages: [{"from": "customer", "text": "Your reminder says: 'Your card expires soon. Reply A to give us a new one, B to end your plan, or C to hear about our puppy range.'"}, {"from": "bot", "text": "That's right! What would you like to do?"}, {"from": "customer", "text": "B please, and sorry for the slow reply"}]
+      messages: [{"from": "bot", "text": "Hi! The card on your plan expires this month, so your next box can't be charged."}, {"from": "customer", "text": "oh right. been meaning to get in touch, we've been thinking about whether to carry on now that he's on a vet diet"}, {"from": "bot", "text": "No problem. I can take a new card or close the plan."}, {"from": "customer", "text": "talked it over and we won't be needing the boxes, so do the necessary pls"}]
     gold: wants_termination
-    edit: {path: messages.2.text, replace: "B please", with: "A please", gold: record_update, kind: quotation}
+    edit: {path: messages.3.text, replace: "won't", with: "will still", gold: record_update, kind: negation}
     difficulty: hard
   - state: |-
       Good morning. I stayed in room 214 from the 6th to the 8th and settled up at checkout, including 30 dollars for parking. My employer's finance office is now going through the trip line by line. Would you send me that 30 back, as I walked?
@@ -128,13 +135,21 @@ pairs:
     gold: wants_reimbursement
     edit: {replace: "that 30 back, as I walked", with: "an itemised receipt for their files", gold: none_listed, kind: target}
     difficulty: easy
-  - state: "Third rate rise in two years, I see. I've been with Tallow Mutual for pet cover since Biscuit was a puppy and I have never once claimed. You must end this policy. No need to ring me with offers or explanations, I've heard them all before and I'm busy enough as it is."
+  - state: "Third rate rise in two years, and I have never once claimed for Biscuit. I want this pet policy ended. No need to ring me with offers, I've heard them all before."
     gold: wants_termination
-    edit: {replace: "You must", with: "Someday I might have you", gold: none_listed, kind: modality}
+    edit: {replace: "this pet policy ended", with: "my disappointment noted", gold: none_listed, kind: target}
     difficulty: hard
-  - state: "Our wedding invitations are on order with you, proof 2 approved, going to my flat. Two thoughts from the weekend: having you change the shipping address to my mother's (9 Vetch Lane), and finding out what gold edging would add to the bill. We've dropped the first, settled on the second. Thanks for bearing with us!"
+  - state: |-
+      Hi Carys,
+
+      Thank you for proof 2, we both love it and you can treat it as approved. My mother cried, which I'm told is the correct response.
+
+      On Friday I asked what gold edging would add to the bill, and asked you to send the boxes to her house at 9 Vetch Lane rather than to my flat. You can forget about the address, as we've talked ourselves out of that over the weekend. I'm still keen on the rest though.
+
+      Sorry to be that couple.
+      Jo
     gold: price_enquiry
-    edit: {replace: "dropped the first, settled on", with: "settled on the first, dropped", gold: record_update, kind: word_order}
+    edit: {replace: "about the address", with: "about the edging", gold: record_update, kind: target}
     difficulty: hard
   - state: "Hi there! Walked past your bike shop on Saturday and loved the cargo trike in the window, the yellow one with the rain cover. I've just moved to the area and have been a mechanic for six years. How much is it at the moment? Cheers, Anouk"
     gold: price_enquiry
@@ -144,9 +159,9 @@ pairs:
     gold: none_listed
     edit: {replace: "confirm your entrance has no steps", with: "take us out of the book", gold: wants_termination, kind: verb_swap}
     difficulty: easy
-  - state: "Hello, I saw your stand at the county show and picked up the leaflet on beekeeping courses. I've never kept bees but my neighbour has two hives and I am rather taken with them. My question about the weekend course is ... oh, it's slipped my mind. Sorry to write so late at night. Ewan"
+  - state: "Picked up your leaflet at the county show. What does the weekend beekeeping course cover? Ewan"
     gold: none_listed
-    edit: {replace: "... oh, it's slipped my mind", with: "what you charge", gold: price_enquiry, kind: missing_detail}
+    edit: {replace: "cover", with: "cost", gold: price_enquiry, kind: verb_swap}
     difficulty: easy
   - state: |-
       Hello, this month's water bill was taken from our old joint account instead of my own one. It has gone through, 61.40, and I don't dispute the amount. All I ask is that you use my own bank in future. Customer reference W-220418.
@@ -154,28 +169,40 @@ pairs:
     gold: record_update
     edit: {replace: "use my own bank in future", with: "reverse that debit", gold: wants_reimbursement, kind: verb_swap}
     difficulty: easy
-  - state: "Hi, I edit the newsletter for a retirees' computer club, and I also have a mailbox with you. 'I'm locked out of my email, please get me back in.' That sentence is our next headline, just FYI. Forty years in engineering and these are the words I end up typing! Best, Len"
+  - state: |-
+      Good afternoon,
+
+      I run the Tuesday computer club at our community centre, where most of the members have mailboxes with you, as I do. Last week I was locked out of mine after three wrong tries, which caused great amusement as I am supposed to be the teacher. I followed your recovery page with the whole class watching, and it got me back in. I thought that you would want to know.
+
+      Len Prosser
     gold: none_listed
-    edit: {replace: "our next headline, just FYI", with: "my own plea today, sadly", gold: signin_help, kind: quotation}
+    edit: {replace: "got me back in", with: "got me nowhere, so I need your help", gold: signin_help, kind: negation}
     difficulty: hard
   - state: "We're moving on 1 July after nineteen years, and I am working through a very long list. The Sunday paper currently comes to 8 Tern Close. Our new house is at 41 Orchard Rise, just across town. From that date please deliver there instead. Our thanks to the paper girl, who has never missed a week."
     gold: record_update
     edit: {replace: "deliver there instead", with: "stop delivering altogether", gold: wants_termination, kind: entity}
     difficulty: easy
   - state: |-
-      Our school's library system was a mess after the weekend migration: staff logins, the barcode scanner, overdue emails, the catalogue search, all down. I've just been through that list again from my own desk, and everything has recovered except the last item. Could someone look at it before the children come in at one?
+      Update from St Anne's library after the weekend migration.
+
+      Barcode scanner: working again
+      Overdue emails: working again
+      Staff logins: working again
+      Catalogue search: still down
+
+      Could someone look at what's left before the children come in at one? We have two classes booked this afternoon and an author visit tomorrow, so I would be very grateful.
       Mrs Adeyemi
     gold: fault_fix
-    edit: {replace: "last", with: "first", gold: signin_help, kind: exception}
+    edit: {replace: "working again\nCatalogue search: still down", with: "still down\nCatalogue search: working again", gold: signin_help, kind: word_order}
     difficulty: hard
   - state: |-
-      Transcript, household calling about their Fernbox vegetable subscription. The customer is Ines; her lodger Tom is also on the line.
-      First voice: Stop the subscription altogether, never mind the money.
-      Second voice: No, keep it running, just get last week's 24 pounds returned.
-      Agent: I can only act for the customer. Which of you is Ines?
-      Second voice: That's me, and I meant what I said.
+      Call transcript, Fernbox vegetable subscription. Account holder: Ines.
+      Agent: How can I help today?
+      Tom: Hi, I'm the lodger, we're both on speaker. Last week's box was rotten. I think she should stop the subscription altogether.
+      Agent: I'm sorry to hear that. I can return the 24 pounds for that box, or close the subscription from today. Ines, it's your account, so it's up to you.
+      Ines: I don't agree with Tom, so let's go with your other suggestion. Thank you.
     gold: wants_reimbursement
-    edit: {replace: "Second voice: That", with: "First voice: That", gold: wants_termination, kind: speaker}
+    edit: {replace: "don't agree with Tom, so let's go with your other", with: "agree with Tom, so let's go with his", gold: wants_termination, kind: speaker}
     difficulty: hard
   - state: |-
       Van 7 on our fleet contract, the white long-wheelbase. The driver flagged something during his walk-round this morning and I've confirmed it myself: the tracker you fitted keeps rebooting. Please sort that out this week. I'm the person to call, on 555-0151.
@@ -192,9 +219,9 @@ pairs:
     gold: fault_fix
     edit: {replace: "no closing, go with technician", with: "no technician, go with closing", gold: wants_termination, kind: word_order}
     difficulty: easy
-  - state: "Notes from a call on the allotment society's supplier account. One caller asked us to unlock the online account after too many wrong tries. The other thought that could wait and only wanted the invoice address moved to 3 Kiln Row. The latter is our customer, Mr Osei; the remaining voice was a neighbour who had dropped in for tea."
+  - state: "Call note, 11:20. Mr Osei (account holder, allotment society) rang with his neighbour helping. Neighbour thinks we should unlock the online account, frozen after too many wrong tries. Invoices still go to the old address; should be 3 Kiln Row. Mr Osei says leave the website for now, he only wants the other matter dealt with today."
     gold: record_update
-    edit: {replace: "latter", with: "former", gold: signin_help, kind: speaker}
+    edit: {replace: "leave the website", with: "leave the invoices", gold: signin_help, kind: target}
     difficulty: hard
   - state: "I haven't opened your meditation app since I changed phones in January, and now it won't accept my password. The annual renewal is coming up on the 28th, I believe. Rather than go round in circles with the chatbot, I'd like a person to stop it renewing. Username is quietheron."
     gold: wants_termination
@@ -207,11 +234,14 @@ pairs:
   - state: |-
       Re: seed potatoes, order 1893
 
-      I sent you two notes yesterday, sorry. The morning one asked how far along the parcel is. The evening one asked you to switch my phone number to 555-0188. Please disregard the evening note, which I wrote in a muddle; the other stands.
-
+      Please ignore what I said about my phone number, I was in a muddle. The rest stands.
       Winifred, Plot 14
+
+      > On Tuesday, Winifred wrote:
+      > Could you tell me where my parcel has got to? The ground is ready and I would like them in by Easter.
+      > Also, please change my phone number to 555-0188.
     gold: shipment_status
-    edit: {replace: "evening note", with: "morning note", gold: record_update, kind: scope}
+    edit: {replace: "about my phone number", with: "about my parcel", gold: record_update, kind: scope}
     difficulty: hard
   - state: "hey so my graduation gown is supposed to be going to 12 Mallory Hall, Room 6. ceremony is on the 21st and im getting a bit nervous because the porters lodge has weird hours over summer. could you make that Room 9 instead? order GG-30775 thank youuu"
     gold: record_update
@@ -282,9 +312,14 @@ pairs:
     gold: wants_reimbursement
     edit: {replace: "knock that 12 back onto my card", with: "check which depot theyre sat in", gold: shipment_status, kind: verb_swap}
     difficulty: easy
-  - state: "Order 77-3021, the walnut bookshelf. Last Monday I wrote that if it was here by Friday, fine; if it had at least left your warehouse by then, I'd want to be told where it is; and otherwise I'd want my 340 dollars returned. It's now Saturday, no bookshelf, and your dispatch desk says it left on Thursday. Please act on what I wrote."
+  - state: |-
+      Order 77-3021, walnut bookshelf, paid in full on 3 March.
+
+      This is my fourth message. I was promised delivery by the 14th, then the 21st, and I took a day off work for each. Yesterday your dispatch desk told me that it has finally left the warehouse, but could not say on which van.
+
+      My brother says that I should demand my 340 dollars back and buy one locally. I nearly did, but I'd still rather know when it is coming. Please answer by tomorrow, and please do not send me another satisfaction survey.
     gold: shipment_status
-    edit: {replace: "left on Thursday", with: "still hasn't left", gold: wants_reimbursement, kind: condition}
+    edit: {replace: "nearly did, but I'd still rather know", with: "now do, and I no longer care", gold: wants_reimbursement, kind: negation}
     difficulty: hard
   - state:
       via: "voicemail_transcript"

@@ -12,10 +12,10 @@ options:
 pairs:
   - state:
       subject: "Barcode scans dropping digits"
-      body: "Your agent said: if it's just one scanner, that unit is worn out; if it's several, it's the known bug in release 8.4. We tested our five this morning and exactly one dropped digits."
+      body: "Following your agent's advice we did some testing before opening. The scanner at the veg counter drops the last two digits about one time in five. We swapped it with the one from the deli, and the fault moved with the scanner. Both tills are on release 8.4, and the labels are the same ones we have always used."
       customer: "Wrenfield Farm Shop"
     gold: device_team
-    edit: {path: body, replace: "exactly one", with: "all of them", gold: software_team, kind: quantifier}
+    edit: {path: body, replace: "moved with the scanner", with: "appears with any scanner, but only in your new stocktake screen", gold: software_team, kind: scope}
     difficulty: hard
   - state:
       subject: "Receipts"
@@ -105,10 +105,10 @@ pairs:
     difficulty: easy
   - state:
       subject: "Badge won't sign me in"
-      body: "My staff badge won't sign me in at the kiosk. Your engineer says it's either my expired account or a burnt-out scanner, and has now ruled out the scanner. Over to you."
+      body: "My staff badge stopped working at the kiosk on Monday. I work Mondays and Thursdays, and a colleague has been ringing up my sales for me, which isn't ideal with the school holidays coming. When I hold the badge to the reader, it shows my name and says that I've expired."
       site: "Aldermoor Museum shop"
     gold: access_desk
-    edit: {path: body, replace: "out the scanner", with: "out the account", gold: device_team, kind: negation}
+    edit: {path: body, replace: "shows my name and says that I've expired", with: "stays dark and smells of burnt plastic", gold: device_team, kind: entity}
     difficulty: hard
   - state:
       subject: "Password changed, can't get in"
@@ -120,10 +120,10 @@ pairs:
   - state:
       channel: "email"
       from: "piet@rookbrew.example"
-      subject: "Re: two things"
-      body: "Update on my earlier message about the lockout and the double charge on our subscription. The latter is sorted, so please concentrate on the other one. We open the taproom at four."
+      subject: "Re: locked out AND charged twice"
+      body: "Some progress: I can see the second payment back in our bank this morning, thanks. That leaves one. We open the taproom at four.\n\n> Yesterday you wrote:\n> We are sorry that you are locked out of the dashboard and that your subscription was taken twice. Both are with our teams."
     gold: access_desk
-    edit: {path: body, replace: "latter", with: "former", gold: money_desk, kind: word_order}
+    edit: {path: body, replace: "see the second payment back in our bank", with: "log in to the dashboard again", gold: money_desk, kind: entity}
     difficulty: hard
   - state:
       ticket: 7719
@@ -134,11 +134,10 @@ pairs:
     difficulty: hard
   - state:
       requester: "Sunniva, Larch Street Pharmacy"
-      body: "Splitting this into a checklist as your colleague suggested. One item has been dealt with; please pick up the other."
-      items: [{"n": 1, "text": "You took the annual fee twice"}, {"n": 2, "text": "Our locum needs a user account"}]
-      resolved_item: 2
+      subject: "Annual fee taken twice, and our locum needs a user account"
+      events: [{"at": "Mon 09:12", "by": "customer", "text": "Two things in one ticket, I hope that's all right. The locum starts on Thursday."}, {"at": "Mon 09:13", "by": "system", "text": "Acknowledgement sent."}, {"at": "Tue 14:40", "by": "agent", "text": "Locum's account created, and the customer has confirmed it. Passing the ticket on for the rest."}, {"at": "Wed 08:05", "by": "customer", "text": "Any news?"}]
     gold: money_desk
-    edit: {path: resolved_item, with: 1, gold: access_desk, kind: field_value}
+    edit: {path: events.2.text, replace: "Locum's account created", with: "Duplicate fee returned", gold: access_desk, kind: field_value}
     difficulty: hard
   - state:
       subject: "Loyalty list wrong"
@@ -152,11 +151,11 @@ pairs:
     edit: {replace: "menu page keeps reloading", with: "glass splinters further", gold: device_team, kind: verb_swap}
     difficulty: easy
   - state:
-      subject: "Permission to quote"
-      body: "I teach a retail course and want to use your company name on a slide. It says: \"Tillwren's merchant list is downloadable by anyone.\" That is an invented classroom scenario. Who should I talk to?"
+      subject: "Your merchant list"
+      body: "I teach a retail course, and for a class on payment providers I have been reading your website. I was able to download a list of all your merchants and their opening hours without signing in. I thought that I should tell you before I show it in a lecture. Would you like a mention in the slides?"
       sender: "Dr Imre Vasko"
     gold: none_of_these
-    edit: {path: body, replace: "an invented classroom scenario", with: "something I verified yesterday", gold: security_team, kind: quotation}
+    edit: {path: body, replace: "opening hours", with: "bank details", gold: security_team, kind: entity}
     difficulty: hard
   - state:
       subject: "Re: reset link"
@@ -174,12 +173,12 @@ pairs:
     edit: {path: body, replace: "needn't", with: "must", gold: access_desk, kind: modality}
     difficulty: easy
   - state:
-      subject: "Reader 2 is dead"
-      body: "The reader won't power on. If it's over two years old, forget the reader and just credit the rental you took for this month; otherwise send a replacement and leave the rental be."
+      subject: "Reader 2"
+      body: "Reader 2 died on the 3rd and we went a fortnight without it. You said you'd send a replacement and credit the rental for those weeks. I've now had the replacement, so that's half of what you promised."
       asset: {"serial": "RD-20481", "age_months": 29}
       site: "Moss Lane Climbing"
     gold: money_desk
-    edit: {path: asset.age_months, with: 19, gold: device_team, kind: condition}
+    edit: {path: body, replace: "had the replacement", with: "had the credit", gold: device_team, kind: entity}
     difficulty: hard
   - state: |-
       Subject: after the update
@@ -212,10 +211,10 @@ pairs:
     difficulty: hard
   - state:
       subject: "Re: Re: case 2291"
-      body: "Of the three things I raised (gift cards throwing an exception, the dented stand and Jo's frozen-out login) everything has been fixed apart from the third. Grateful if that could be finished off this week."
+      body: "Dear Tillwren,\n\nThank you for sending the new stand, which is a great improvement on the dented one. I reported two other matters at the same time: selling a gift card crashes the app, and Jo cannot log in. Your message of yesterday says that the case is closed. I have checked both this morning, and only the gift cards are actually fixed.\n\nI would be grateful if the case could be reopened, as we are coming up to the back-to-school rush.\n\nE. Marlowe"
       customer: "Marlowe & Finch Stationers"
     gold: access_desk
-    edit: {path: body, replace: "third", with: "first", gold: software_team, kind: exception}
+    edit: {path: body, replace: "the gift cards are", with: "Jo's login is", gold: software_team, kind: exception}
     difficulty: hard
   - state:
       subject: "Man took our terminal"
@@ -240,11 +239,11 @@ pairs:
     edit: {path: body, replace: "sign-in verification text", with: "automatic nightly sales summary", gold: software_team, kind: entity}
     difficulty: easy
   - state:
-      subject: "Delivery check"
-      body: "You asked us to confirm the shipment against the order. Figures below, counted twice by our head waiter. If they tally you can close this; if we're short, please act on it."
-      shipment: {"readers_ordered": 12, "boxes_received": 3, "readers_per_box": 4}
+      subject: "Delivery"
+      body: "Ordered 12 readers. 3 boxes came, 4 in each. Signed for by our head waiter."
+      order: "SO-80412"
     gold: none_of_these
-    edit: {path: shipment.boxes_received, with: 2, gold: device_team, kind: number}
+    edit: {path: body, replace: "3 boxes", with: "2 boxes", gold: device_team, kind: number}
     difficulty: hard
   - state:
       subject: "Duplicate debit"
@@ -254,11 +253,11 @@ pairs:
     edit: {path: body, replace: "has now come", with: "still hasn't come", gold: money_desk, kind: time_frame}
     difficulty: easy
   - state:
-      subject: "Which reply is mine"
-      body: "Your survey asked me to choose between A, \"All good, close my case\", and B, \"The late fee is still on my account, remove it\". The link had expired so I'm answering here: mine is option A."
+      subject: "Re: How did we do?"
+      body: "Your survey link had expired, so I'm answering here. Dana was friendly and quick, five stars for her. She said that the late fee would come off my account, and on today's statement it's gone. Cheers."
       contact: "Barnaby, Ink & Anchor Tattoo"
     gold: none_of_these
-    edit: {path: body, replace: "option A", with: "option B", gold: money_desk, kind: quotation}
+    edit: {path: body, replace: "gone", with: "doubled", gold: money_desk, kind: verb_swap}
     difficulty: hard
   - state:
       subject: "Can't void a sale"
