@@ -210,6 +210,11 @@ class _SpecReader:
             except SpecError as fault:
                 place.report(fault)
                 continue
+            if compiled.policy.names and any(pair.question == question for pair in written):
+                message = (
+                    "written pairs share its question, and get no limits filled in. Give it a `question` of its own."
+                )
+                warnings.append(SpecError(message, "limits"))
             self.warnings += map(place.problem, warnings)
             extra = self._extra(template, question, {})
             # Another seed gives other inputs, which an answers file must not match by id.

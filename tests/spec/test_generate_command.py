@@ -27,7 +27,9 @@ def test_what_is_written_loads_as_what_was_generated(pairs, out):
     result = json.loads(pairs("generate", "--out", out, "--format", "json").stdout)
     assert (result["items"], result["pairs"], result["warnings"]) == (10, 5, [])
     assert load(out) == generate(out=None).items
-    assert load(out)[-1].extra in [{"canary": "c-1", "split": split} for split in ("dev", "test")]
+    extra = load(out)[-1].extra
+    assert set(extra) == {"canary", "split", "rule", "fact", "steps", "why"}
+    assert (extra["canary"], extra["rule"], extra["fact"], extra["steps"]) == ("c-1", "t/1", "days", 1)
 
 
 def test_the_same_seed_gives_the_same_bytes_in_any_process():

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from functools import reduce
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,19 @@ from tests.spec.specs import SPEC, fault_of, read, template, write_spec
 DAYS = "{{ days }} "
 BIG = {"big": ["x" * 50_000]}
 SLOW = " or ".join(f"(days * {factor}) % 1000003 == b" for factor in range(2, 80))
+ROWS = {"days": [30, 31], "rows": {"records": {"n": [1, 2]}, "length": [50, 50]}}
+DOUBLING = {"d0": "days"} | {f"d{n}": f"d{n - 1} + d{n - 1}" for n in range(1, 40)}
+ECHOES = {"p0": ["x"]} | {f"p{n}": {"phrasings": [f"{{{{ p{n - 1} }}}}" * 9]} for n in range(1, 20)}
+NESTED = reduce(lambda inner, _: [{"{% for r in rows %}": inner}], range(8), [0] * 1000)
 TOO_MUCH = {
+    "nested_loops": (template(DAYS + "{% for r in rows %}" * 9 + "{% endfor %}" * 9, ROWS), "300,000 parts"),
+    "nested_lists": (template([DAYS, NESTED], ROWS), "300,000 parts"),
+    "nested_sums": (template(DAYS, ROWS, "rows | sum(" * 9 + "n" + ")" * 9 + " > days"), "300,000 parts"),
+    "long_body": (template(DAYS + "{% for r in rows %}" + "x" * 90_000 + "{% endfor %}", ROWS), "1,000,000 characters"),
+    "derived": (template(when="d39 > 5", derived=DOUBLING), "300,000 parts"),
+    "phrasings": (template(DAYS + "{{ p19 }}", fill=ECHOES), "300,000 parts"),
+    "policy": (template(question="{{ big }}" * 100, limits=BIG), "1,000,000 characters"),
+    "same": (template(same=500_000), "limit of 500,000 pairs"),
     "repeat": (template(DAYS + "{{ 'a' * 10000000000 }}"), "takes two numbers"),
     "power": (template(DAYS + "{{ 'a'*10**10 }}"), "no `**`"),
     "tower": (template(when="days > 9**9**9"), "no `**`"),
@@ -80,9 +93,11 @@ def test_a_python_tag_is_only_data():
     assert not Path("marker").exists()
 
 
-WORDS = ["days", "day", "x", "30", "0", "1.5", "'a'", "'2026-03-01'", "none", "true"]
+WORDS = ["days", "day", "x", "rows", "at", "30", "0", "1.5", "'a'", "'2026-03-01'", "none", "true"]
 OPERATORS = ["+", "-", "*", "/", "//", "%", "~", ">", "==", "in", "and", "or", "if"]
 ENDINGS = ["|abs", "|date", "|date(1)", "|round(1)", "|join", "|max", "|length", "|int", "|number", ".a", "[0]", "[1:]"]
+ENDINGS += ["|hours", "|at('09:00')", "|zone('+01:00')", "|business_days(day)", "|add_business_days(days)", ".hours"]
+ENDINGS += ["|sum", "|unique", "|count", "|sum(n)", "|where(n > 1)", "|first(n, 0)", "|map(n)", "|any(x)"]
 expressions = st.recursive(
     st.sampled_from(WORDS),
     lambda inner: (
@@ -98,7 +113,9 @@ expressions = st.recursive(
 @given(expressions, st.booleans())
 def test_any_expression_gives_pairs_or_a_message(expression, as_rule):
     facts = {"days": {"range": [0, 40]}, "day": ["2026-03-01", "9999-12-31"], "x": [[], {"a": 1}, "no"]}
-    state = ["{{ days }} {{ day }} {{ x }}", "" if as_rule else f"{{{{ {expression} }}}}"]
+    facts |= {"rows": {"records": {"n": [1, 2]}, "length": [0, 2]}, "at": {"times": ["2026-03-01T00:00Z"] * 2}}
+    shown = "{{ days }} {{ day }} {{ x }} {{ at }} {{ rows | map(n) }}"
+    state = [shown, "" if as_rule else f"{{{{ {expression} }}}}"]
     items, problems = read(template(state, facts, expression if as_rule else "days > 30"), pairs=2)
     assert len(items) == (0 if problems else 4)
     json.dumps([item.state for item in items], allow_nan=False)

@@ -35,11 +35,13 @@ class CompiledTemplate:
         self._variables = variables = Variables(template, self.faults)
         allowance = allowance or Allowance()
         self.rules, self.state, self.policy, derived = (Expander(variables, allowance) for _ in range(4))
+        if not variables.named:
+            return
         known = len(self.faults)
         for name in template.derived:
             if len(self.faults) == known:  # A fault would come again wherever the value is used.
                 self._attempt(derived.check_derived, name)
-        if len(self.faults) > known or any(name not in variables.declared for name in variables.domains):
+        if len(self.faults) > known:
             return
 
         self.reasons: list[Reason] = []

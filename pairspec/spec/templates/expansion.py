@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from jinja2 import nodes
 
-from pairspec.core.text import suggest
+from pairspec.core.text import shorten, suggest
 from pairspec.spec.model import SpecError
 from pairspec.spec.templates.expressions import Compiler, Evaluate, Scope, parse_expression, parse_text
 from pairspec.spec.templates.operations import FOLDS
@@ -230,6 +230,8 @@ class Expander(Compiler):
         return [_Row({**record, POSITION: at}, reaches(at)) for at, record in enumerate(listed.records, 1)]
 
     def _on(self, row: _Row, node: nodes.Node, as_test: bool) -> Evaluate:
+        if isinstance(node, nodes.Const) and isinstance(node.value, str):  # It would be true for every record.
+            raise ValueError(f"write {shorten(node.value, 40)} without quotes, to work it out for each record")
         with self._binding(self._bound | row.record):
             return self._truth(node) if as_test else self._compile(node)
 

@@ -37,8 +37,7 @@ class Variables:
         self.lists: dict[str, RecordList] = {}
         self.phrasings: dict[str, list[str]] = {}
         self.derived = template.derived
-        self.domains: dict[str, Domain] = {}
-        self._faults = faults
+        self._faults, known = faults, len(faults)
         self._sections: dict[str, str] = {}
         for section, entries in (("limits", template.limits), ("facts", template.facts), ("fill", template.fill)):
             for name, variable in entries.items():
@@ -46,10 +45,11 @@ class Variables:
                     self._declare(section, name, variable)
                 except SpecError as fault:
                     faults.append(fault)
-                    self.domains[name] = _UNREAD
         for name in template.derived:
             self._claim(name, "derived", name)
-        self.domains |= dict(self._domains())
+        self.named = len(faults) == known
+        """Whether every name is declared, and only once. If not, expressions cannot be checked."""
+        self.domains = dict(self._domains())
 
     def _claim(self, name: str, section: str, *path: str) -> None:
         if name in self._sections:
