@@ -81,6 +81,7 @@ class Sampler:
         self._contrasts: dict[str, dict[str, list[Bucket]]] = {}
         self._rules_flipped: set[int] = set()
         self._used: set[Key] = set()
+        self._whys: dict[tuple[Point, int, str], str] = {}
         self._complete = False
         self._fills = prod(domain.size for domain in template.fill.values())
         # Stepping by a number that shares no factor with the total visits every combination once, in a mixed order.
@@ -280,11 +281,15 @@ class Sampler:
         self._inputs(a.question).update({a.text: a.half.gold, b.text: b.half.gold})
         marks: Json = {"rule": template.reasons[deciding].name, "fact": template.labels[name]}
         marks |= {"expect": "same"} if a.rule == b.rule else {"steps": template.steps_for(deciding, name)}
-        first, second = (
-            Half(one.half.state, one.half.gold, why(template.reasons, one.scope, one.rule, deciding, name))
-            for one in (a, b)
-        )
+        first, second = self._explained(a, deciding, name), self._explained(b, deciding, name)
         return Drawn(first, second, kind, on_edge, a.question, marks, (a.key[0], b.key[0]))
+
+    def _explained(self, one: Candidate, deciding: int, name: str) -> Half:
+        # The same facts come again with other fill values, and have the same explanation unless a fill was edited.
+        key = one.key[0], deciding, name
+        if key not in self._whys or name in self._template.fill:
+            self._whys[key] = why(self._template.reasons, one.scope, one.rule, deciding, name)
+        return Half(one.half.state, one.half.gold, self._whys[key])
 
 
 def _rarest(answers: Sequence[str], counts: Counter[str]) -> list[str]:
