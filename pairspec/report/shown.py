@@ -67,7 +67,8 @@ class Shown(Result):
         ]
         for at, item in enumerate(self.items):
             gold = f": the right answer is {' or '.join(right_keys(item))}" if item.gold else ""
-            sections.append(Section(f"half_{at}", item.id + gold, [Verbatim(indented(item.state))]))
+            why = [str(item.extra["why"])] if item.extra.get("why") else []
+            sections.append(Section(f"half_{at}", item.id + gold, [Verbatim(indented(item.state)), *why]))
         if self.edit:
             kind = f" ({first.edit})" if first.edit else ""
             must = "must leave the answer alone" if first.expect == "same" else "changes the answer"

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count
 from typing import Any
 
@@ -11,6 +11,7 @@ from pairspec.items.item import Item, Option, Pair, pair_up, state_text
 from pairspec.items.matching import best_matches
 from pairspec.items.option_order import refers_to_others
 from pairspec.spec.balance import Balancer
+from pairspec.spec.model import Half
 from pairspec.spec.question import Question
 from pairspec.spec.reader import SpecPair, read_pairs
 
@@ -84,7 +85,7 @@ def place(pairs: Sequence[SpecPair], previous: Sequence[Item], seed: int = 0) ->
                 question=question.text,
                 options=options,
                 gold=half.gold,
-                extra=pair.extra | ({"why": half.why} if half.why and "why" not in pair.extra else {}),
+                extra=pair.extra | _own_fields(half, pair.extra),
                 **fields,
             )
             for letter, half in zip("ab", (pair.b, pair.a) if swaps[at] else (pair.a, pair.b), strict=True)
@@ -99,6 +100,11 @@ def _balanced_by(pair: SpecPair, swapped: bool) -> Sequence[str]:
     if keys[0] == keys[1]:
         keys = list(dict.fromkeys(filter(None, [keys[0], *dict(pair.question.options)])))[:2]
     return keys[::-1] if swapped else keys
+
+
+def _own_fields(half: Half, shared: Mapping[str, Any]) -> dict[str, Any]:
+    own = {"why": half.why} if half.why and "why" not in shared else {}
+    return {**own, "also_right": list(half.also_right)} if half.also_right else own
 
 
 def _keeps_order(question: Question) -> bool:

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, Str
 
 from pairspec.core.validation import Name, StrictModel, Text, as_typed
 from pairspec.items.formats.record import ItemRecord, Options, StateField
-from pairspec.items.item import Difficulty, Expect, QuestionType, State
+from pairspec.items.item import MAX_OPTIONS, Difficulty, Expect, QuestionType, State
 
 MAX_PAIRS = 500_000
 DEFAULT_PAIRS = 10
@@ -73,6 +73,8 @@ class Shared(StrictModel):
     """In place of the draw. `train` is in neither dev nor test."""
     ignore: list[Name] = Field(default=[], max_length=100)
     """Lint rules that do not apply here."""
+    must_pass: bool = False
+    """Any gate fails if one of its items is wrong."""
     extra: Annotated[dict[str, Any], AfterValidator(_free_fields)] = Field(default={}, max_length=100)
     """Fields of your own, copied to the items. Reports can be sliced on them."""
 
@@ -90,6 +92,8 @@ class Edit(StrictModel):
     """Takes the field at `path` out, in place of `with`."""
     gold: Gold | None = None
     """The right answer after the edit. With `expect: same` it is the answer before."""
+    also_right: list[Gold] = Field(default=[], max_length=MAX_OPTIONS)
+    """Other answers that count as right after the edit."""
     expect: Expect = "flip"
     """`same` for an edit that must leave the answer alone."""
     kind: Name | None = None
@@ -109,6 +113,8 @@ class WrittenPair(Shared):
     """The input: text, or a JSON object or array. It is never interpreted."""
     gold: Gold | None = None
     """The right answer before the edit. It may be left out where every edit has `expect: same`."""
+    also_right: list[Gold] = Field(default=[], max_length=MAX_OPTIONS)
+    """Other answers that count as right before the edit."""
     edit: Edit | None = None
     edits: Annotated[list[Edit], Field(min_length=1, max_length=1000)] | None = None
     """In place of `edit`: each makes a pair with the same original, and they share a group."""
@@ -234,6 +240,7 @@ class Half(NamedTuple):
     gold: str
     why: str = ""
     """How a template's rules give the answer."""
+    also_right: tuple[str, ...] = ()
 
 
 class SpecError(Exception):

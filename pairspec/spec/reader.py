@@ -164,7 +164,9 @@ class _SpecReader:
             if (question := self._question(entry, place)) is None:
                 continue
             before = _gold(entry.gold, question, place, needed=any(edit.expect == "flip" for edit in edits.values()))
+            also_before = _also_right(entry.also_right, question, place)
             for at, edit in edits.items():
+                also_after = _also_right(edit.also_right, question, places[at])
                 after = _gold(edit.gold, question, places[at], needed=edit.expect == "flip")
                 if before is None or after is None:
                     continue
@@ -176,8 +178,8 @@ class _SpecReader:
                     marks["expect"] = "same" if edit.expect == "same" else None
                     yield SpecPair(
                         id=pair_id,
-                        a=Half(entry.state, before),
-                        b=Half(state, after),
+                        a=Half(entry.state, before, also_right=also_before),
+                        b=Half(state, after, also_right=also_after or also_before * (edit.expect == "same")),
                         question=question,
                         fields=self._fields(
                             entry, edit.kind, entry.group, place.line if at is None else places[at].line
@@ -281,6 +283,7 @@ class _SpecReader:
             "author": entry.author or heading.author,
             "ordered": question.ordered,
             "ignore": list(dict.fromkeys(heading.ignore + entry.ignore)),
+            "must_pass": entry.must_pass or heading.must_pass,
             "canary": heading.canary,
             "split": entry.split or heading.split,
         }
@@ -294,6 +297,10 @@ def _gold(gold: str | None, question: Question, place: "_Place", *, needed: bool
     if needed:
         place.report(SpecError("'gold' is missing. Add it."))
     return None if needed else ""
+
+
+def _also_right(typed: list[str], question: Question, place: "_Place") -> tuple[str, ...]:
+    return tuple(filter(None, (place.attempt(question.key, key, "also_right") for key in typed)))
 
 
 class _Place(NamedTuple):

@@ -208,3 +208,14 @@ def test_no_gate_is_dropped_without_a_word(pairs):
     assert "Not judged: 50 outside" in flat(pairs("report", *files, "--require", "accuracy=0.9", "--limit", 5).stdout)
     write_project(make_pairs(30, extra={"must_pass": "WAHR"}))
     assert "all.jsonl:1: 'must_pass' should be true or false" in pairs("report", *files).stderr
+
+
+def test_a_spec_marks_pairs_that_must_pass_and_other_right_answers(pairs):
+    Path("f.yaml").write_text(
+        "family: f\nquestion: Q\noptions: [a, b, c]\npairs:\n"
+        "- {state: x, gold: a, also_right: [C], must_pass: true, edit: {replace: x, with: y, gold: b}}\n"
+    )
+    items = sorted(pairspec.generate("f.yaml", out=None).items, key=lambda item: item.state)
+    assert [(item.also_right, item.must_pass) for item in items] == [(["c"], True), ([], True)]
+    Path("f.yaml").write_text(Path("f.yaml").read_text().replace("[C]", "[d]"))
+    assert "f.yaml:5" in pairs("generate", "f.yaml").stderr

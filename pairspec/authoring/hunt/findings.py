@@ -40,20 +40,20 @@ def regression_pairs(search: TemplateSearch, marks: Mapping[str, Any]) -> Iterat
     space = search.space
     right: defaultdict[tuple[int, Point], list[Case]] = defaultdict(list)
     for case in search.cases.values():
-        for axis in space.varying if not search.is_wrong(case) else ():
+        for axis in space.editable if not search.is_wrong(case) else ():
             right[_but_for(case, axis)].append(case)
     rules = [(spot.region, in_words(spot.region, space)) for spot in search.confirmed]
     examples = {spot.example[1].text: spot.example[0] for spot in search.confirmed if spot.example}
     for case in filter(search.is_wrong, search.cases.values()):
-        known = [other for axis in space.varying for other in right.get(_but_for(case, axis), ())]
+        known = [other for axis in space.editable for other in right.get(_but_for(case, axis), ())]
         drawn = (
             space.varied(case, {axis: space.other_value(case, axis, search.random)})
             for _ in range(_TRIES_AN_AXIS)
-            for axis in space.varying
+            for axis in space.editable
         )
         others = [one for one in drawn if one and not (one.text in search.answers and search.is_wrong(one))]
         flipping = (other for other in chain(known, others) if other.gold != case.gold)
-        twins = chain(flipping, known, others, search.neighbours(case))
+        twins = chain(flipping, known, others, search.neighbours(case, space.editable))
         if twin := examples.get(case.text) or next(twins, None):
             when = next((when for region, when in rules if holds(region, case.point)), None)
             yield _pair(space, twin, case, {**marks, "weak_spot": when} if when else marks)

@@ -10,15 +10,30 @@ from pairspec.items.item import Item, State, state_text
 from pairspec.spec.model import SpecError, Template
 from pairspec.spec.question import Question
 from pairspec.spec.templates.compiled import EXCLUDED, CompiledTemplate
+from pairspec.spec.templates.values import Domain
 
 # A region of up to this many points is gone through in full. A larger one is left after this many useless draws.
 _LISTED = 5000
+# No rule can be learnt over so many values with no order, such as made-up ids, so a few stand for them all.
+_MOST_UNORDERED, _STAND_INS = 500, 24
+
+
+def _is_too_wide(domain: Domain) -> bool:
+    return not domain.ordered and domain.size > _MOST_UNORDERED
+
+
+def _some_of(domain: Domain, seed: str) -> Domain:
+    random = Random(seed)
+    values = [domain.at(at) for at in sorted({random.randrange(domain.size) for _ in range(_STAND_INS)})]
+    return domain._replace(size=len(values), at=values.__getitem__)
 
 
 class Case(NamedTuple):
     point: Point
     state: State
+    question: Question
     text: str
+    """Tells it from other cases: its input, and its policy where that has limits."""
     gold: str
 
 
@@ -29,11 +44,14 @@ class Space:
         self.family, self.template, self.question, self._compiled = family, template, question, compiled
         self.group = template.group or f"{family}-{template.name}"
         self.domains = compiled.facts | compiled.fill
+        self.domains |= {name: _some_of(one, name) for name, one in self.domains.items() if _is_too_wide(one)}
         self.names = list(self.domains)
         self.rule_axis = len(self.names)
         self.axes = [Axis(domain.size, domain.ordered) for domain in self.domains.values()]
         self.axes.append(Axis(len(compiled.golds), True))
         self.varying = [axis for axis in range(self.rule_axis) if self.axes[axis].size > 1]
+        self.editable = [axis for axis in self.varying if self.domains[self.names[axis]].editable]
+        """Those that the halves of a pair may differ in."""
         if (first := next(self.draws({}, Random(0)), None)) is None:
             raise SpecError("no values were found that meet its `where`. Correct it, or narrow the facts.")
         self.sample = self.item(first)
@@ -45,8 +63,9 @@ class Space:
         point = (*point[: self.rule_axis], rule)
         if rule == EXCLUDED or not holds(region or {}, point):
             return None
-        state = self._compiled.render(scope)
-        return Case(point, state, state_text(state), self._compiled.golds[rule])
+        state, question = self._compiled.render(scope), self._compiled.question_for(scope)
+        policy = f"\n{question.text}\n{question.options}" if self.template.limits else ""
+        return Case(point, state, question, state_text(state) + policy, self._compiled.golds[rule])
 
     def varied(self, case: Case, values: dict[int, int]) -> Case | None:
         """None if that gives no input, or the same one."""
@@ -80,8 +99,8 @@ class Space:
         return Item(
             id=f"{self.family}-{self.template.name}",
             state=case.state,
-            question=self.question.text,
-            options=self.question.options,
+            question=case.question.text,
+            options=case.question.options,
             gold=case.gold,
             type=self.question.type,
             family=self.family,

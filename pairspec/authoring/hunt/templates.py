@@ -109,7 +109,7 @@ class TemplateSearch:
         """A sequential test, one value changed at a time: a stray failure's neighbours fail as seldom as any input."""
         stray, odds, asked = self._background(), 0.0, 0
         near = stray + 0.45 * (1 - stray)
-        neighbours = (other for other in self.neighbours(case) if not self._is_explained(other))
+        neighbours = (other for other in self.neighbours(case, self.space.varying) if not self._is_explained(other))
         while _LET_GO < odds < _FOLLOW and asked < _MOST_NEIGHBOURS:
             if not (answered := self._ask(islice(neighbours, 2 if asked else 4))):
                 break
@@ -118,11 +118,11 @@ class TemplateSearch:
             asked += of
         return odds > 1
 
-    def neighbours(self, case: Case) -> Iterator[Case]:
+    def neighbours(self, case: Case, axes: Sequence[int]) -> Iterator[Case]:
         """Inputs one value away, each axis in turn."""
         seen = set()
         for _ in range(_MOST_NEIGHBOURS):
-            for axis in self.random.sample(self.space.varying, len(self.space.varying)):
+            for axis in self.random.sample(axes, len(axes)):
                 other = self.space.varied(case, {axis: self.space.other_value(case, axis, self.random)})
                 if other and other.text not in seen:
                     seen.add(other.text)
@@ -216,7 +216,7 @@ class TemplateSearch:
         """A failure, and an input one value away and just outside the region that is answered rightly."""
         candidates = []
         for case in filter(self.is_wrong, within):
-            for axis in self.space.varying:
+            for axis in self.space.editable:
                 size, ordered = self.space.axes[axis]
                 for value in (0, size - 1) if ordered else (self.space.other_value(case, axis, self.random),):
                     if other := self._just_outside(region, case, axis, value):
