@@ -71,6 +71,7 @@ export function drawInput(input, side, { marked = true, fold = marked, hits = []
 
   /** @type {(from: number, to: number, draw: (text: string) => Child[]) => Child[]} */
   const withHits = (from, to, draw) => {
+    /** @type {Child[]} */
     const pieces = [];
     for (const [start, end] of hits.filter(([start, end]) => start < to && end > from)) {
       const [first, last] = [Math.max(start, from), Math.min(end, to)];
@@ -111,7 +112,7 @@ export function drawInput(input, side, { marked = true, fold = marked, hits = []
 function changed(text, spaces) {
   return text.split(spaces ? /([ \t\n])/ : /([\t\n])/).flatMap((piece, at) => {
     if (at % 2 === 0) return visible(piece, true);
-    return [element("span", { className: "space" }, SPACE_SIGNS[piece]), piece === "\n" && piece];
+    return [element("span", { className: "space" }, SPACE_SIGNS[piece]), piece === "\n" ? piece : ""];
   });
 }
 
