@@ -24,6 +24,7 @@ from pairspec.analysis.scores import (
     YesNoMetrics,
 )
 from pairspec.analysis.scoring import Scoring
+from pairspec.analysis.thresholds import Threshold, thresholds
 from pairspec.core.text import iso_time
 from pairspec.items.answers import Run
 
@@ -213,6 +214,10 @@ class RunMetrics:
         size = self.items if self.reliability else 0
         kept = sorted({-(-size * step // CURVE_POINTS) for step in range(1, CURVE_POINTS + 1)} - {0})
         return [(each / size, float(self._risk[each - 1])) for each in kept]
+
+    @metric()
+    def thresholds(self) -> list[Threshold] | None:
+        return thresholds(self.results) if self.reliability else None
 
     @metric("confidence", "Mass on options", brief=False)
     def option_mass(self) -> float | None:

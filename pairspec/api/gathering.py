@@ -6,6 +6,7 @@ from pathlib import Path
 from pairspec.analysis.scoring import Scoring
 from pairspec.api.inputs import listed, narrow
 from pairspec.api.project import ItemSet, Project
+from pairspec.api.stored import history_entries
 from pairspec.core.config import Config
 from pairspec.core.errors import PairsError
 from pairspec.core.files import PathName
@@ -17,6 +18,8 @@ from pairspec.runners.prompts.variants import expand_variants, variant_names
 from pairspec.runners.providers.base import Usage
 from pairspec.runners.store.runs import StoredRun
 from pairspec.runners.store.store import Store
+
+_RECENT_RUNS = 5
 
 
 def gather(
@@ -125,5 +128,9 @@ def _trouble_with(run: Run) -> list[str]:
 
 def add_store_facts(run_set: RunSet, project: Project, store: Store, items: ItemSet) -> None:
     run_set.total_spend = store.calls.spend()
+    for run in run_set.runs:
+        is_stored = any(answer.call for answer in run.answers.values())  # An answers file may share a run's name.
+        if is_stored and not run.baseline and len(store.runs.history(run.name, 2)) > 1:
+            run_set.history[run.name] = history_entries(project, store, run.name, _RECENT_RUNS)
     if project.split == "test":
         run_set.prompts_tried_on_test = prompts_tried(store, narrow(items.whole, split="test"), project.settings)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from math import inf
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 Status = Literal["answered", "unreadable", "refused", "truncated", "failed"]
 DETAIL_WIDTH = 300
@@ -67,6 +67,34 @@ class Spend:
         return Spend(self.calls + other.calls, self.usd + other.usd, self.unpriced_calls + other.unpriced_calls)
 
 
+@dataclass(kw_only=True)
+class RunEntry:
+    """A stored run, without its answers."""
+
+    SCORES: ClassVar = ("items", "pairs", "accuracy", "pair_accuracy", "complete")
+
+    name: str
+    model: str
+    variant: str
+    version: str | None
+    """What its settings declare, or its files give."""
+    served: list[str]
+    started_at: str | None
+    last_answer_at: str | None
+    items: int | None = None
+    pairs: int | None = None
+    accuracy: float | None = None
+    pair_accuracy: float | None = None
+    complete: bool | None = None
+    spend: Spend
+    earlier: int = 0
+    """How many runs had this name before it."""
+    changed: list[str] = field(default_factory=list)
+    """In a history: what differs from the run before."""
+    shared_items: int | None = None
+    answers_changed: int | None = None
+
+
 @dataclass(slots=True, kw_only=True)
 class RunSet:
     """Everything that a report is built from, beside the items."""
@@ -84,3 +112,5 @@ class RunSet:
     """What this command paid for."""
     prompts_tried_on_test: int | None = None
     """Set where the test split is reported."""
+    history: dict[str, list[RunEntry]] = field(default_factory=dict)
+    """For each run that had earlier ones of its name: the last few of them and itself, oldest first."""

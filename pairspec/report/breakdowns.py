@@ -1,24 +1,19 @@
 """The report's wording for where runs go wrong: by question type, family, edit, field, answer and pair."""
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import accumulate
 
 from pairspec.analysis.metrics import RunMetrics
 from pairspec.analysis.question_types import FEWEST_OF_EACH, FEWEST_TO_TUNE
-from pairspec.analysis.scores import Accuracy
-from pairspec.core.text import count, listing
+from pairspec.analysis.scores import Accuracy, AnswerMetrics
 from pairspec.report import numbers as write
 from pairspec.report.columns import Columns, metric_table
 from pairspec.report.document import Block, Note, Section, Table, table
+from pairspec.report.links import View, counted, link, linked_list, rich, score
 from pairspec.report.summary import Summary
 
 BRIEF_RUNS = 5
-BRIEF_ROWS = 10
-LISTED_PAIRS = 200
-_ROOM_FOR_RUNS = 42
-_BRIEF_EDITS = 5
-_BRIEF_MISSES = 4
-_BRIEF_FAILURES = 3
+_TAKEN_FOR = 3
+EDIT_SIZE = "size of edit"
 
 
 def shown_runs(full: bool, runs: Sequence[RunMetrics]) -> list[RunMetrics]:
@@ -26,58 +21,48 @@ def shown_runs(full: bool, runs: Sequence[RunMetrics]) -> list[RunMetrics]:
     return list(runs) if full else sorted(runs, key=lambda run: run.baseline)[:BRIEF_RUNS]
 
 
-def _side_by_side(runs: list[RunMetrics]) -> list[RunMetrics]:
-    """As many as fit in the columns of a brief table, and at least two."""
-    ends = accumulate(max(len(run.name), len("100.0%")) + 2 for run in runs)
-    return runs[: max(2, sum(end <= _ROOM_FOR_RUNS for end in ends))]
-
-
 def sections(report: Summary, full: bool) -> list[Section]:
+    """Without `full`, only the scores of other types of question, and the slices that were asked for."""
     runs = shown_runs(full, [run for run in report.ranked if run.items])
     if not runs:
         return []
-    across = runs if full else _side_by_side(runs)
-    most = None if full else BRIEF_ROWS
     found = [
         Section("yes_no", "Yes-or-no questions", _yes_no(runs, full)),
         Section("score", "Score questions", _score(runs)),
-        Section("families", "Items right, by family", _families(across, most) + _narrowed(across, report)),
-        Section("difficulty", "Items right, by difficulty", _slices("Difficulty", across, lambda run: run.difficulty)),
-        Section(
-            "edits",
-            "Pairs right, by kind of edit",
-            _slices("Edit", across, lambda run: run.edits, None if full else _BRIEF_EDITS, pairs=True),
-        ),
     ]
     if full:
-        by_size = _slices("Edit", runs, lambda run: report.edit_sizes[run.name], pairs=True)
-        found.append(Section("edit_sizes", "Pairs right, by size of edit", by_size))
+        difficulty = _slices("Difficulty", runs, lambda run: run.difficulty, _in_field("difficulty"))
+        edits = _slices("Edit", runs, lambda run: run.edits, lambda kind: {"kind": kind}, pairs=True)
+        sizes = _slices("Edit", runs, lambda run: report.edit_sizes[run.name], _in_field(EDIT_SIZE), pairs=True)
+        found += [
+            Section("families", "Items right, by family", _families(runs)),
+            Section("difficulty", "Items right, by difficulty", difficulty),
+            Section("edits", "Pairs right, by kind of edit", edits),
+            Section("edit_sizes", "Pairs right, by size of edit", sizes),
+        ]
     found += [Section(f"by_{field}", f"By {field}", _by_field(field, runs)) for field in runs[0].by]
-    found.append(Section("answers", "Precision and recall of each answer", _answers(report) if full else []))
-    found.append(Section("shared_misses", "Missed by every model", _shared_misses(report, full)))
-    listed = LISTED_PAIRS if full else _BRIEF_FAILURES if len(report.contenders) == 1 and not report.gates else 0
-    found.append(Section("failed_pairs", "Failed pairs", _failed_pairs(report, listed) if listed else []))
-    return found
+    return [*found, Section("answers", "Precision and recall of each answer", _answers(report) if full else [])]
 
 
-def _narrowed(across: list[RunMetrics], report: Summary) -> list[Block]:
-    scored = sum(run.items > 0 for run in report.runs)
-    return [Note(f"The leading {len(across)} of {scored:,} runs.")] if len(across) < scored else []
+def _in_field(field: str) -> Callable[[str], View]:
+    return lambda value: {"field": field, "value": value}
 
 
 def _slices(
     heading: str,
     runs: list[RunMetrics],
     parts_of: Callable[[RunMetrics], Mapping[str, Accuracy]],
-    most: int | None = None,
+    view_of: Callable[[str], View],
     *,
     pairs: bool = False,
     beside: Mapping[str, Mapping[str, str]] | None = None,
 ) -> list[Block]:
-    """A row for each part and a column for each run. Over `most` parts, those where the first run is weakest."""
+    """A row for each part and a column for each run."""
+    unit = {"type": "flip"} if pairs else {"per": "item"}
 
-    def share(part: Accuracy | None) -> float | None:
-        return None if part is None else part.pair_accuracy if pairs else part.accuracy
+    def cell(run: RunMetrics, name: str, part: Accuracy | None) -> str:
+        share = None if part is None else part.pair_accuracy if pairs else part.accuracy
+        return score(write.percent(share), share, run=run.name, **view_of(name), **unit)
 
     parts = [parts_of(run) for run in runs]
     sizes: dict[str, int] = {}
@@ -85,25 +70,20 @@ def _slices(
         for name, part in of_run.items():
             if size := part.pairs if pairs else part.items:
                 sizes[name] = max(size, sizes.get(name, 0))
-    names = list(sizes)
-    notes: list[Block] = []
-    if most is not None and len(names) > most:
-        names.sort(key=lambda name: (2 if (own := share(parts[0].get(name))) is None else own, -sizes[name]))
-        notes.append(Note(f"The {most} of {len(names):,} where {runs[0].name} is weakest."))
     rows = [
         [
             name,
-            write.whole(sizes[name]),
+            link(write.whole(size), **view_of(name), **unit),
             *(column.get(name, "") for column in (beside or {}).values()),
-            *(write.percent(share(of.get(name))) for of in parts),
+            *(cell(run, name, of_run.get(name)) for run, of_run in zip(runs, parts, strict=True)),
         ]
-        for name in names[:most]
+        for name, size in sizes.items()
     ]
     columns = [heading, "Pairs" if pairs else "Items", *(beside or ()), *(run.name for run in runs)]
-    return [table(columns, rows), *notes] if rows else []
+    return [table(columns, rows)] if rows else []
 
 
-def _families(runs: list[RunMetrics], most: int | None) -> list[Block]:
+def _families(runs: list[RunMetrics]) -> list[Block]:
     # The run that was asked most has the last word on a family's majority.
     families = {
         name: family for run in sorted(runs, key=lambda run: run.items) for name, family in run.families.items()
@@ -112,12 +92,11 @@ def _families(runs: list[RunMetrics], most: int | None) -> list[Block]:
     # Where options differ from pair to pair, an even guess beats always giving one answer.
     if any(family.chance > family.majority_baseline + 1e-9 for family in families.values()):
         beside["Best guess"] = {name: write.percent(max(f.chance, f.majority_baseline)) for name, f in families.items()}
-    blocks = _slices("Family", runs, lambda run: run.families, most, beside=beside)
-    if most is None:
-        for block in _slices("Family", runs, lambda run: run.families, pairs=True):
-            if isinstance(block, Table):
-                block.caption = "Pairs right"
-            blocks.append(block)
+    blocks = _slices("Family", runs, lambda run: run.families, lambda name: {"family": name}, beside=beside)
+    for block in _slices("Family", runs, lambda run: run.families, lambda name: {"family": name}, pairs=True):
+        if isinstance(block, Table):
+            block.caption = "Pairs right"
+        blocks.append(block)
     return blocks
 
 
@@ -126,10 +105,17 @@ def _by_field(field: str, runs: list[RunMetrics]) -> list[Block]:
         [
             value,
             run.name if len(runs) > 1 else "",
-            write.whole(part.items),
-            write.percent(part.accuracy),
+            counted(write.whole(part.items), part.items, run=run.name, per="item", field=field, value=value),
+            score(write.percent(part.accuracy), part.accuracy, run=run.name, per="item", field=field, value=value),
             write.interval(part.accuracy_ci),
-            write.percent(part.pair_accuracy),
+            score(
+                write.percent(part.pair_accuracy),
+                part.pair_accuracy,
+                run=run.name,
+                type="flip",
+                field=field,
+                value=value,
+            ),
             write.interval(part.pair_accuracy_ci),
         ]
         for value in dict.fromkeys(value for run in runs for value in run.by[field])
@@ -203,13 +189,7 @@ def _answers(report: Summary) -> list[Block]:
     for name in sorted({name for run in runs for name in run.families}):
         answers = {run.name: run.families[name].answers for run in runs if name in run.families}
         rows = [
-            [
-                key,
-                run if len(runs) > 1 else "",
-                write.whole(answer.gold),
-                *map(write.percent, (answer.precision, answer.recall, answer.f1)),
-                listing((f"{given} ({times:,})" for given, times in answer.confused_with.items()), 3),
-            ]
+            [key, run if len(runs) > 1 else "", *_answer_cells(answer, key, {"run": run, "family": name})]
             for key in sorted({key for of_run in answers.values() for key in of_run})
             for run, of_run in answers.items()
             if (answer := of_run.get(key))
@@ -220,26 +200,17 @@ def _answers(report: Summary) -> list[Block]:
     return blocks
 
 
-def _shared_misses(report: Summary, full: bool) -> list[Block]:
-    misses = report.shared_misses
-    if len(report.contenders) < 2 or not misses:
-        return []
-    named = listing(misses, LISTED_PAIRS if full else _BRIEF_MISSES)
-    # Among weak models a shared miss says nothing of the label.
-    doubt = ", worth a second look at the label" if len(misses) <= report.items / 10 else ""
-    return [f"{count(len(misses), 'item')}{doubt}: {named}."]
-
-
-def _failed_pairs(report: Summary, most: int) -> list[Block]:
-    total, listed = report.failures([run.name for run in report.contenders], most)
-    rows = []
-    for failed in listed:
-        runs_saying: dict[str, list[str]] = {}
-        for run in failed.failed_by:
-            runs_saying.setdefault(failed.said(run), []).append(run)
-        said = "; ".join(f"{write.joined(runs)}: {answers}" for answers, runs in runs_saying.items())
-        rows.append([failed.pair.id, failed.marked_edit, f"Right: {failed.gold}; {said}"])
-    note = "[-Only in the first half-]{+only in the second+}."
-    if total > len(listed):
-        note += f" These are {len(listed)} of {total:,}; the HTML page and the full JSON have the rest."
-    return [table(["Pair", "Edit", "Answers"], rows, (0, 1, 2)), Note(note)] if rows else []
+def _answer_cells(answer: AnswerMetrics, key: str, view: View) -> list[str]:
+    view = view | {"per": "item"}
+    taken_for = [
+        link(f"{given} ({times:,})", show="failed", answer=key, said=given, **view)
+        for given, times in answer.confused_with.items()
+    ]
+    rest = f" and {len(taken_for) - _TAKEN_FOR:,} more" * (len(taken_for) > _TAKEN_FOR)
+    return [
+        counted(write.whole(answer.gold), answer.gold, answer=key, **view),
+        score(write.percent(answer.precision), answer.precision, said=key, **view),
+        score(write.percent(answer.recall), answer.recall, answer=key, **view),
+        write.percent(answer.f1),
+        rich([linked_list(taken_for[:_TAKEN_FOR]), rest]),
+    ]

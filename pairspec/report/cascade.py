@@ -1,15 +1,15 @@
 """A cheap model that passes its doubtful answers on to a strong one."""
 
 from dataclasses import asdict, dataclass, replace
-from hashlib import sha256
 from typing import Any, Literal
 
 import numpy as np
 
 from pairspec.analysis.intervals import Flags, Interval, Ints, difference_interval, share_interval
 from pairspec.analysis.metrics import latency_percentiles
-from pairspec.analysis.results import ItemTable, defined, mean
+from pairspec.analysis.results import defined, mean
 from pairspec.analysis.routing import FORCED, Routing
+from pairspec.analysis.thresholds import THRESHOLDS, deal_folds
 from pairspec.core.errors import PairsError
 from pairspec.core.text import count
 from pairspec.report import numbers as write
@@ -18,9 +18,6 @@ from pairspec.report.model import Report
 from pairspec.report.result import Result
 
 Route = Literal["confidence", "answer"]
-
-# Round numbers, so that the rule that is printed is exactly the rule that was chosen.
-THRESHOLDS = np.array([*np.arange(1, 100) / 100, 0.995, 0.999, 0.9999, 1])
 
 
 @dataclass(slots=True, kw_only=True)
@@ -60,12 +57,6 @@ class Outcome:
 _SCORES = ("accuracy", "accuracy_ci", "pair_accuracy", "against_strong", "against_strong_ci", "expected_cost")
 
 
-def _folds(items: ItemTable, folds: int) -> Ints:
-    """Whole clusters, dealt out in an order that depends on their names alone."""
-    order = sorted(range(items.clusters), key=lambda at: sha256(items.cluster_names[at].encode()).digest())
-    return (np.argsort(order) % folds)[items.cluster]
-
-
 class Cascade(Result):
     """`outcome` describes `rule`: the share that it passes on, and what that costs.
 
@@ -87,7 +78,7 @@ class Cascade(Result):
         rated = bool(report[self.cheap].items_with_probabilities)
         if route == "confidence" and not rated:
             raise PairsError(f"{self.cheap} gave no probabilities to route by. Route by `answer` instead.")
-        self._fold = _folds(self._table, self.folds)
+        self._fold = deal_folds(self._table, self.folds)
         nothing = np.zeros(len(self._table.items), bool)
         self.alone = [self._score(self.cheap, ~nothing, nothing), self._score(self.strong, nothing, ~nothing)]
         self.routes: dict[str, Outcome] = {}

@@ -11,6 +11,7 @@ from pairspec.analysis.metrics import RunMetrics
 from pairspec.analysis.power import FEWEST_TO_TELL
 from pairspec.analysis.results import ItemTable
 from pairspec.core.text import count, iso_time
+from pairspec.report.links import link, rich
 from pairspec.report.numbers import joined, points
 
 _FEW_CLUSTERS = 20
@@ -69,6 +70,14 @@ def held_out(prompts_tried: int | None) -> list[str]:
         f"{prompts_tried:,} different prompts have been tried on the test split. If you chose among them by these "
         "scores it is no longer held out: choose on --split dev."
     ]
+
+
+def unreviewed(drafts: int, pairs: int) -> list[str]:
+    if not drafts:
+        return []
+    these = link(f"{drafts:,} of the {count(pairs, 'scored pair')}", type="draft")
+    are = "is an unreviewed draft" if drafts == 1 else "are unreviewed drafts"
+    return [rich([these, f" {are}, labelled by a model. Check them with `pairs review`."])]
 
 
 def best_of_several(report: Evaluation) -> list[str]:

@@ -6,13 +6,23 @@ from typing import Any
 from pairspec.analysis.metrics import METRICS, RunMetrics
 from pairspec.report import numbers
 from pairspec.report.document import Table, table
+from pairspec.report.links import counted, score
 
 Columns = Mapping[str, Callable[[RunMetrics], str]]
 
 
+_PAIRS = {"type": "flip"}
+_SCORES = {"accuracy": {"per": "item"}, "pair_accuracy": _PAIRS}
+
+
 def written(run: RunMetrics, name: str) -> str:
     write: Callable[[Any], str] = getattr(numbers, METRICS[name].unit)
-    return write(getattr(run, name))
+    value = getattr(run, name)
+    if name in _SCORES:
+        return score(write(value), value, run=run.name, **_SCORES[name])
+    if name == "same_answer":
+        return counted(write(value), value, show="unnoticed", run=run.name)
+    return write(value)
 
 
 def metric_table(name: str, runs: Sequence[RunMetrics], full: bool, before: Columns | None = None) -> Table:

@@ -30,14 +30,6 @@ class FailedPair:
     def marked_edit(self) -> str:
         return self.edit.marked
 
-    def said(self, run: str) -> str:
-        """A run's answers to the two halves."""
-        return " / ".join("not asked" if half is None else half.key or f"({half.status})" for half in self.answers[run])
-
-    @property
-    def gold(self) -> str:
-        return f"{self.pair.a.gold} / {self.pair.b.gold}"
-
     def to_dict(self) -> dict[str, Any]:
         return {
             "pair_id": self.pair.id,

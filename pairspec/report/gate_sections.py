@@ -9,7 +9,8 @@ from pairspec.core.text import count, shorten
 from pairspec.items.answers import Run
 from pairspec.items.edit import edit_between
 from pairspec.items.item import Item, halves_by_pair
-from pairspec.report.document import Block, Note, Section, table
+from pairspec.report.document import Block, Section
+from pairspec.report.examples import example_rows, example_table, outcome
 from pairspec.report.gates import Gate
 
 BRIEF, LISTED = 10, 200
@@ -32,12 +33,8 @@ class Case(NamedTuple):
 
     @property
     def outcome(self) -> str:
-        said = " / ".join(
-            (answer.key or f"({answer.status})") if (answer := self.run.answers.get(half.id)) else "not asked"
-            for half in self.halves
-        )
-        expected = " / ".join(half.gold for half in self.halves) if self.halves[0].gold else "one answer"
-        return f"expected {expected}, got {said}"
+        told = ". ".join(f"{half.id}: {outcome(half, [self.run])}" for half in self.halves)
+        return told + ("." if self.halves[0].gold else ". They must agree.")
 
 
 def cases(report: Evaluation, run: str, ids: Sequence[str]) -> list[Case]:
@@ -61,12 +58,8 @@ def noun(broken: Sequence[Case]) -> str:
 
 
 def case_table(listed: Sequence[Case], most: int) -> list[Block]:
-    rows = [[case.id, case.edit, case.outcome] for case in listed[:most]]
-    rest = f" These are {most} of {len(listed):,}; the JSON names them all." * (len(listed) > most)
-    return [
-        table(["Pair", "Edit", "Answers"], rows, (0, 1, 2)),
-        Note(f"[-Only in the first half-]{{+only in the second+}}.{rest}"),
-    ]
+    rows = [row for case in listed[:most] for row in example_rows(case.halves, [case.run])]
+    return example_table(rows, f"These are {most} of {len(listed):,}; the JSON names them all." * (len(listed) > most))
 
 
 def case_lines(listed: Sequence[Case], most: int) -> Iterator[str]:

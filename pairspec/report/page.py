@@ -14,4 +14,6 @@ class Page:
     summary: Summary | None = None
     """What the charts are drawn from."""
     full_charts: bool = False
-    """Every chart and the search over pairs, rather than the leaderboard alone."""
+    """Every chart, rather than the leaderboard alone."""
+    first_view: str = "show=failed"
+    """The examples that it opens with."""

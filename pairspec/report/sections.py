@@ -3,43 +3,71 @@
 from itertools import combinations
 
 from pairspec.analysis.comparisons import Comparison
+from pairspec.analysis.scores import Agreement
 from pairspec.core.text import count, dollars, listing, shorten
-from pairspec.report import breakdowns
+from pairspec.report import breakdowns, confidence, mistakes
 from pairspec.report import numbers as write
 from pairspec.report.breakdowns import shown_runs
+from pairspec.report.choosing import choice_blocks
 from pairspec.report.columns import Columns, metric_table
 from pairspec.report.document import Block, Note, Section, table
 from pairspec.report.gate_sections import LISTED, case_table, cases, gate_sections, noun
+from pairspec.report.links import View, counted, link, rich, score
+from pairspec.report.stored import history_blocks
 from pairspec.report.summary import Summary
 
 _EVERY_TWO_UP_TO = 6
-_BRIEF_KINDS = 5
+_MORE = "--full has every table; --out report.html has every example too."
+_BRIEF_KINDS = 3
+_BRIEF_DISAGREEING = 1
 
 
 def report_sections(report: Summary, full: bool) -> list[Section]:
-    """Those that have something to say. Without `full`: the leading runs, and the weakest rows of long tables."""
+    """Those that have something to say. Without `full`: the verdict, the scores and what to look at next."""
     sections = [
         *gate_sections(report, report.gates, full),
-        Section("verdict", "", [report.verdict, *(_subject(report) if full else [])]),
+        Section("verdict", "", [report.verdict]),
         Section("notes", "Notes", [*report.incomplete, *report.notes]),
+        Section("choice", "Which to use", choice_blocks(report, report.choice) if full else []),
         Section("leaderboard", f"Scores on {_size(report)}", _leaderboard(report, full)),
+        Section("thresholds", "When to accept an answer" + ", cross-validated" * (not full), _thresholds(report, full)),
         Section("invariance", "Pairs that must agree", _invariance(report, full)),
         Section("disagreeing", "Pairs that did not agree", _disagreeing(report, full)),
         Section("found", "Pairs chosen for failing a model", _found(report)),
-        Section("head_to_head", "Head to head", _head_to_head(report, full)),
+        Section("head_to_head", "Head to head", _head_to_head(report) if full else []),
         Section("variants", "Prompt variants", _variants(report)),
         Section("noise", "Rerun noise", noise_blocks(report, full)),
         Section("probes", "Memorisation probes", _probes(report)),
         Section("unusable", "Unusable replies", _unusable(report)),
-        Section("cost", "Cost and speed", _cost(report, full)),
-        Section("calibration", "Confidence", _confidence(report, full)),
+        Section("cost", "Cost and speed", _cost(report) if full else []),
+        *(mistakes.sections(report) if full and report.contenders else []),
+        Section("calibration", "Confidence", confidence.calibration_blocks(report) if full else []),
         *breakdowns.sections(report, full),
+        Section("history", "Earlier runs", _history(report) if full else []),
+        Section("next", "Look at next", [] if full else mistakes.look_next(report)),
         Section("provenance", "What was run", _provenance(report) if full else []),
     ]
     if not full:
-        more = "--full adds every answer, failed pair and run; --out report.html draws them."
-        sections.append(Section("more", "", [Note(more)]))
+        sections.append(Section("more", "", [Note(_spent(report) + _MORE)]))
     return [section for section in sections if section.blocks]
+
+
+def _spent(report: Summary) -> str:
+    spent = report.new_spend
+    return (
+        f"Newly spent: {write.spend(spent)}. "
+        if spent and (spent.usd or any(run.cost_usd for run in report.runs))
+        else ""
+    )
+
+
+def _thresholds(report: Summary, full: bool) -> list[Block]:
+    return confidence.threshold_blocks(report) if full else confidence.brief_thresholds(report)
+
+
+def _history(report: Summary) -> list[Block]:
+    entries = [entry for entries in report.history.values() for entry in entries]
+    return [*history_blocks(entries), Note("`pairs runs history RUN` lists them all.")] if entries else []
 
 
 def _size(report: Summary) -> str:
@@ -60,11 +88,10 @@ def _subject(report: Summary) -> list[Block]:
     asked = f"The question: {shorten(min(questions), 300)}"
     if len(questions) > 1:
         asked = f"The items ask {len(questions):,} questions, in {listing(report.table.families, 8)}."
-    pair = "A pair is two inputs, its halves, that differ by one small edit and have different right answers."
-    return [Note(asked), *([Note(pair)] if report.pairs else [])]
+    return [asked]
 
 
-def tie_marks(report: Summary) -> list[str]:
+def _tie_marks(report: Summary) -> list[str]:
     """A letter for each tie group. Numbers, should the alphabet run out."""
     groups = len(report.tie_groups)
     return [chr(ord("a") + at) if groups <= 26 else str(at + 1) for at in range(groups)]
@@ -72,52 +99,59 @@ def tie_marks(report: Summary) -> list[str]:
 
 def tie_letters(report: Summary) -> dict[str, str]:
     """By run, the marks of the tie groups that it is in."""
-    groups, marks = report.tie_groups, tie_marks(report)
+    groups, marks = report.tie_groups, _tie_marks(report)
     return {
         run.name: ("," if "1" in marks else "").join(
             mark for mark, group in zip(marks, groups, strict=True) if run.name in group
         )
-        for run in report.runs
+        for run in report.ranked
     }
 
 
 def _leaderboard(report: Summary, full: bool) -> list[Block]:
     if not any(run.items for run in report.runs):
         return []
-    tied = any(len(group) > 1 for group in report.tie_groups)
-    letters = tie_letters(report)
     scores = metric_table("leaderboard", report.ranked, full)
-    if tied:
-        scores.text_columns += (len(scores.columns),)
-        scores.columns.append("Tie")
+    if not full and any(run.cost_per_task_usd or (run.cost_usd is None and run.input_tokens) for run in report.runs):
+        scores.columns.append("Per million")
         for run, row in zip(report.ranked, scores.rows, strict=True):
-            row.append(letters[run.name])
-    notes = ["Items is accuracy."]
-    if report.pairs:
-        notes += ["Pairs is pair accuracy: both halves right.", "Same answer: the model did not notice the edit."]
-    notes += ["Runs that share a letter cannot be told apart."] * tied
-    blocks: list[Block] = [scores, Note(" ".join(notes))]
-    if full:
-        counts: Columns = {
-            "Pairs right": lambda run: f"{run.pairs_right:,} of {run.pairs:,}" if run.pairs else "",
-            "Items right": lambda run: f"{run.items_right:,} of {run.items:,}",
-        }
-        blocks.append(metric_table("counts", report.ranked, full, counts))
-    return blocks
+            row.append(write.per_million(run.cost_per_task_usd))
+    if not full:
+        return [scores, *[Note("Pairs: both halves right. Same answer: the edit went unnoticed.")] * bool(report.pairs)]
+    note = (
+        "A pair is two inputs, its halves, that differ by one small edit and have different right answers. Pairs is "
+        "the share with both halves right, and Items is accuracy. Same answer: the model did not notice the edit."
+    )
+    counts: Columns = {
+        "Pairs right": lambda run: _out_of(run.pairs_right, run.pairs, run=run.name, type="flip"),
+        "Items right": lambda run: _out_of(run.items_right, run.items, run=run.name, per="item"),
+    }
+    note = note if report.pairs else "Items is accuracy."
+    return [scores, Note(note), metric_table("counts", report.ranked, full, counts)]
+
+
+def _out_of(right: int, asked: int, **view: str) -> str:
+    return counted(f"{right:,} of {asked:,}", right, show="passed", **view) if asked else ""
 
 
 def _invariance(report: Summary, full: bool) -> list[Block]:
-    rows = []
+    rows: list[list[str]] = []
     for run in report.ranked:
         if found := run.invariance:
             kinds = sorted(found.edits.items(), key=lambda kind: kind[1].held)
-            names = [(f"name: {group}", part) for group, part in found.name_groups.items()]
             noise = write.percent(1 - run.rerun_noise.changed) if run.rerun_noise else ""
-            for kind, part in [
-                ("all", found),
-                *([*kinds, *names] if full else kinds[:_BRIEF_KINDS] * (len(kinds) > 1)),
-            ]:
-                cells = [write.whole(part.pairs), write.percent(part.held), write.interval(part.held_ci)]
+            parts: list[tuple[str, Agreement, View]] = [(kind, part, {"kind": kind}) for kind, part in kinds]
+            if full:
+                for group, part in found.name_groups.items():
+                    parts.append((f"name: {group}", part, {"field": "name_group", "value": group}))
+            else:
+                parts = parts[:_BRIEF_KINDS] * (len(kinds) > 1 and not rows)
+            for kind, part, view in [("all", found, {}), *parts]:
+                cells = [
+                    link(write.whole(part.pairs), type="same", **view),
+                    counted(write.percent(part.held), 1 - part.held, show="changed", run=run.name, **view),
+                    write.interval(part.held_ci),
+                ]
                 rows.append([run.name, kind, *cells, noise if part is found else ""])
     note = "Held: the edit left the answer alone, as it should. A model with one answer to everything holds 100%."
     note += " With no edit: the share that stays the same when asked again." * any(row[-1] for row in rows)
@@ -131,7 +165,8 @@ def _disagreeing(report: Summary, full: bool) -> list[Block]:
     for run in runs if full else runs[:1]:
         halves = report.table.same_b[run.results.same_asked & ~run.results.held].tolist()
         if broken := cases(report, run.name, [report.table.ids[at] for at in halves]):
-            blocks += [f"{run.name}: {noun(broken)}.", *case_table(broken, LISTED if full else _BRIEF_KINDS)]
+            blocks.append(rich([f"{run.name}: ", link(noun(broken), show="changed", run=run.name), "."]))
+            blocks += case_table(broken, LISTED if full else _BRIEF_DISAGREEING)
     return blocks
 
 
@@ -139,7 +174,13 @@ def _found(report: Summary) -> list[Block]:
     if report.only_found:
         return []
     rows = [
-        [run.name, write.whole(own.items), *map(write.percent, (own.pair_accuracy, own.accuracy, own.held))]
+        [
+            run.name,
+            counted(write.whole(own.items), own.items, set="found", per="item"),
+            score(write.percent(own.pair_accuracy), own.pair_accuracy, run=run.name, set="found", type="flip"),
+            score(write.percent(own.accuracy), own.accuracy, run=run.name, set="found", per="item"),
+            write.percent(own.held),
+        ]
         for run in report.ranked
         if (own := run.on_found)
     ]
@@ -147,10 +188,10 @@ def _found(report: Summary) -> list[Block]:
     return [table(["Run", "Size", "Pairs", "Items", "Held"], rows), Note(note)] if rows else []
 
 
-def _head_to_head(report: Summary, full: bool) -> list[Block]:
+def _head_to_head(report: Summary) -> list[Block]:
     in_variant_tables = {frozenset((found.a, found.b)) for founds in report.variants.values() for found in founds}
-    names = [run.name for run in (report.ranked if full or len(report.contenders) < 2 else report.contenders)]
-    if full and len(names) <= _EVERY_TWO_UP_TO:
+    names = [run.name for run in report.ranked]
+    if len(names) <= _EVERY_TWO_UP_TO:
         matches = list(combinations(names, 2))
     else:
         matches = [(names[0], name) for name in names[1:]]
@@ -158,24 +199,39 @@ def _head_to_head(report: Summary, full: bool) -> list[Block]:
     rows = [
         [
             f"{each.b} vs {each.a}",
+            each.winner or "none",
             write.change(each.accuracy_difference),
-            write.change_interval(each.accuracy_difference_ci) if full else "",
-            write.whole(each.b_only),
-            write.whole(each.a_only),
+            write.change_interval(each.accuracy_difference_ci),
+            *won_and_lost(each),
             write.p_value(each.mcnemar_p),
             write.p_value(each.pair_p),
             _holm(each),
         ]
-        for each in found[: None if full else breakdowns.BRIEF_RUNS]
+        for each in found
         if each.items
     ]
     if not rows:
         return []
-    columns = ["Runs", "Points", "95% CI", "Won", "Lost", "McNemar p", "Pair p", "Holm p"]
-    note = "Won and lost count items. * is significant by the pair test, Holm-corrected."
+    columns = ["Runs", "Winner", "Points", "95% CI", "Won", "Lost", "McNemar p", "Pair p", "Holm p"]
+    note = (
+        "Won and lost count items. Pair p is the chance of so large a gap between two equal models. Many comparisons "
+        "give luck many chances, so Holm p corrects for their number, and it decides: * marks under 0.05."
+    )
     if report.settled:
         columns[-1], note = "p", "Won and lost count items. * is significant by the betting test, corrected."
-    return [table(columns, rows), Note(note)]
+    blocks: list[Block] = [table(columns, rows, (0, 1)), Note(note)]
+    if any(len(group) > 1 for group in report.tie_groups):
+        letters = "; ".join(f"{name} {marks}" for name, marks in tie_letters(report).items() if marks)
+        blocks.append(Note(f"Runs that share a letter cannot be told apart: {letters}."))
+    return blocks
+
+
+def won_and_lost(found: Comparison) -> list[str]:
+    """The items that only b has right, and those that only a has."""
+    return [
+        counted(write.whole(number), number, show="failed", per="item", run=wrong, right=right)
+        for number, wrong, right in ((found.b_only, found.a, found.b), (found.a_only, found.b, found.a))
+    ]
 
 
 def _holm(found: Comparison) -> str:
@@ -191,9 +247,8 @@ def _variants(report: Summary) -> list[Block]:
                 write.change(found.accuracy_difference),
                 write.change_interval(found.accuracy_difference_ci),
                 write.change(found.pair_accuracy_difference),
-                write.whole(found.changed),
-                write.whole(found.b_only),
-                write.whole(found.a_only),
+                counted(write.whole(found.changed), found.changed, per="item", run=found.b, unlike=found.a),
+                *won_and_lost(found),
                 _holm(found),
             ]
             for found in comparisons
@@ -258,24 +313,31 @@ def _unusable(report: Summary) -> list[Block]:
     runs = [run for run in report.ranked if run.unusable]
     kinds = sorted({kind for run in runs for kind in run.unusable_kinds})
     rows = [
-        [run.name, write.percent(run.unusable), *(write.whole(run.unusable_kinds.get(kind, 0)) for kind in kinds)]
+        [
+            run.name,
+            link(write.percent(run.unusable), show="unusable", per="item", run=run.name),
+            *(
+                counted(write.whole(times), times, show="unusable", per="item", run=run.name, said=f"({kind})")
+                for kind in kinds
+                for times in [run.unusable_kinds.get(kind, 0)]
+            ),
+        ]
         for run in runs
     ]
     return [table(["Run", "Share", *map(str.title, kinds)], rows), Note("Each counts as wrong.")] if rows else []
 
 
-def _cost(report: Summary, full: bool) -> list[Block]:
+def _cost(report: Summary) -> list[Block]:
     measured = [run for run in report.ranked if run.cost_usd is not None or run.latency_p50_ms is not None]
     if not measured:
         return []
-    runs = shown_runs(full, measured)
-    blocks: list[Block] = [metric_table("cost", runs, full), *_left_out(len(measured) - len(runs))]
-    if full and len(measured) > 1:
+    blocks: list[Block] = [metric_table("cost", measured, True)]
+    if len(measured) > 1:
         for axis, better in (("cost", "cheapest"), ("latency", "fastest")):
             if front := report.pareto[axis]:
                 blocks.append(f"Pareto front of accuracy and {axis}, {better} first: {', '.join(front)}.")
-    if (spent := report.new_spend) and not full and (spent.usd or any(run.cost_usd for run in report.runs)):
-        blocks.append(Note(f"Newly spent: {write.spend(spent)}."))
+    if unknown := [run.name for run in report.contenders if run not in measured]:
+        blocks.append(Note(f"No price or latency is known for {write.joined(unknown)}."))
     return blocks
 
 
@@ -283,24 +345,11 @@ def _left_out(runs: int) -> list[Block]:
     return [Note(f"... and {count(runs, 'more run')}.")] if runs else []
 
 
-def _confidence(report: Summary, full: bool) -> list[Block]:
-    rated = [run for run in report.ranked if run.ece is not None]
-    runs = shown_runs(full, rated)
-    if not runs:
-        return []
-    notes = ["If calibrated: the ECE of chance alone. Surest: accuracy on the most confident."]
-    notes += [
-        f"{run.name} gave probabilities for {run.items_with_probabilities:,} of {run.items:,} items."
-        for run in runs
-        if run.items_with_probabilities < run.items
-    ]
-    return [metric_table("confidence", runs, full), *_left_out(len(rated) - len(runs)), Note(" ".join(notes))]
-
-
 def _provenance(report: Summary) -> list[Block]:
     blocks: list[Block] = [
+        *_subject(report),
         f"Item set {report.fingerprint} has {_size(report)}. Intervals and tests rest on "
-        f"{count(report.clusters, 'independent unit')}. ECE uses {count(report.bins, 'bin')}."
+        f"{count(report.clusters, 'independent unit')}. ECE uses {count(report.bins, 'bin')}.",
     ]
     if report.pairs:
         blocks.append(f"A person has signed off {report.signed_off:,} of {count(report.pairs, 'pair')}.")

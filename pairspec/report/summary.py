@@ -5,14 +5,17 @@ from functools import cached_property
 
 import numpy as np
 
+from pairspec.analysis.choice import choose, leaders_of
 from pairspec.analysis.comparisons import revise_for_stopping
 from pairspec.analysis.evaluation import Evaluation
 from pairspec.analysis.metrics import RunMetrics
 from pairspec.analysis.race import Settled
 from pairspec.analysis.scoring import Scoring
+from pairspec.analysis.weakest import WeakSpot, WeakSpotFinder
 from pairspec.core.text import count
 from pairspec.items.answers import RunSet
-from pairspec.report.cautions import ages, cautions, held_out
+from pairspec.items.item import Pair
+from pairspec.report.cautions import ages, cautions, held_out, unreviewed
 from pairspec.report.failures import FailedPair, failed_pairs
 from pairspec.report.gates import Gate
 from pairspec.report.verdict import report_verdict, shortfall
@@ -24,6 +27,7 @@ class Summary(Evaluation):
         self.total_spend, self.new_spend = run_set.total_spend, run_set.new_spend
         self._unanswered = run_set.unanswered
         self.prompts_tried_on_test = run_set.prompts_tried_on_test
+        self.history = run_set.history
         self.warnings = run_set.notes
         self.settled = settled
         if settled:
@@ -33,6 +37,7 @@ class Summary(Evaluation):
         self.notes = [
             *run_set.notes,
             *costs,
+            *unreviewed(self.drafts, self.pairs + len(self.table.same_a)),
             *held_out(self.prompts_tried_on_test),
             *cautions(self, settled is not None),
         ]
@@ -61,7 +66,33 @@ class Summary(Evaluation):
         return shortfalls or [f"The repeats lack {count(self._unanswered, 'answer')}."] * (self._unanswered > 0)
 
     def _conclude(self) -> None:
-        self.verdict = report_verdict(self, [run.name for run in self.unfinished], self.settled)
+        missed_a_gate = {gate.run for gate in self.gates if not gate.passed}
+        leaders = leaders_of(self)
+        if self.settled and leaders:
+            left = [self.settled.winner] if self.settled.winner else self.settled.left
+            leaders = [run.name for run in self.ranked if run.name in left]
+        self.choice = choose(self, leaders, missed_a_gate)
+        unfinished = [run.name for run in self.unfinished]
+        self.verdict = report_verdict(self, self.choice, missed_a_gate, unfinished, self.settled)
+
+    @cached_property
+    def weakest(self) -> dict[str, list[WeakSpot]]:
+        """By contender, the parts of the items in which it does worst."""
+        finder = WeakSpotFinder(self.table)
+        return {run.name: finder.find(run.results) for run in self.contenders}
+
+    @cached_property
+    def draft_pairs(self) -> set[str]:
+        """The ids of the scored pairs that a model drafted and no person has signed off."""
+        table, items = self.table, self.table.items
+        drafted = np.array([str(item.extra.get("draft")).lower() == "true" for item in items])
+        a, b = np.append(table.a, table.same_a), np.append(table.b, table.same_b)
+        pairs = (Pair(items[a[at]], items[b[at]]) for at in np.flatnonzero(drafted[a] | drafted[b]))
+        return {pair.id for pair in pairs if not pair.signed_off}
+
+    @property
+    def drafts(self) -> int:
+        return len(self.draft_pairs)
 
     @cached_property
     def failed_pairs(self) -> list[FailedPair]:

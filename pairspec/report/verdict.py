@@ -1,17 +1,19 @@
 """The report's finding in plain sentences, and the cautions that go with it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import combinations
 
 import numpy as np
 
+from pairspec.analysis.choice import Choice
 from pairspec.analysis.comparisons import Comparison, versions_differ
 from pairspec.analysis.evaluation import Evaluation
 from pairspec.analysis.metrics import RunMetrics
 from pairspec.analysis.race import Settled
 from pairspec.analysis.results import mean
 from pairspec.core.text import count, dollars
-from pairspec.report.numbers import joined, p_clause, per_million, percent, points
+from pairspec.report.choosing import cheapest_clause, price_sentences, why_tied
+from pairspec.report.numbers import joined, p_clause, percent, points
 
 _LARGE_GROUP = 0.25
 
@@ -29,7 +31,9 @@ def scores(run: RunMetrics) -> str:
     return f"{percent(run.pair_accuracy)} of pairs and {items}" if run.pairs else items
 
 
-def report_verdict(report: Evaluation, unfinished: list[str], settled: Settled | None = None) -> str:
+def report_verdict(
+    report: Evaluation, choice: Choice, missed_a_gate: Collection[str], unfinished: list[str], settled: Settled | None
+) -> str:
     answering = [run for run in report.contenders if run.unusable != 1]
     if not answering and (agreeing := [(run.name, run.invariance) for run in report.runs if run.invariance]):
         held = joined(
@@ -40,13 +44,15 @@ def report_verdict(report: Evaluation, unfinished: list[str], settled: Settled |
         return "There is no verdict: no run gave a usable answer."
     leader, *others = answering
     rivals = [run for run in others if run.name not in report.partial]
+    cheapest = cheapest_clause(report, choice, missed_a_gate)
     if settled:
-        sentences = _settled(report, settled)
+        first, *rest = _settled(report, settled)
+        sentences = [first, *[f"{cheapest}."] * bool(cheapest), *price_sentences(report, choice), *rest]
     elif report.only_found:
         sentences = [f"{joined([f'{run.name} gets {scores(run)} right' for run in answering])}."]
         sentences.append(f"These were all chosen for failing {joined(report.found_against)}, so they rank no model.")
     else:
-        sentences = _among_rivals(report, leader, rivals) if rivals else [f"{leader.name} gets {scores(leader)} right."]
+        sentences = _among_rivals(report, choice, cheapest, leader, rivals)
         shortcuts = [run for run in report.ranked if run.baseline and run.items and run.probe != "options_only"]
         if shortcuts and not leader.baseline:
             sentences += _against_shortcut(report, leader, shortcuts[0])
@@ -131,28 +137,23 @@ def _is(names: list[str]) -> str:
     return "is" if len(names) == 1 else "are"
 
 
-def _among_rivals(report: Evaluation, leader: RunMetrics, rivals: list[RunMetrics]) -> list[str]:
-    versus = [(run, report.comparison(leader.name, run.name)) for run in rivals]
-    behind = [run.name for run, found in versus if found.winner == leader.name]
-    ahead = [run.name for run, found in versus if found.winner == run.name]
-    tied = [run for run, found in versus if found.items and not found.significant]
-    if len(behind) == len(rivals):
+def _among_rivals(
+    report: Evaluation, choice: Choice, cheapest: str, leader: RunMetrics, rivals: list[RunMetrics]
+) -> list[str]:
+    winners = {run.name: report.comparison(leader.name, run.name).winner for run in rivals}
+    behind = [name for name, winner in winners.items() if winner == leader.name]
+    ahead = [name for name, winner in winners.items() if winner == name]
+    prices, gets = price_sentences(report, choice), f"{leader.name} gets {scores(leader)} right"
+    if rivals and len(behind) == len(rivals):
         ahead_of = joined(behind) + (f", which gets {scores(rivals[0])}" if len(rivals) == 1 else "")
-        return [f"{leader.name} is best, with {scores(leader)} right, significantly ahead of {ahead_of}."]
-    if tied:
-        names = joined([leader.name, *(run.name for run in tied)])
-        sentences = [f"{names} are too close to call; {leader.name} gets {scores(leader)} right."]
-    else:
-        sentences = [f"{leader.name} gets {scores(leader)} right."]
+        return [f"{leader.name} is best, with {scores(leader)} right, significantly ahead of {ahead_of}.", *prices]
+    tied = f"{joined(choice.leaders)} are too close to call; " * (len(choice.leaders) > 1)
+    sentences = [f"{tied}{cheapest or gets}.", *prices]
     if behind:
         sentences.append(f"{joined(behind)} {_is(behind)} significantly behind {leader.name}.")
     if ahead:
         sentences.append(f"On the items they share, {joined(ahead)} {_is(ahead)} significantly ahead of it.")
-    costs = {run.name: run.cost_per_task_usd for run in (leader, *tied) if run.cost_per_task_usd is not None}
-    if len(costs) == len(tied) + 1 and len(set(costs.values())) > 1:
-        cheapest = min(costs, key=costs.__getitem__)
-        sentences.append(f"Of the leaders, {cheapest} costs least: {per_million(costs[cheapest])} a million tasks.")
-    return sentences
+    return sentences + why_tied(report, choice)
 
 
 def _against_shortcut(report: Evaluation, leader: RunMetrics, shortcut: RunMetrics) -> list[str]:

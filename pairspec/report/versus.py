@@ -15,14 +15,18 @@ from pairspec.core.errors import PairsError
 from pairspec.core.text import count
 from pairspec.items.answers import RunSet
 from pairspec.report import numbers as write
-from pairspec.report.breakdowns import LISTED_PAIRS
+from pairspec.report.columns import written
 from pairspec.report.document import Block, Note, Section, table
+from pairspec.report.examples import example_rows, example_table
 from pairspec.report.failures import failed_pairs
 from pairspec.report.gate_sections import gate_sections
 from pairspec.report.gates import Gate
+from pairspec.report.links import counted, link, rich
+from pairspec.report.mistakes import LISTED_PAIRS
 from pairspec.report.model import Report
+from pairspec.report.page import Page
 from pairspec.report.result import Result
-from pairspec.report.sections import noise_blocks
+from pairspec.report.sections import noise_blocks, won_and_lost
 from pairspec.report.verdict import large_group, mixed_versions, on_pairs
 
 _SMALLEST_GAP = 0.01
@@ -130,17 +134,30 @@ class HeadToHead(Result):
 
     def sections(self, full: bool = True) -> list[Section]:
         a, b, found = self.a.name, self.b.name, self.comparison
+        won, lost = won_and_lost(found)
+        view = {"per": "item", "run": a}
         agreement = [
-            [f"{a} right", write.whole(found.both_right), write.whole(found.a_only)],
-            [f"{a} wrong", write.whole(found.b_only), write.whole(found.both_wrong)],
+            [
+                f"{a} right",
+                counted(write.whole(found.both_right), found.both_right, show="passed", right=b, **view),
+                lost,
+            ],
+            [
+                f"{a} wrong",
+                won,
+                counted(write.whole(found.both_wrong), found.both_wrong, show="failed", wrong=b, **view),
+            ],
         ]
-        tests = (
-            f"{count(found.changed, 'answer')} changed. Sign-flip test by pair: {write.p_clause(found.pair_p)}. "
-            f"McNemar on items: {write.p_clause(found.mcnemar_p)}."
+        tests: str = rich(
+            [
+                counted(count(found.changed, "answer"), found.changed, unlike=b, **view),
+                f" changed. Sign-flip test by pair: {write.p_clause(found.pair_p)}. ",
+                f"McNemar on items: {write.p_clause(found.mcnemar_p)}.",
+            ]
         )
         note = Note("The test by pair decides, since the halves of a pair are not independent.")
         if self.report.table.grouped:
-            tests += f" Allowing for groups that fail whole: {write.p_clause(found.p)}."
+            tests = rich([tests, f" Allowing for groups that fail whole: {write.p_clause(found.p)}."])
         if not self.significant:
             note.text += " To add pairs and look again without raising false alarms, use `pairs run --until-settled`."
         most = LISTED_PAIRS if full else _BRIEF_PAIRS
@@ -169,14 +186,14 @@ class HeadToHead(Result):
         rows = [
             [
                 label,
-                *(write.percent(getattr(run, name)) for run in self.report.runs),
+                *(written(run, name) for run in self.report.runs),
                 write.change(difference),
                 write.change_interval(bounds),
             ]
             for label, name, difference, bounds in shares
             if difference is not None
         ]
-        for label, name, written in [
+        for label, name, writer in [
             ("Per million tasks", "cost_per_task_usd", write.per_million),
             ("Per million right answers", "cost_per_right_usd", write.per_million),
             ("Mistakes, per task", "expected_cost", write.amount),
@@ -185,25 +202,31 @@ class HeadToHead(Result):
         ]:
             values = [getattr(run, name) for run in self.report.runs]
             if values != [None, None]:
-                rows.append([label, *map(written, values), "", ""])
+                rows.append([label, *map(writer, values), "", ""])
         return [table(["", self.a.name, self.b.name, "Change, points", "95% CI"], rows)]
 
     def _pairs(self, pairs: list[int], right: str, most: int) -> list[Block]:
         report = self.report
         wrong = self.a.name if right == self.b.name else self.b.name
-        rows = [
-            [failed.pair.id, failed.marked_edit, f"{failed.said(wrong)}, not {failed.gold}"]
-            for failed in failed_pairs(report.table, report.results, [wrong], pairs[:most])
-        ]
+        listed = failed_pairs(report.table, report.results, [wrong], pairs[:most])
+        rows = [row for failed in listed for row in example_rows(failed.pair, [report[wrong].run])]
         if not rows:
             return []
+        these = link(count(len(pairs), "pair"), show="failed", type="flip", run=wrong, right=right)
         where = "--full lists more" if most < LISTED_PAIRS else "the JSON names them all"
-        rest = [Note(f"... and {len(pairs) - most:,} more; {where}.")] if len(pairs) > most else []
-        return [table(["Pair", "Edit", f"{wrong} said"], rows, (0, 1, 2)), *rest]
+        rest = f"... and {len(pairs) - most:,} more; {where}." * (len(pairs) > most)
+        return [
+            rich([f"What {wrong} said on the ", these, f" that only {right} gets right:"]),
+            *example_table(rows, rest),
+        ]
 
     @property
     def _summary(self) -> Report:
         return self._gated
+
+    def _page(self) -> Page:
+        differ = self.comparison.a_only + self.comparison.b_only
+        return replace(super()._page(), summary=self.report, first_view="show=split" if differ else "show=failed")
 
     def rows(self) -> list[dict[str, Any]]:
         """One flat record for each run and item compared."""

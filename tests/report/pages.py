@@ -1,6 +1,7 @@
 """Made-up runs and hostile text for the tests of the HTML page."""
 
 from dataclasses import replace
+from random import Random
 
 from pairspec.items.answers import Answer
 from pairspec.items.item import YES_NO, Item, Option
@@ -68,3 +69,34 @@ def unpaired_types():
         item.id: Answer(key=item.keys[0], probs=dict(zip(item.keys, (0.7, 0.3), strict=False))) for item in items
     }
     return report_of(items, run)
+
+
+def everything(seed=0):
+    """Every kind of item, and runs that err, refuse and stop half way."""
+    random = Random(seed)
+    items = [
+        *make_pairs(12, family="returns", edit="date", difficulty="easy", extra={"rule": "window", "steps": 1}),
+        *make_pairs(8, 12, family="billing", edit="negation", difficulty="hard", extra={"also_right": ["wait"]}),
+        *make_pairs(4, 20, family="billing", gold="", edit="typo", extra={"expect": "same"}),
+        *make_pairs(4, 24, family="billing", gold="deny", edit="case", extra={"expect": "same", "draft": True}),
+        *make_pairs(3, 28, family="returns", extra={"found_against": "good"}),
+        *make_pairs(3, 31, family="returns", pair_id=None),
+    ]
+    for item in make_pairs(3, 40, family="returns", group="one original"):
+        items.append(replace(item, state="The original.") if item.id.endswith("a") else item)
+
+    def answer(item, errs):
+        if random.random() < 0.05:
+            return Answer(random.choice(["refused", "unreadable"]))
+        wrong = random.random() < errs * (3 if item.edit == "date" else 1)
+        key, top = (
+            random.choice(item.keys) if wrong else item.gold or "deny",
+            random.randint(60 - 20 * wrong, 100) / 100,
+        )
+        return Answer(key=key, probs={each: top if each == key else (1 - top) / 3 for each in item.keys})
+
+    runs = [
+        replace(make_run(name, items), answers={item.id: answer(item, errs) for item in items[:asked]})
+        for name, errs, asked in (("good", 0.1, None), ("good@careful", 0.3, None), ("half", 0.3, 21))
+    ]
+    return report_of(items, *runs, by=["steps"])

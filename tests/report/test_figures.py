@@ -131,7 +131,7 @@ def test_packed_answers_stay_out_of_latency_and_one_unknown_cost_makes_it_unknow
     assert (figures.latency_p95_ms, figures.cost_per_task_usd, figures.cost_per_right_usd) == (10, 0.5, 2 / 3)
     run.answers["p0a"].cost_usd = None
     assert report_of(items, run)["m"].cost_per_task_usd is None
-    assert "unknown" in str(report_of(items, run))
+    assert "unknown" in report_of(items, run).render(full=True)
 
 
 def test_unpaired_items_get_every_figure_but_the_pair_ones():

@@ -58,7 +58,11 @@ def test_every_sentence_and_cell_of_the_other_formats_is_on_the_page(make):
     page = parsed(report)
     for section in report.sections():
         shown = page.find(id=section.key)
-        tables = [[texts(row, "th, td") for row in table.select("tr")] for table in shown.select("table")]
+        for mark in shown.select("mark"):
+            mark.string = f"[{mark.get_text()}]"
+        tables = [
+            [texts(row, "th, td") for row in table.select("tr")] for table in shown.select("table:not(.slider *)")
+        ]
         assert tables == [
             [list(map(printable, row)) for row in (block.columns, *block.rows)]
             for block in section.blocks
@@ -82,7 +86,7 @@ def test_the_page_refers_to_nothing_outside_itself(twenty):
     _, page = twenty
     ids = [found["id"] for found in page.select("[id]")]
     assert len(ids) == len(set(ids))
-    assert {found["href"] for found in page.select("[href]")} <= {f"#{name}" for name in ids}
+    assert {found["href"].partition("?")[0] for found in page.select("[href]")} <= {f"#{name}" for name in ids}
     assert not page.select("[src], link, img, iframe")
     assert not re.search(r"url\(|@import|https?:", str(page))
     assert page.select_one("meta[http-equiv=Content-Security-Policy]")["content"].startswith("default-src 'none';")
@@ -110,7 +114,7 @@ def test_markup_makes_no_element():
     assert not page.select("#made")
     assert not re.search("[\x1b\u202e]", str(page))
     assert "<" not in page.select_one("#pairs").string
-    assert MARKUP in json.loads(page.select_one("#pairs").string)["runs"]
+    assert MARKUP in [run["name"] for run in json.loads(page.select_one("#pairs").string)["runs"]]
 
 
 @settings(max_examples=10)
@@ -118,7 +122,7 @@ def test_markup_makes_no_element():
 def test_any_name_gives_a_page_that_can_be_saved(name):
     items = make_pairs(2, family=name)
     page = parsed(report_of(items, make_run(name, items, {1})).render("html").encode().decode())
-    assert json.loads(page.select_one("#pairs").string)["runs"] == [printable(name)]
+    assert json.loads(page.select_one("#pairs").string)["runs"][0]["name"] == name
 
 
 def test_dots_lie_at_their_values_on_the_axis():
@@ -129,11 +133,11 @@ def test_dots_lie_at_their_values_on_the_axis():
     assert found == pytest.approx([90, 70, 50], abs=0.02)
 
 
-def test_each_tie_group_has_a_bracket_with_the_letter_of_the_table(twenty):
+def test_tie_letters_and_the_fingerprint_are_below_the_first_screen(twenty):
     report, page = twenty
-    letters = [text for text in texts(page.select("#leaderboard svg")[1], "text") if re.fullmatch("[a-z]", text)]
-    assert len(letters) == len(report.tie_groups) > 1
-    assert set(letters) == set("".join(texts(page.select_one("#leaderboard table"), "td:last-child")))
+    assert "share a letter" in page.select_one("#head_to_head").get_text()
+    assert report.fingerprint in page.select_one("#provenance").get_text()
+    assert report.fingerprint not in page.header.get_text()
 
 
 @pytest.mark.parametrize("cheapest", [0, 1e-9, 5e-5])
@@ -169,7 +173,7 @@ def test_what_is_unknown_is_not_drawn():
     items = make_pairs(3)
     page = parsed(report_of(items, make_run("right", items)))
     assert len(page.select("svg")) == 2
-    assert not page.select("#cost, #calibration, #failed_pairs, #pairs")
+    assert not page.select("#cost, #calibration, #failed_pairs, #thresholds")
 
 
 def test_unpaired_items_have_no_chart_of_pairs_and_yes_or_no_has_its_own():
@@ -193,7 +197,7 @@ def test_an_incomplete_run_is_announced_at_the_top(answers, alone):
 def test_missed_gates_come_before_the_scores():
     report = ladder(["good", "poor"], pairs=10)
     report.check({"accuracy": 0.9})
-    (missed,) = texts(parsed(report), "header .missed p")
+    (missed,) = texts(parsed(report), "header p.missed")
     assert missed.startswith("FAILED: poor")
 
 

@@ -1,13 +1,12 @@
 """The page in Chromium."""
 
-import shutil
 from dataclasses import replace
 from itertools import combinations
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from pairspec.items.answers import Answer
+from tests.report.browsers import chromium
 from tests.report.pages import MARKUP, hostile, ladder, rated_run, twenty_runs, unpaired_types
 from tests.report.samples import make_pairs, make_run, report_of
 
@@ -38,11 +37,8 @@ LOWEST_CONTRAST = """() => {
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        pytest.skip("chromium is not on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
+    with chromium() as launched:
+        yield launched
 
 
 @pytest.fixture
@@ -84,35 +80,18 @@ def test_a_card_shows_the_edit_and_every_answer(visit):
     assert card.locator(".state").all_text_contents() == [f"Order 0 came back on day {day}." for day in (30, 31)]
     assert card.locator("mark").all_text_contents() == ["30.", "31."]
     assert card.locator(".gold b").all_text_contents() == ["refund", "deny"]
-    assert sorted(card.locator(".half").nth(0).locator("tr").all_text_contents()) == ["x✗wait60.0%", "y✓refund"]
-    assert sorted(card.locator(".half").nth(1).locator("tr").all_text_contents()) == ["x✓deny90.0%", "y–(not asked)"]
-
-
-def test_filters_combine(visit):
-    page = visit(mixed_failures())
-    assert listed(page) == ["p0", "p1", "p2", "p3"]
-    for label, choice, expected in [
-        ("Failed by", "y", ["p2", "p3"]),
-        ("Failed by", "Every run", ["p2"]),
-        ("Failed by", "x", ["p0", "p1", "p2"]),
-        ("Family", "returns", ["p0", "p1"]),
-        ("Kind of edit", "negation", []),
-        ("Family", "All", ["p2"]),
-        ("Kind of edit", "All", ["p0", "p1", "p2"]),
-        ("Failed by", "Any run", ["p0", "p1", "p2", "p3"]),
-    ]:
-        page.get_by_role("combobox", name=label).select_option(label=choice)
-        assert listed(page) == expected
-    page.get_by_label("same answer").check()
-    assert listed(page) == ["p1"]
-    assert page.get_by_role("status").text_content() == "1 of 4 failed pairs."
+    assert sorted(card.locator(".half").nth(0).locator("tbody tr").all_text_contents()) == ["x✗wait60.0%", "y✓refund"]
+    assert sorted(card.locator(".half").nth(1).locator("tbody tr").all_text_contents()) == [
+        "x✓deny90.0%90.0%",
+        "y–(not asked)",
+    ]
 
 
 def test_every_failed_pair_can_be_found_though_few_are_drawn(visit):
     items = make_pairs(1205)
     page = visit(report_of(items, make_run("x", items, range(2410))))
-    assert page.get_by_role("status").text_content() == "1,205 failed pairs; showing 1 to 10."
-    page.get_by_role("button", name="Next").click()
+    assert page.locator("#matches").text_content() == "1,205 pairs; page 1 of 121."
+    page.get_by_role("link", name="Next").click()
     assert listed(page) == [f"p{number}" for number in range(10, 20)]
     page.get_by_role("searchbox").fill("31.  ORDER 1204")
     assert listed(page) == ["p1204"]
@@ -131,7 +110,7 @@ def test_long_text_is_folded_around_the_edit(visit):
 def test_a_crowded_card_starts_with_the_runs_that_failed(visit):
     page = visit(ladder(list("abcdefgh")))
     page.get_by_role("searchbox").fill("p14a")
-    runs = page.locator(".half").first.locator("th:visible")
+    runs = page.locator(".half").first.locator("tbody th:visible")
     assert runs.all_text_contents() == list("habcde")
     page.get_by_role("button", name="All 8 runs").click()
     assert runs.count() == 8
@@ -140,7 +119,7 @@ def test_a_crowded_card_starts_with_the_runs_that_failed(visit):
 def test_columns_sort_by_value_from_the_keyboard(visit):
     page = visit(ladder(list("abcd")))
     for expected in ("dcba", "abcd"):  # $1,000.00 is the dearest, though it comes first as text.
-        page.get_by_role("button", name="Per million tasks").press("Enter")
+        page.locator("#cost").get_by_role("button", name="Per million tasks").press("Enter")
         assert page.locator("#cost tbody th").all_text_contents() == list(expected)
 
 
@@ -149,7 +128,7 @@ def test_markup_stays_text(visit):
     assert page.title() == "Contrastive test report"
     assert page.locator("#made").count() == 0
     card = page.locator("article").first
-    assert card.locator(".state").first.text_content() == f"{MARKUP} Order 0 came back on day 30. \\x1b[2J\\u202e"
+    assert card.locator(".state").first.text_content() == f"{MARKUP} Order 0 came back on day 30. U+001B[2JU+202E"
     for part in ("h3", ".tag", "summary", "dt", "dd", ".gold b", "th", "td"):
         assert any(MARKUP in text for text in card.locator(part).all_text_contents()), part
 
@@ -163,9 +142,9 @@ def test_the_policy_stops_any_other_script(browser):
 
 def test_it_reads_without_javascript(visit):
     page = visit(mixed_failures(), java_script_enabled=False)
-    assert not page.locator("#explorer").is_visible()
-    assert page.locator("#listed tbody tr:visible").count() == 4
-    assert page.locator("#listed mark").all_text_contents()[:2] == ["[-30.-]", "{+31.+}"]
+    assert not page.locator("#examples").is_visible()
+    assert page.locator("#failed_pairs tbody tr:visible").count() == 8
+    assert page.locator("#failed_pairs mark").all_text_contents()[:2] == ["30.", "31."]
 
 
 @pytest.mark.parametrize(
@@ -199,5 +178,14 @@ def test_paper_is_light_and_holds_every_column_and_the_list_of_pairs(visit):
     page.emulate_media(media="print")
     assert page.evaluate("document.documentElement.scrollWidth") <= 695
     assert page.evaluate("getComputedStyle(document.querySelector('figure')).backgroundColor") == "rgb(255, 255, 255)"
-    assert page.locator("#listed").is_visible()
-    assert not page.locator("#explorer").is_visible()
+    assert page.locator("article").first.is_visible()
+
+
+def test_on_a_phone_a_table_that_runs_off_the_screen_says_so(visit):
+    page = visit(ladder(list("abc")), width=390)
+    page.locator("#head_to_head .table.wide").wait_for()
+    assert page.locator(".table:visible").evaluate_all(
+        "all => all.every(frame => frame.matches('.wide') === frame.scrollWidth > frame.clientWidth + 1)"
+    )
+    winner = page.get_by_role("columnheader", name="Winner").bounding_box()
+    assert winner["x"] + winner["width"] < 390

@@ -92,7 +92,7 @@ def test_require_lists_the_broken_pairs_with_their_edits():
         "mine: pair_accuracy is 0.95, below the required 0.96.",
         "mine broke 1 pair:",
         "  p1: Order 1 came back on day [-30.-]{+31.+}",
-        "    expected refund / deny, got refund / wait",
+        "    p1a: refund, which is right. p1b: wait; should be deny.",
     ]
     with pytest.raises(AssertionError, match="first broke 20 pairs"):
         report.require("first", accuracy=0.1)
@@ -110,7 +110,7 @@ def test_the_terminal_report_opens_with_the_verdict_and_fits_80_columns(runs, na
     for full in (False, True):
         assert max(map(cell_len, report.render(full=full).splitlines())) <= 80
     if name == "m":
-        assert len(str(report).splitlines()) <= 60 + runs
+        assert len(str(report).splitlines()) <= 36 + runs
 
 
 @given(st.lists(st.lists(st.text("ab 日", max_size=120), min_size=4, max_size=4), min_size=2, max_size=4))
@@ -130,8 +130,8 @@ def test_markdown_shows_text_as_it_is(text):
 
 def test_item_text_stays_text():
     items = make_pairs(1, family=HOSTILE)
-    report = report_of(items, make_run("m", items, [0]))
-    assert HOSTILE.replace("\x1b", "\\x1b") in report.render(width=120)
+    report = report_of(items, make_run(HOSTILE, items, [0]))
+    assert HOSTILE.replace("\x1b", "\\x1b") in report.render(width=120, full=True)
     assert "<b>" not in report._repr_html_()
     assert "&lt;b&gt;" in report._repr_html_()
 
@@ -143,7 +143,7 @@ def test_a_cp1252_terminal_gets_the_report_and_files_stay_utf_8():
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
     text, markdown = (
         subprocess.run([*command, *options], env=environment, capture_output=True, check=True).stdout
-        for options in ([], ["--format", "md"])
+        for options in (["--full"], ["--format", "md"])
     )
     assert "\\u0141ód" in text.decode("cp1252")
     assert "Łódź ≤ 30 日" in markdown.decode()

@@ -1,76 +1,121 @@
-"""Every failed pair as compact JSON, from which the page's script draws the few that are on show."""
+"""Every pair and unpaired item with every answer, as compact JSON from which the page draws the few on show.
 
-from collections import defaultdict
-from functools import cache
-from itertools import count
+The `Data` type in data.js describes it. Items are numbered through the scored ones and then those that were chosen
+for failing a model.
+"""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
-import orjson
-from markupsafe import Markup
+import numpy as np
 
-from pairspec.core.text import printable
-from pairspec.items.answers import Answer
-from pairspec.items.edit import Span
+from pairspec.analysis import slices
+from pairspec.analysis.results import ItemTable, Results, encode
+from pairspec.analysis.scoring import Scoring
+from pairspec.analysis.thresholds import THRESHOLDS
+from pairspec.analysis.weakest import TEMPLATE_FIELDS, edit_kinds, extra_values
 from pairspec.items.item import Item
-from pairspec.report.failures import probability
-from pairspec.report.numbers import percent
+from pairspec.items.keys import right_keys
+from pairspec.report.breakdowns import EDIT_SIZE
+from pairspec.report.html.shared import input_data
 from pairspec.report.summary import Summary
 
-
-def _numbering() -> defaultdict[Any, int]:
-    """Gives each new value the next number, so that what repeats is written once."""
-    return defaultdict(count().__next__)
+_SCALE = 10_000
+"""Probabilities are whole ten-thousandths, rounded down, so that comparing one with a threshold is exact."""
 
 
-def explorer_data(report: Summary) -> Markup | None:
-    """The JSON that `readPairs` in page.js unpacks; safe inside a script element."""
-    if not report.failed_pairs:
-        return None
-    runs = [run.name for run in report.ranked if run.items]
-    place = {name: at for at, name in enumerate(runs)}
-    replies, shares, labels, questions = _numbering(), _numbering(), _numbering(), _numbering()
-
-    @cache
-    def share(value: float | None) -> int:
-        return shares["" if value is None else percent(value)]
-
-    def half(item: Item, answers: list[Answer | None]) -> list[object]:
-        options = item.options if item.ordered else tuple(sorted(item.options))
-        return [
-            printable(item.id),
-            questions[item.question, options],
-            replies[item.gold, "answered"],
-            [replies[(answer.key, answer.status) if answer else (None, "not asked")] for answer in answers],
-            [share(probability(answer) if answer else None) for answer in answers],
-        ]
-
-    pairs = [
-        [
-            printable(failed.pair.id),
-            labels[failed.pair.a.family],
-            labels[failed.kind or ""],
-            [place[name] for name in failed.failed_by],
-            [_span(span) for span in report.edits[failed.pair.id].spans],
-            *(half(item, [failed.answers[name][at] for name in runs]) for at, item in enumerate(failed.pair)),
-        ]
-        for failed in report.failed_pairs
-    ]
-    data = {
-        "runs": [printable(name) for name in runs],
-        "judged": [place[run.name] for run in report.contenders],
-        "replies": [[printable(key or f"({status})"), status] for key, status in replies],
-        "shares": list(shares),
-        "labels": [printable(label) for label in labels],
-        "questions": [
-            [printable(question), [[printable(part) for part in option] for option in options]]
-            for question, options in questions
-        ],
-        "pairs": pairs,
+def explorer_data(report: Summary, start: str) -> dict[str, Any]:
+    """`start` is the query of the view that the page opens with."""
+    scorings = [report.scoring, *([report.found] if report.found and not report.only_found else [])]
+    tables = [scoring.table for scoring in scorings]
+    items = [item for table in tables for item in table.items]
+    judged = {run.name for run in report.contenders}
+    runs = []
+    for run in report.ranked:
+        results = [run.results, *([run.on_found.results] if run.on_found else [])][: len(tables)]
+        if any(each.asked.any() for each in results):
+            is_judged = run.name in judged if judged else not run.baseline or all(r.baseline for r in report.runs)
+            runs.append({"name": run.name, "judged": is_judged, **_answers(results, items)})
+    return {
+        "start": start,
+        "scale": _SCALE,
+        "thresholds": [0, *THRESHOLDS.tolist()],
+        "ids": [item.id for item in items],
+        "weight": np.concatenate([table.distinct.astype(int) + table.counted for table in tables]).tolist(),
+        "question": _column((item.question, _options(item)) for item in items),
+        "rights": _column(tuple(right_keys(item)) if item.extra else (item.gold,) * bool(item.gold) for item in items),
+        "family": _column(item.family for item in items),
+        "kind": _column(kind for table in tables for kind in edit_kinds(table)),
+        "fields": _fields(report, scorings, items),
+        "cases": list(_cases(report, tables)),
+        "runs": runs,
     }
-    return Markup(orjson.dumps(data).decode().replace("<", "\\u003c"))
 
 
-def _span(span: Span) -> str | tuple[str, str, int]:
-    if span.a == span.b:
-        return printable(span.a)
-    return printable(span.a), printable(span.b), int(span.changed)
+def _options(item: Item) -> tuple[tuple[str, str], ...]:
+    return item.options if item.ordered else tuple(sorted(item.options))
+
+
+def _column(values: Iterable[Hashable]) -> dict[str, Any]:
+    """What repeats is written once."""
+    codes, distinct = encode(values)
+    return {"codes": codes.tolist(), "values": distinct}
+
+
+def _fields(report: Summary, scorings: Sequence[Scoring], items: Sequence[Item]) -> dict[str, Any]:
+    def parts(slicings: Iterable[slices.Slicing | None]) -> list[str | None]:
+        named = [slicing.names[at] for slicing in slicings if slicing for at in slicing.part.tolist()]
+        return named + [None] * (len(items) - len(named))
+
+    extras = {name for item in items for name in item.extra}
+    fields = {name: extra_values(items, name) for name in (*TEMPLATE_FIELDS, "name_group") if name in extras}
+    fields["difficulty"] = [item.difficulty for item in items]
+    fields[EDIT_SIZE] = parts([slices.by_edit_size(report.table, (edit.size for edit in report.edits.values()))])
+    fields |= {name: parts(scoring.fields[name] for scoring in scorings) for name in report.scoring.fields}
+    return {name: _column(values) for name, values in fields.items() if any(values)}
+
+
+def _cases(report: Summary, tables: Sequence[ItemTable]) -> Iterator[dict[str, Any]]:
+    offset = 0
+    for table in tables:
+        places: dict[tuple[bool, str], list[int]] = {}
+        for at, item in enumerate(table.items):
+            places.setdefault((item.pair_id is None, item.pair_id or item.id), []).append(at)
+        for halves in places.values():
+            first, paired = table.items[halves[0]], len(halves) == 2
+            states = [table.items[at].state for at in halves]
+            case = {
+                "id": first.pair_id if paired else first.id,
+                "type": first.expect if paired else "single",
+                "items": [at + offset for at in halves],
+                "input": input_data(*states, edit=report.edits.get(first.pair_id or "")),
+            }
+            marks = {"found": offset > 0, "draft": first.pair_id in report.draft_pairs}
+            yield case | {name: True for name, is_set in marks.items() if is_set}
+        offset += len(table.items)
+
+
+def _answers(results: Sequence[Results], items: Sequence[Item]) -> dict[str, Any]:
+    answers = [answer for each in results for answer in each.answers]
+    asked, usable, right, confidence = (
+        np.concatenate([getattr(each, name) for each in results]) for name in ("asked", "usable", "right", "confidence")
+    )
+    labelled = np.array([bool(item.gold) for item in items])
+    outcomes = np.select([~asked, right, ~usable, labelled], ["n", "r", "u", "w"], "a")
+    said = [answer.key or f"({answer.status})" for answer in answers]
+    for at in np.flatnonzero(~asked).tolist():
+        said[at] = "(not asked)"
+    rated = ~np.isnan(confidence)
+    # Where the one right answer was given, its probability is the confidence.
+    several = np.array(["also_right" in item.extra for item in items])
+    right_answer = {}
+    for at in np.flatnonzero(rated & labelled & (~right | several)).tolist():
+        probs = answers[at].probs or {}
+        listed = [probs[key] for key in set(right_keys(items[at])) if key in probs]
+        right_answer[at] = int(min(sum(listed), 1) * _SCALE + 1e-6) if listed else -1
+    return {
+        "outcomes": "".join(outcomes.tolist()),
+        "said": _column(said),
+        "confidence": np.where(rated, confidence * _SCALE + 1e-6, -1).astype(int).tolist() if rated.any() else [],
+        "rightAnswer": right_answer,
+    }

@@ -22,7 +22,6 @@ from pairspec.report.html.canvas import (
     fitted,
     percent_tick,
 )
-from pairspec.report.sections import tie_marks
 from pairspec.report.summary import Summary
 
 _ROW, _AXIS, _MARGIN = 42, 24, 16
@@ -38,7 +37,6 @@ class _Row(NamedTuple):
 
 
 class _Bracket(NamedTuple):
-    mark: str
     rows: list[int]
     lane: int
 
@@ -63,12 +61,12 @@ def _brackets(report: Summary, runs: list[RunMetrics]) -> list[_Bracket]:
     row = {run.name: at for at, run in enumerate(runs)}
     brackets = []
     taken_to: dict[int, int] = {}
-    for mark, group in zip(tie_marks(report), report.tie_groups, strict=True):
+    for group in report.tie_groups:
         if len(group) > 1:
             rows = [row[name] for name in group]
             lane = next((lane for lane, end in taken_to.items() if end < rows[0]), len(taken_to))
             taken_to[lane] = rows[-1]
-            brackets.append(_Bracket(mark, rows, lane))
+            brackets.append(_Bracket(rows, lane))
     return brackets
 
 
@@ -109,4 +107,3 @@ def _draw_bracket(axes: Axes, bracket: _Bracket, x: float, hook: float) -> None:
     top, bottom = top - 0.16, bottom + 0.08
     points = [point for y in (top, *inner, bottom) for point in ((x, y), (x - hook, y), (x, y))]
     axes.plot(*zip(*points, strict=True), color=MUTED, linewidth=1.2)
-    axes.text(x - hook / 2, top - 0.1, bracket.mark, ha="center", color=MUTED, fontsize=SMALL_FONT_SIZE)

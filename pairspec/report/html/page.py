@@ -1,26 +1,24 @@
 """Lays a result's sections, charts, style and script into the template."""
 
-import re
-from base64 import b64encode
 from collections.abc import Mapping
 from functools import cache
-from hashlib import sha256
-from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
-from pairspec.core.text import count, printable
+from pairspec.core.text import printable
 from pairspec.core.version import __version__
-from pairspec.items.edit import marked_parts
 from pairspec.report.document import Note, Section, Table, Verbatim
 from pairspec.report.html import tables
 from pairspec.report.html.explorer import explorer_data
+from pairspec.report.html.shared import asset, page_script, script_json
+from pairspec.report.links import pieces_of
 from pairspec.report.page import Page
-from pairspec.report.summary import Summary
 
 _SHORT_HEADINGS = {
     "leaderboard": "Scores",
+    "thresholds": "When to accept",
+    "confusions": "Confusions",
     "families": "Families",
     "difficulty": "Difficulty",
     "edits": "Kinds of edit",
@@ -28,37 +26,56 @@ _SHORT_HEADINGS = {
     "answers": "Precision and recall",
 }
 
+_SCRIPTS = ("data.js", "search.js", "filters.js", "cards.js", "explorer.js", "page.js")
+_EXAMPLES_BEFORE = ("failed_pairs", "broken", "fixed", "calibration", "families", "provenance")
+
 
 def render_html(page: Page) -> str:
-    """The page for any result. A `Report` also gets its charts and the search over its failed pairs."""
-    sections = {section.key: section for section in page.sections}
-    # The first sentence is the headline.
-    lead, *rest = re.split(r"(?<=\.) ", page.verdict, maxsplit=1)
-    beneath = [block for block in sections.pop("verdict").blocks if block != page.verdict]
-    gates = sections["gates"].blocks if "gates" in sections else []
-    if gates:
-        sections["gates"].heading = "Gates"
-    report = page.summary if page.full_charts else None
-    script = _asset("page.js")
+    """The page for any result. One that scores runs also gets charts and its examples."""
+    sections = list(page.sections)
+
+    def take(key: str) -> list[Section]:
+        taken = [section for section in sections if section.key == key]
+        sections[:] = [section for section in sections if section.key != key]
+        return taken
+
+    lead, rest = _headline(page)
+    beneath = [block for section in take("verdict") for block in section.blocks if block != page.verdict]
+    gates, notes, report = take("gates"), take("notes"), page.summary
+    explorer = None
+    if report and any(run.results.asked.any() for run in report.runs):
+        failed = any((run.results.scored & ~run.results.right).any() for run in report.contenders)
+        failed |= any(run.held not in (None, 1) for run in report.runs)
+        explorer = script_json(explorer_data(report, page.first_view if failed else ""))
+        keys = [section.key for section in sections]
+        place = next((keys.index(key) for key in _EXAMPLES_BEFORE if key in keys), len(keys))
+        sections.insert(place, Section("examples", "Examples", []))
+    script, script_hash = page_script(*_SCRIPTS)
     return _template().render(
         title=page.title,
         lead=lead,
-        verdict=Section("verdict", "", [*rest, *beneath]),
-        facts=_facts(report) if report else [],
-        missed=[line for line in gates if isinstance(line, str) and line.startswith("FAILED")],
-        notes=sections.pop("notes", None),
-        sections=list(sections.values()),
+        verdict=Section("verdict", "", [*filter(None, [rest]), *beneath]),
+        gates=gates,
+        missed=[line for section in gates for line in section.blocks if str(line).startswith("FAILED")],
+        notes=notes,
+        sections=sections,
         charts=_charts(page),
-        explorer=explorer_data(report) if report else None,
-        style=_asset("page.css"),
+        explorer=explorer,
+        style=asset("shared.css") + asset("page.css"),
         script=script,
-        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+        script_hash=script_hash,
     )
 
 
-def _facts(report: Summary) -> list[str]:
-    sizes = {"run": len(report.runs), "item": report.items, "pair": report.pairs}
-    return [*(count(size, noun) for noun, size in sizes.items() if size), f"item set {report.fingerprint}"]
+def _headline(page: Page) -> tuple[str, str]:
+    """The verdict's first sentence, and the rest. A full stop within a name that the tables have ends no sentence."""
+    tables = [block for section in page.sections for block in section.blocks if isinstance(block, Table)]
+    names = {row[0] for table in tables for row in table.rows} | set(page.summary.results if page.summary else ())
+    masked = page.verdict
+    for name in sorted((name for name in names if ". " in f"{name} "), key=len, reverse=True):
+        masked = masked.replace(name, "_" * len(name))
+    end = masked.find(". ") + 1 or len(masked)
+    return page.verdict[:end], page.verdict[end + 1 :]
 
 
 def _charts(page: Page) -> Mapping[str, object]:
@@ -67,10 +84,6 @@ def _charts(page: Page) -> Mapping[str, object]:
     from pairspec.report.html.charts import charts_by_section  # Matplotlib is slow to import.
 
     return charts_by_section(page.summary, page.full_charts)
-
-
-def _asset(name: str) -> Markup:
-    return Markup(files("pairspec.report.html").joinpath(name).read_text(encoding="utf-8"))
 
 
 @cache
@@ -82,11 +95,15 @@ def _template() -> Template:
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
+        finalize=lambda value: printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value,
     )
     environment.tests["verbatim"] = lambda block: isinstance(block, Verbatim)
     environment.tests.update(table=lambda block: isinstance(block, Table), note=lambda block: isinstance(block, Note))
     environment.globals.update(
-        version=__version__, short_headings=_SHORT_HEADINGS, tables=tables, marked_parts=marked_parts
+        version=__version__,
+        short_headings=_SHORT_HEADINGS,
+        tables=tables,
+        pieces_of=pieces_of,
+        lists_pairs=tables.lists_pairs,
     )
     return environment.get_template("page.html")

@@ -13,12 +13,12 @@ from base64 import b64encode
 from collections.abc import Iterator
 from hashlib import sha256
 from importlib.resources import files
-from os.path import commonprefix
 from typing import Any
 
 from markupsafe import Markup
+from rapidfuzz.distance import Prefix
 
-from pairspec.items.edit import edit_between
+from pairspec.items.edit import Edit, edit_between
 from pairspec.items.item import State
 
 Part = str | tuple[str, str]
@@ -29,14 +29,15 @@ _UNSAFE = re.compile("[<\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _AROUND_TEXT, _AROUND_JSON = re.compile(r"\s*"), re.compile(r'[\s",]*')
 
 
-def input_data(a: State, b: State | None = None) -> dict[str, Any]:
+def input_data(a: State, b: State | None = None, *, edit: Edit | None = None) -> dict[str, Any]:
     """One input, or the two halves of a pair.
 
     `parts` are texts that both halves have, and `[in a, in b]` where they differ. Joined in order they give each
     half back, with every space. `json` is set where an input is an object or an array, which is then indented.
+    `edit` saves working out again the one between the halves.
     """
     structured = not isinstance(a, str) or not isinstance(b, str | None)
-    parts = [_laid_out(a)] if b is None else _parts(_laid_out(a), _laid_out(b), structured)
+    parts = [_laid_out(a)] if b is None else _parts(_laid_out(a), _laid_out(b), structured, edit)
     return {"parts": parts, "json": True} if structured else {"parts": parts}
 
 
@@ -47,10 +48,10 @@ def _laid_out(state: State) -> str:
     return _ESCAPE.sub(lambda found: "\n" if found[0] == "\\n" else found[0], text)
 
 
-def _parts(a: str, b: str, structured: bool) -> list[Part]:
+def _parts(a: str, b: str, structured: bool, edit: Edit | None) -> list[Part]:
     around = _AROUND_JSON if structured else _AROUND_TEXT
     merged: list[tuple[list[str], list[str], bool]] = []
-    for left, right in _aligned(a, b):
+    for left, right in _aligned(a, b, None if structured else edit):
         if not (left or right):
             continue
         if not merged or merged[-1][2] != (left != right):
@@ -68,12 +69,12 @@ def _parts(a: str, b: str, structured: bool) -> list[Part]:
     return parts
 
 
-def _aligned(a: str, b: str) -> Iterator[tuple[str, str]]:
+def _aligned(a: str, b: str, edit: Edit | None) -> Iterator[tuple[str, str]]:
     """The word-by-word edit, and within its unchanged stretches the white space, which that edit overlooks."""
     if not (a.strip() and b.strip()):
         yield a, b
         return
-    for span in edit_between(a, b).spans:
+    for span in (edit or edit_between(a, b)).spans:
         if span.changed or span.a == span.b:
             yield span.a, span.b
         else:
@@ -89,7 +90,7 @@ def _trimmed(a: str, b: str, around: re.Pattern[str]) -> list[Part]:
     """A change without the spaces, or JSON's quotes and commas, that both sides begin and end with."""
 
     def shared(left: str, right: str) -> int:
-        found = around.match(commonprefix([left, right]))  # noqa: RUF071
+        found = around.match(left, 0, Prefix.similarity(left, right))
         return found.end() if found else 0
 
     start = shared(a, b)

@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from math import ceil
 
+from pairspec.items.edit import marked_parts
 from pairspec.report.document import Table
+from pairspec.report.examples import COLUMNS
+from pairspec.report.links import Piece, rich
 
 _RUN_COLUMNS = ("families", "difficulty", "edits", "edit_sizes")
 """The sections whose tables have a column of shares for each run."""
@@ -39,6 +42,10 @@ def parts(key: str, table: Table) -> list[Table]:
     ]
 
 
+def lists_pairs(table: Table) -> bool:
+    return table.columns == COLUMNS or table.columns[:2] == ["Pair", "Edit"]
+
+
 def has_run_columns(key: str) -> bool:
     return key in _RUN_COLUMNS
 
@@ -50,7 +57,9 @@ def has_baseline(key: str, table: Table) -> bool:
 def cells(key: str, table: Table, row: list[str]) -> Iterator[tuple[str, str, str]]:
     """The text, class and style of each cell after the row's heading."""
     for at, cell in enumerate(row[1:], 1):
-        if at in table.text_columns:
+        if table.columns[: at + 1] == ["Pair", "Edit"]:
+            yield rich(Piece(text[2:-2] if half else text, half=half) for text, half in marked_parts(cell)), "text", ""
+        elif at in table.text_columns:
             yield cell, "text", ""
         elif key in _RUN_COLUMNS and at >= _first_run_column(table) and (share := _share(cell)) is not None:
             if has_baseline(key, table):

@@ -1,0 +1,85 @@
+"""The confidence above which a run's answers can be accepted, and the folds that such rules are tried on."""
+
+from dataclasses import dataclass
+from hashlib import sha256
+from math import sqrt
+
+import numpy as np
+
+from pairspec.analysis.intervals import Flags, Floats, Interval, Ints, share_interval, totals
+from pairspec.analysis.ranking import auroc
+from pairspec.analysis.results import ItemTable, Results
+
+TARGETS = (0.9, 0.95, 0.99)
+FOLDS = 5
+FEWEST_ACCEPTED = 20
+# Round numbers, so that the rule that is printed is exactly the rule that was chosen.
+THRESHOLDS = np.array([*np.arange(1, 100) / 100, 0.995, 0.999, 0.9999, 1])
+
+
+@dataclass(slots=True)
+class Threshold:
+    """Accept the answers whose probability is `threshold` or more. All but the target is None if none reaches it."""
+
+    target: float
+    threshold: float | None = None
+    kept: float | None = None
+    """The share of the scored items that this accepts."""
+    accuracy: float | None = None
+    """Of those accepted: cross-validated, or on the items that it was chosen on if that is lower."""
+    accuracy_ci: Interval | None = None
+
+
+def deal_folds(items: ItemTable, folds: int) -> Ints:
+    """Whole clusters, dealt out in an order that depends on their names alone."""
+    order = sorted(range(items.clusters), key=lambda at: sha256(items.cluster_names[at].encode()).digest())
+    return (np.argsort(order) % folds)[items.cluster]
+
+
+def _lowest_step(step: Ints, right: Flags, target: float) -> int | None:
+    """The step from which the most answers are accepted with this accuracy; 0 if that is all of them."""
+    counts = np.bincount(step)
+    accepted, hits = counts[::-1].cumsum()[::-1], totals(step, right)[::-1].cumsum()[::-1]
+    enough = np.flatnonzero((counts > 0) & (accepted >= FEWEST_ACCEPTED) & (hits >= target * accepted - 1e-9))
+    if not len(enough):
+        return None
+    return 0 if accepted[enough[0]] == len(step) else int(enough[0])
+
+
+def _lower_on_mistakes(confidence: Floats, right: Flags) -> bool:
+    """By the Mann-Whitney test, two standard errors from chance."""
+    area, hits = auroc(right, confidence), int(right.sum())
+    return area is not None and area - 0.5 > 2 * sqrt((len(right) + 1) / (12 * hits * (len(right) - hits)))
+
+
+def thresholds(results: Results) -> list[Threshold]:
+    """One for each target. A reply without a probability is never accepted."""
+    table, rated, right = results.table, results.rated, results.right
+    step = np.searchsorted(THRESHOLDS, np.nan_to_num(results.confidence), side="right")
+    fold = deal_folds(table, FOLDS)
+    others = [rated & (fold != number) for number in range(FOLDS)]
+    # Among a hundred thresholds on confidence that means nothing, one often reaches a target by luck.
+    informative = _lower_on_mistakes(results.confidence[rated], right[rated])
+
+    def at(target: float) -> Threshold:
+        chosen = _lowest_step(step[rated], right[rated], target)
+        held_out = np.zeros(len(step), bool)
+        for among in others:
+            if (lowest := _lowest_step(step[among], right[among], target)) is not None:
+                held_out |= rated & ~among & (step >= lowest)
+        if chosen is None or (chosen and not informative) or not held_out.any():
+            return Threshold(target)
+        accepted = rated & (step >= chosen)
+        worse = min(held_out, accepted, key=lambda kept: right[kept].mean())
+        bounds = share_interval(*table.by_cluster(right, worse))
+        if bounds[1] < target:  # It met the target only by luck.
+            return Threshold(target)
+        return Threshold(
+            target,
+            float(THRESHOLDS[chosen - 1]) if chosen else 0.0,
+            float(accepted.sum() / results.scored.sum()),
+            float(right[worse].mean()),
+            bounds,
+        )
+
+    return list(map(at, TARGETS))

@@ -1,0 +1,168 @@
+"""The report's wording for what to look at: weak spots, confusions, shared misses and failed pairs."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pairspec.analysis.metrics import RunMetrics
+from pairspec.analysis.weakest import WeakSpot
+from pairspec.core.text import count
+from pairspec.report import numbers as write
+from pairspec.report.document import Block, Note, Section, table
+from pairspec.report.examples import example_rows, example_table
+from pairspec.report.links import link, linked_list, rich
+from pairspec.report.summary import Summary
+
+LISTED_PAIRS = 200
+_LISTED_CONFUSIONS = 10
+_BRIEF_SPOTS, _BRIEF_MISSES, _BRIEF_PAIRS = 3, 2, 3
+
+
+class _Confusion(NamedTuple):
+    times: int
+    out_of: int
+    family: str
+    gold: str
+    said: str
+
+
+def sections(report: Summary) -> list[Section]:
+    return [
+        Section("weak_spots", "Weak spots", _weak_spots(report)),
+        Section("confusions", "Commonest confusions", _confusions(report)),
+        Section("shared_misses", "Missed by every model", _shared_misses(report, LISTED_PAIRS)),
+        Section("failed_pairs", "Failed pairs" if report.pairs else "Failed items", _failed(report)),
+    ]
+
+
+def look_next(report: Summary) -> list[Block]:
+    """For the run that the verdict points to: where it is weakest and, if it stands alone, pairs that it failed."""
+    if not report.contenders:
+        return []
+    run = report[report.choice.cheapest] if report.choice.cheapest else report.contenders[0]
+    blocks: list[Block] = [
+        f"- {run.name} gets {spot.wrong:,} of {spot.items:,} wrong {_place(spot, report)}."
+        for spot in report.weakest[run.name][:_BRIEF_SPOTS]
+    ]
+    blocks += [
+        f"- {run.name} takes {found.gold} for {found.said} on {found.times:,} of {found.out_of:,} items"
+        f"{_within(found.family, report)}."
+        for found in _ranked_confusions(run)[:1]
+        if found.times > 1
+    ]
+    blocks += [
+        f"- Every model misses {line}" for line in _shared_misses(report, _BRIEF_MISSES) if type(line) is not Note
+    ]
+    if not report.gates and (len(report.contenders) == 1 or not blocks):
+        blocks += example_table(_failed_rows(report, [run.name], 1 if run.thresholds else _BRIEF_PAIRS)[1])
+    return blocks
+
+
+def _within(family: str | None, report: Summary) -> str:
+    return f", in {family}" if len(report.table.families) > 1 else ""
+
+
+def _place(spot: WeakSpot, report: Summary) -> str:
+    return {
+        "family": f"in {spot.value}",
+        "answer": f"where the answer is {spot.value}{_within(spot.family, report)}",
+        "edit": f"where the edit is {spot.value}",
+        "rule": f"under the rule {spot.value}",
+        "fact": f"where {spot.value} changes",
+    }.get(spot.field, f"where {spot.field} is {spot.value}")
+
+
+def _spot_view(spot: WeakSpot) -> dict[str, str]:
+    if spot.field == "answer":
+        return {"family": spot.family or "", "answer": spot.value}
+    key = {"family": "family", "edit": "kind"}.get(spot.field)
+    return {key: spot.value} if key else {"field": spot.field, "value": spot.value}
+
+
+def _weak_spots(report: Summary) -> list[Block]:
+    blocks: list[Block] = []
+    for name, spots in report.weakest.items():
+        rows = [
+            [
+                _place(spot, report),
+                link(f"{spot.wrong:,} of {spot.items:,}", show="failed", per="item", run=name, **_spot_view(spot)),
+                *map(write.percent, (spot.error_rate, spot.elsewhere)),
+            ]
+            for spot in spots
+        ]
+        blocks += [table(["Items", "Wrong", "Error rate", "Elsewhere"], rows, caption=name)] if rows else []
+    note = "These are the worst of many parts, so new items will tend to do somewhat better."
+    if even := [name for name, spots in report.weakest.items() if not spots]:
+        note += f" No part stands out for {write.joined(even)}."
+    return [*blocks, Note(note)] if blocks else []
+
+
+def _ranked_confusions(run: RunMetrics) -> list[_Confusion]:
+    found = [
+        _Confusion(times, answer.gold, name, gold, said)
+        for name, family in run.families.items()
+        for gold, answer in family.answers.items()
+        for said, times in answer.confused_with.items()
+    ]
+    return sorted(found, key=lambda each: (-each.times, each.out_of))
+
+
+def _confusions(report: Summary) -> list[Block]:
+    blocks: list[Block] = []
+    for run in report.contenders:
+        ranked, view = _ranked_confusions(run), {"show": "failed", "per": "item", "run": run.name}
+        rows = [
+            [
+                each.gold,
+                link(
+                    f"{each.times:,} of {each.out_of:,}", family=each.family, answer=each.gold, said=each.said, **view
+                ),
+                each.said,
+                each.family * (len(report.table.families) > 1),
+            ]
+            for each in ranked[:_LISTED_CONFUSIONS]
+        ]
+        if rows:
+            blocks.append(table(["Right answer", "Times", "Taken for", "Family"], rows, (0, 2, 3), run.name))
+        if len(ranked) > len(rows):
+            every = link(f"all {count(run.items - run.items_right, 'mistake')}", **view)
+            blocks.append(Note(rich([f"The first {len(rows)} of {len(ranked):,} confusions in ", every, "."])))
+    return blocks
+
+
+def _shared_misses(report: Summary, most: int) -> list[Block]:
+    misses = report.shared_misses
+    if len(report.contenders) < 2 or not misses:
+        return []
+    # Among weak models a shared miss says nothing of the label.
+    doubt = ", worth a second look at the label" if len(misses) <= report.items / 10 else ""
+    named = linked_list(link(id, item=id) for id in misses[:most])
+    rest = f" and {len(misses) - most:,} more" * (len(misses) > most)
+    blocks: list[Block] = [
+        rich([link(count(len(misses), "item"), show="missed", per="item"), doubt, ": ", named, rest, "."])
+    ]
+    if unasked := [run.name for run in report.contenders if not run.run.answers.keys() >= set(misses)]:
+        blocks.append(Note(f"Some of these were never put to {write.joined(unasked)}."))
+    return blocks
+
+
+def _failed_rows(report: Summary, names: list[str], most: int) -> tuple[int, list[list[str]]]:
+    """How many pairs and unpaired items any of these runs failed, and the rows of those that the most did."""
+    sheet, named = report.table, len(report.contenders) > 1
+    total, pairs = report.failures(names, most)
+    listed = [(list(failed.pair), failed.failed_by) for failed in pairs]
+    alone = np.ones(len(sheet.items), bool)
+    alone[np.concatenate([sheet.a, sheet.b, sheet.same_a, sheet.same_b])] = False
+    wrong = {name: alone & report.results[name].scored & ~report.results[name].right for name in names}
+    times = np.sum(list(wrong.values()), axis=0)
+    failed = np.argsort(-times, kind="stable")[: np.count_nonzero(times)].tolist()
+    listed += [([sheet.items[at]], [name for name in names if wrong[name][at]]) for at in failed[: most - len(listed)]]
+    rows = [row for halves, by in listed for row in example_rows(halves, [report[name].run for name in by], named)]
+    return total + len(failed), rows
+
+
+def _failed(report: Summary) -> list[Block]:
+    total, rows = _failed_rows(report, [run.name for run in report.contenders], LISTED_PAIRS)
+    return example_table(
+        rows, f"These are {LISTED_PAIRS} of {total:,}; the page has them all." * (total > LISTED_PAIRS)
+    )
