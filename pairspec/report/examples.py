@@ -73,7 +73,7 @@ def outcome(item: Item, runs: Sequence[Run], named: bool = False) -> str:
     if not wrong:
         return f"{joined(list(saying))}, which is right"
     told = "; ".join(f"{said} from {joined(names)}" if named else said for said, names in wrong.items())
-    return f"{told}; should be {' or '.join(rights)}" if rights else told
+    return f"{told}; expected {' or '.join(rights)}" if rights else told
 
 
 def example_rows(halves: Sequence[Item], runs: Sequence[Run], named: bool = False) -> list[list[str]]:

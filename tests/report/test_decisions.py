@@ -30,7 +30,7 @@ def test_compare_gives_the_table_the_pairs_and_a_verdict(pairs):
     assert found["runs"][1]["cost_per_right_usd"] == pytest.approx(0.2 / 98)
     text = pairs("compare", "old.jsonl", "new.jsonl").stdout
     assert text.startswith("new is significantly better than old, by 10 points")
-    assert "on day [30.] wait; should be refund" in " ".join(text.split())
+    assert "on day [30.] wait; expected refund" in " ".join(text.split())
     assert pairs("compare", "old.jsonl", "new.jsonl", "--fail-if-worse").exit_code == 0
     assert pairs("compare", "new.jsonl", "old.jsonl", "--fail-if-worse").exit_code == 1
 

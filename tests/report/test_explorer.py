@@ -180,6 +180,12 @@ def test_another_right_answer_is_shown_as_right_with_the_probability_of_both(vis
     assert tab.texts(".half tbody tr") == ["x✓wait50.0%80.0%", "x✗refund30.0%50.0%"]
 
 
+def test_a_right_answer_that_is_not_listed_has_a_probability_only_if_none_is_left_for_it(visit):
+    answers = {"p0a": Answer(key="wait", probs={"wait": 1}), "p0b": Answer(key="wait", probs={"wait": 0.7})}
+    tab = visit(report_of(make_pairs(1), Run(name="x", model="x", answers=answers)))
+    assert tab.texts(".half td.figure") == ["100.0%", "0.0%", "70.0%", ""]
+
+
 def test_a_wholly_unpaired_set_shows_its_failures(visit):
     items = make_pairs(3, pair_id=None)
     tab = visit(report_of(items, make_run("x", items, {1, 4})))

@@ -92,7 +92,7 @@ def test_require_lists_the_broken_pairs_with_their_edits():
         "mine: pair_accuracy is 0.95, below the required 0.96.",
         "mine broke 1 pair:",
         "  p1: Order 1 came back on day [-30.-]{+31.+}",
-        "    p1a: refund, which is right. p1b: wait; should be deny.",
+        "    p1a: refund, which is right. p1b: wait; expected deny.",
     ]
     with pytest.raises(AssertionError, match="first broke 20 pairs"):
         report.require("first", accuracy=0.1)

@@ -22,6 +22,8 @@ from pairspec.report.summary import Summary
 
 _SCALE = 10_000
 """Probabilities are whole ten-thousandths, rounded down, so that comparing one with a threshold is exact."""
+_ALL = 0.9995
+"""Probabilities that add up to this leave nothing for an option that is not listed."""
 
 
 def explorer_data(report: Summary, start: str) -> dict[str, Any]:
@@ -112,7 +114,7 @@ def _answers(results: Sequence[Results], items: Sequence[Item]) -> dict[str, Any
     for at in np.flatnonzero(rated & labelled & (~right | several)).tolist():
         probs = answers[at].probs or {}
         listed = [probs[key] for key in set(right_keys(items[at])) if key in probs]
-        right_answer[at] = int(min(sum(listed), 1) * _SCALE + 1e-6) if listed else -1
+        right_answer[at] = int(min(sum(listed), 1) * _SCALE + 1e-6) if listed or sum(probs.values()) > _ALL else -1
     return {
         "outcomes": "".join(outcomes.tolist()),
         "said": _column(said),
