@@ -102,7 +102,7 @@ def choice_blocks(report: Evaluation, choice: Choice) -> list[Block]:
         )
         right = score(write.percent(run.accuracy), run.accuracy, run=run.name, per="item")
         rows.append([run.name, standing, price * priced, right, *(gap or ["", ""])])
-    columns = ["Run", "Standing", "Per million tasks", "Items right", f"Points against {best}", "95% CI"]
+    columns = ["Run", "Standing", "Per million tasks", "Items right", "Points against the best", "95% CI"]
     note = "A leader cannot be told apart from the most accurate run on these items, which does not make them equal."
     note += " To price a model, give its price in pairs.yaml." * bool(choice.unpriced)
     return [table(columns, rows, (0, 1)), Note(note)]
