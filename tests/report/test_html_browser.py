@@ -80,7 +80,10 @@ def test_a_card_shows_the_edit_and_every_answer(visit):
     assert card.locator(".state").all_text_contents() == [f"Order 0 came back on day {day}." for day in (30, 31)]
     assert card.locator("mark").all_text_contents() == ["30.", "31."]
     assert card.locator(".gold b").all_text_contents() == ["refund", "deny"]
-    assert sorted(card.locator(".half").nth(0).locator("tbody tr").all_text_contents()) == ["x✗wait60.0%0.0%", "y✓refund"]
+    assert sorted(card.locator(".half").nth(0).locator("tbody tr").all_text_contents()) == [
+        "x✗wait60.0%0.0%",
+        "y✓refund",
+    ]
     assert sorted(card.locator(".half").nth(1).locator("tbody tr").all_text_contents()) == [
         "x✓deny90.0%90.0%",
         "y–(not asked)",
