@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 # The tests of open-weight models have their own environment, which keeps torch out of the others.
 LOCAL := .venv-local
+SCRIPTS := $(shell find pairspec -name '*.js')
+export DENO_NO_UPDATE_CHECK := 1
 
 .PHONY: run install test test-local check benchmarks
 
@@ -21,6 +23,9 @@ check: .venv/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/deno check $(SCRIPTS)
+	$(BIN)/deno lint $(SCRIPTS)
+	$(BIN)/deno fmt --check $(SCRIPTS)
 
 benchmarks: install
 	$(BIN)/python -m benchmarks

@@ -136,9 +136,10 @@ class Evaluation:
 
     @cached_property
     def shared_misses(self) -> list[str]:
-        """The items that every contender was asked and got wrong."""
-        missed = [self.results[run.name].scored & ~self.results[run.name].right for run in self.contenders]
-        return [self.table.ids[at] for at in np.flatnonzero(np.all(missed, axis=0)).tolist()] if missed else []
+        """The items that no contender got right, of those that any was asked."""
+        runs = [run.results for run in self.contenders]
+        missed = np.any([run.scored for run in runs], axis=0) & ~np.any([run.right for run in runs], axis=0)
+        return [self.table.ids[at] for at in np.flatnonzero(missed).tolist()]
 
     @cached_property
     def _pairs(self) -> list[Pair]:

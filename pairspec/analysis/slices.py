@@ -29,7 +29,7 @@ class Slicing:
 
     def __init__(self, table: ItemTable, part: Ints, names: Sequence[str | None]) -> None:
         """Item i is in the part `names[part[i]]`. The part named None is not scored."""
-        self.names = names
+        self.part, self.names = part, names
         self._sheet = table
         cells, self._cell = np.unique(part * table.clusters + table.cluster, return_inverse=True)
         self._cell_part = cells // table.clusters

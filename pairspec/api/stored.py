@@ -44,15 +44,20 @@ def run_history(name: str, *, store: PathName = DEFAULT_STORE, config: PathName 
     """Every run of one name, oldest first, each with what changed since the one before."""
     project = Project(store, config)
     with project.open_store() as opened:
-        describe, name = _describer(project, opened), opened.runs.find(name).name
-        history = opened.runs.history(name)
-        entries = [describe(f"{name}~{steps}" if steps else name, run) for steps, run in enumerate(history)]
-        for (later, earlier), (entry, before) in zip(pairwise(history), pairwise(entries), strict=True):
-            entry.changed = _changed_settings(earlier, later)
-            if entry.served and before.served and entry.served != before.served:
-                entry.changed.append("served version")
-            entry.shared_items, entry.answers_changed = opened.runs.changes(earlier, later)
-        return RunHistory(name, entries[::-1])
+        name = opened.runs.find(name).name
+        return RunHistory(name, history_entries(project, opened, name))
+
+
+def history_entries(project: Project, store: Store, name: str, most: int = -1) -> list[RunEntry]:
+    """The last `most` runs of a name, oldest first."""
+    describe, history = _describer(project, store), store.runs.history(name, most)
+    entries = [describe(f"{name}~{steps}" if steps else name, run) for steps, run in enumerate(history)]
+    for (later, earlier), (entry, before) in zip(pairwise(history), pairwise(entries), strict=True):
+        entry.changed = _changed_settings(earlier, later)
+        if entry.served and before.served and entry.served != before.served:
+            entry.changed.append("served version")
+        entry.shared_items, entry.answers_changed = store.runs.changes(earlier, later)
+    return entries[::-1]
 
 
 def _describer(project: Project, store: Store) -> Callable[[str, StoredRun], RunEntry]:
