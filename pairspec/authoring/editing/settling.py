@@ -1,11 +1,9 @@
-"""A person's decision on one pair, saved in the spec or the items file that the pair is written in."""
+"""A person's edit of one pair, saved in the spec or the items file that the pair is written in."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from pairspec.authoring.editing.files import REMOVE
 from pairspec.authoring.editing.itemsfile import ItemsFile, differences
 from pairspec.authoring.editing.specfile import SpecFile
 from pairspec.core.errors import PairsError
@@ -15,6 +13,7 @@ from pairspec.core.yamlwrite import to_yaml
 from pairspec.items.formats.record import parse_state
 from pairspec.items.item import Item, Pair
 from pairspec.items.keys import match_key
+from pairspec.items.unlabelled import by_label
 
 Vet = Callable[[Sequence[Item], Sequence[Item]], object]
 """Takes the edited halves and all of their file's items, and raises to refuse the edit."""
@@ -35,13 +34,7 @@ class PairInSpec:
         path = Path(halves[0].file)
         self._id, self._spec_items = as_pair(halves).id, spec_items
         self._spec = SpecFile(path, previous=spec_items[path])
-        _check_current(halves, self._spec.pairs.get(self._id, ()))
-
-    def accept(self) -> None:
-        self._save(self._spec.signed(self._id))
-
-    def relabel(self, halves: Sequence[Item]) -> None:
-        self._save(self._spec.relabelled(self._id, {half.text: half.gold for half in halves}).signed(self._id))
+        check_current(halves, self._spec.pairs.get(self._id, ()))
 
     def source(self) -> str:
         return self._spec.source_of(self._id)
@@ -49,21 +42,8 @@ class PairInSpec:
     def edit(self, source: str, vet: Vet) -> list[Item]:
         spec = self._spec.with_source(self._id, source)
         vet(halves := list(spec.pairs[self._id]), spec.items)
-        self._save(spec)
+        save_spec(spec, self._spec_items)
         return halves
-
-    def drop(self) -> None:
-        """A draft is deleted. Any other pair is marked `dropped`, since a person wrote or kept it."""
-        changed = None
-        if is_draft(self._spec.pairs[self._id].a) and "edit" in self._spec.entry(self._id):
-            with suppress(PairsError):  # Another entry may use an anchor in this one.
-                changed = self._spec.without(self._id)
-        self._save(changed or self._spec.dropped(self._id))
-
-    def _save(self, spec: SpecFile) -> None:
-        spec.save()
-        known = {item.id: item for item in (*self._spec_items[spec.path], *spec.items)}
-        self._spec_items[spec.path] = list(known.values())
 
 
 class PairInItems:
@@ -72,30 +52,23 @@ class PairInItems:
     def __init__(self, halves: Sequence[Item]) -> None:
         self._halves, self._file = halves, ItemsFile(Path(halves[0].file))
         ids = {half.id for half in halves}
-        _check_current(halves, [item for item in self._file.items if item.id in ids])
-
-    def accept(self) -> None:
-        self.relabel(self._halves)
-
-    def relabel(self, halves: Sequence[Item]) -> None:
-        self._save(halves, draft=REMOVE, signed_off=as_pair(halves).fingerprint)
+        check_current(halves, [item for item in self._file.items if item.id in ids])
 
     def source(self) -> str:
         return to_yaml({half.id: {"state": half.state, "gold": half.gold} for half in self._halves})
 
     def edit(self, source: str, vet: Vet) -> list[Item]:
-        vet(halves := _edited(self._halves, source), self._file.items)
-        self._save(halves)
+        vet(halves := _edited(self._halves, source), by_label(self._file.items)[0])
+        self._file.save({new.id: differences(old, new) for old, new in zip(self._halves, halves, strict=True)})
         return halves
 
-    def drop(self) -> None:
-        self._file.save({half.id: None for half in self._halves})
 
-    def _save(self, halves: Sequence[Item], **marks: object) -> None:
-        self._file.save({new.id: differences(old, new) | marks for old, new in zip(self._halves, halves, strict=True)})
+def save_spec(spec: SpecFile, spec_items: dict[Path, list[Item]]) -> None:
+    spec.save()
+    spec_items[spec.path] = list({item.id: item for item in (*spec_items[spec.path], *spec.items)}.values())
 
 
-def _check_current(shown: Sequence[Item], saved: Sequence[Item]) -> None:
+def check_current(shown: Sequence[Item], saved: Sequence[Item]) -> None:
     if not saved or as_pair(saved).fingerprint != as_pair(shown).fingerprint:
         name, file = shown[0].pair_id or shown[0].id, shown[0].file
         raise PairsError(f"{name} has changed in {file} since the review began. Start the review again.")

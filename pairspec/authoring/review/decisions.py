@@ -1,8 +1,8 @@
 """A review in progress: each decision is saved at once, and can be taken back."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -10,16 +10,15 @@ from pairspec.authoring.editing.files import editing
 from pairspec.authoring.editing.refresh import refresh
 from pairspec.authoring.editing.settling import PairInItems, PairInSpec
 from pairspec.authoring.editing.specfile import SpecFile
+from pairspec.authoring.editing.verdicts import Change, Verdict, save_in_items, save_in_spec
 from pairspec.authoring.review.item import ReviewItem
 from pairspec.authoring.vetting import findings_on
 from pairspec.core.config import Config
 from pairspec.core.errors import PairsError
 from pairspec.core.files import read_bytes, replacing
-from pairspec.core.text import suggest
-from pairspec.items.checks import gold_conflict
 from pairspec.items.item import Item
 
-Action = Literal["accepted", "relabelled", "edited", "dropped"]
+Action = Literal["accepted", "relabelled", "labelled", "edited", "dropped", "reopened"]
 
 
 class Decision(NamedTuple):
@@ -34,6 +33,8 @@ class Decision(NamedTuple):
 class ReviewResult:
     accepted: list[str]
     relabelled: list[str]
+    labelled: list[str]
+    """Inputs that had no label."""
     edited: list[str]
     dropped: list[str]
     left: int
@@ -57,20 +58,34 @@ class Review:
 
     def accept(self, entry: ReviewItem) -> None:
         """Sign the pair off as it stands."""
-        with self._deciding("accepted", entry) as pair:
-            pair.accept()
+        self._decide_one(entry, entry.golds)
 
     def relabel(self, entry: ReviewItem, golds: Sequence[str]) -> None:
         """Give the halves these answers, in the entry's order, and sign the pair off."""
-        halves = [replace(half, gold=gold) for half, gold in zip(entry.halves, golds, strict=True)]
-        for half in halves:
-            if half.gold not in half.keys:
-                raise PairsError(f"'{half.gold}' is not one of the options. {suggest(half.gold, half.keys)}")
-        if len(golds) == 2 and gold_conflict(halves[0].expect, *golds):
-            needed = "the same answer" if halves[0].expect == "same" else "different answers"
-            raise PairsError(f"The halves of this pair need {needed}. Edit it, or drop it.")
-        with self._deciding("relabelled", entry) as pair:
-            pair.relabel(halves)
+        self._decide_one(entry, tuple(golds))
+
+    def decide(self, verdicts: Iterable[tuple[ReviewItem, Verdict]]) -> list[tuple[ReviewItem, PairsError]]:
+        """Save any number of decisions, writing each file once. Gives those that could not be saved, and why."""
+        refused: list[tuple[ReviewItem, PairsError]] = []
+        by_file: dict[Path, list[tuple[ReviewItem, Verdict]]] = {}
+        for entry, verdict in verdicts:
+            if fault := entry.locked or entry.fault_in(verdict):
+                refused.append((entry, PairsError(fault)))
+            else:
+                by_file.setdefault(entry.path, []).append((entry, verdict))
+        for path, own in by_file.items():
+            changes = [Change(entry.halves, verdict) for entry, verdict in own]
+            faults: dict[int, PairsError] = {}
+            try:
+                with self._recording(path, {at: (_action(*one), one[0]) for at, one in enumerate(own)}, faults):
+                    if own[0][0].in_spec:
+                        save_in_spec(path, changes, self._spec_items, faults)
+                    else:
+                        save_in_items(path, changes, faults)
+            except PairsError as error:
+                faults = dict.fromkeys(range(len(own)), error) | faults
+            refused += [(own[at][0], error) for at, error in sorted(faults.items())]
+        return refused
 
     def source(self, entry: ReviewItem) -> str:
         """The YAML that `edit` takes: a spec's entry as it is written, or else the state and gold of each half."""
@@ -87,16 +102,15 @@ class Review:
                 raise PairsError("\n".join(errors))
             warnings.extend(f"{finding.rule}: {finding.message}" for finding in findings)
 
-        with self._deciding("edited", entry) as pair:
-            return ReviewItem(halves=pair.edit(source, vet), in_spec=entry.in_spec, reasons=warnings)
+        with self._recording(entry.path, {0: ("edited", entry)}):
+            return ReviewItem(halves=self._opened(entry).edit(source, vet), in_spec=entry.in_spec, reasons=warnings)
 
     def drop(self, entry: ReviewItem) -> None:
         """Take the pair out of the set."""
-        with self._deciding("dropped", entry) as pair:
-            pair.drop()
+        self._decide_one(entry, "drop")
 
     def undo(self) -> ReviewItem:
-        """Take the last decision back, and return its entry."""
+        """Take back the last decision, with any that were saved along with it, and return its entry."""
         if not self.decisions:
             raise PairsError("There is nothing to undo.")
         last = self.decisions[-1]
@@ -104,7 +118,8 @@ class Review:
             raise PairsError(f"{last.entry.path} was changed since by something else, so nothing was undone.")
         with replacing(last.entry.path) as scratch:
             scratch.write_bytes(last.before)
-        return self.decisions.pop().entry
+        self.decisions = [one for one in self.decisions if one.before is not last.before]
+        return last.entry
 
     def finish(self) -> ReviewResult:
         """Bring the items of the changed specs up to date, and say what was done."""
@@ -115,9 +130,10 @@ class Review:
         result = ReviewResult(
             accepted=ids("accepted"),
             relabelled=ids("relabelled"),
+            labelled=ids("labelled"),
             edited=ids("edited"),
             dropped=ids("dropped"),
-            left=len(self.queue) - len(ids("accepted", "relabelled", "dropped")),
+            left=len({entry.id for entry in self.queue} - set(ids("accepted", "relabelled", "labelled", "dropped"))),
         )
         for path in dict.fromkeys(one.entry.path for one in self.decisions if one.entry.in_spec):
             spec = SpecFile(path, previous=self._spec_items[path])
@@ -137,13 +153,25 @@ class Review:
             raise PairsError(entry.locked)
         return PairInSpec(entry.halves, self._spec_items) if entry.in_spec else PairInItems(entry.halves)
 
+    def _decide_one(self, entry: ReviewItem, verdict: Verdict) -> None:
+        for _, error in self.decide([(entry, verdict)]):
+            raise error
+
     @contextmanager
-    def _deciding(self, action: Action, entry: ReviewItem) -> Iterator[PairInSpec | PairInItems]:
-        with editing(entry.path):
-            before, pair = read_bytes(entry.path), self._opened(entry)
+    def _recording(
+        self, path: Path, done: Mapping[int, tuple[Action, ReviewItem]], failed: Container[int] = ()
+    ) -> Iterator[None]:
+        with editing(path):
+            before = read_bytes(path)
             try:
-                yield pair
+                yield
             finally:
                 # Also after Ctrl-C, which may come just after the file was replaced.
-                if (after := read_bytes(entry.path)) != before:
-                    self.decisions.append(Decision(action, entry, before, after))
+                if (after := read_bytes(path)) != before:
+                    self.decisions += [Decision(*one, before, after) for at, one in done.items() if at not in failed]
+
+
+def _action(entry: ReviewItem, verdict: Verdict) -> Action:
+    if isinstance(verdict, str):
+        return "dropped" if verdict == "drop" else "reopened"
+    return "labelled" if entry.unlabelled else "accepted" if verdict == entry.golds else "relabelled"

@@ -1,11 +1,16 @@
 """One step of a review."""
 
+import json
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
 from pairspec.authoring.editing.settling import as_pair
-from pairspec.items.item import Item
+from pairspec.authoring.editing.verdicts import Verdict
+from pairspec.core.text import suggest
+from pairspec.items.checks import gold_conflict
+from pairspec.items.item import Item, Option
+from pairspec.items.unlabelled import is_unlabelled
 
 
 @dataclass(kw_only=True)
@@ -35,3 +40,47 @@ class ReviewItem:
     @property
     def fingerprint(self) -> str:
         return as_pair(self.halves).fingerprint
+
+    @property
+    def golds(self) -> tuple[str, ...]:
+        return tuple(half.gold for half in self.halves)
+
+    @property
+    def unlabelled(self) -> bool:
+        return is_unlabelled(self.halves[0])
+
+    @property
+    def content(self) -> str:
+        """Stands for all that a person judges but the labels. Unlike an id, it stays when other pairs go."""
+        first = self.halves[0]
+        judged = [first.question, first.type, sorted(first.options), first.expect, [half.text for half in self.halves]]
+        return sha256(json.dumps(judged).encode()).hexdigest()[:16]
+
+    def fault_in(self, verdict: Verdict) -> str | None:
+        """Why these cannot be its labels, if they cannot."""
+        first = self.halves[0]
+        if isinstance(verdict, str):
+            return None
+        if verdict == self.golds:
+            return "It has no label yet. Relabel it to give it one." if self.unlabelled else None
+        if len(verdict) != len(self.halves):
+            return f"It takes {len(self.halves)} labels, not {len(verdict)}. Give one for each half."
+        for gold in verdict:
+            if gold not in first.keys:
+                return f"'{gold}' is not one of the options. {suggest(gold, first.keys)}"
+        if len(verdict) == 2 and gold_conflict(first.expect, *verdict):
+            needed = "the same answer" if first.expect == "same" else "different answers"
+            return f"The halves of this pair need {needed}. Edit it, or drop it."
+        return None
+
+
+def numbered_options(item: Item) -> dict[str, Option]:
+    """The options by the keys that pick them. They stay in one order from pair to pair, whatever models are shown."""
+    if item.type == "noul":
+        return {option.key[0]: option for option in sorted(item.options, reverse=True)}
+    if all(key.isascii() and key.isdecimal() for key in item.keys):
+        return {option.key: option for option in sorted(item.options, key=lambda option: (len(option.key), option.key))}
+    options = list(item.options) if item.ordered else sorted(item.options)
+    if item.ordered and item.type != "score":
+        options = min(options, options[::-1])
+    return {str(number): option for number, option in enumerate(options, 1)}

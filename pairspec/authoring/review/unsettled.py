@@ -1,7 +1,8 @@
-"""What is waiting for a person: doubtful labels, drafts and lapsed sign-offs. Nothing here calls a model."""
+"""What is waiting for a person: doubts, disputes, drafts, lapsed sign-offs and inputs with no label."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -17,11 +18,14 @@ from pairspec.items.answers import Run
 from pairspec.items.checks import check_items
 from pairspec.items.formats.read import find_files
 from pairspec.items.item import Item
+from pairspec.items.unlabelled import is_ticked, is_unlabelled
 from pairspec.spec.output import is_sealed
 from pairspec.validators.doubts import JUDGE_VARIANTS, Doubt, doubtful_labels, judged_labels, voters
 from pairspec.validators.registry import choose_rules
 from pairspec.validators.sources import Source, read_files, versions
 from pairspec.validators.suite import Case, Suite, case_name, ignored_by
+
+_FINGERPRINT = re.compile(r"v[0-9a-f]+")
 
 
 class Answered(NamedTuple):
@@ -42,8 +46,10 @@ def reviewable(named: Sequence[Source]) -> list[Source]:
     for source in sources:
         source.generated = source.generated or is_sealed(source.path)
     problems = [problem for source in sources for problem in source.problems]
+    # But for its label, an unlabelled input must be as sound as any item.
+    waiting = [replace(item, gold=(*item.keys, item.gold)[0]) for source in sources for item in source.unlabelled]
     for items in versions(sources):
-        check_items(items, problems)
+        check_items([*items, *waiting], problems)
     return sources
 
 
@@ -71,9 +77,15 @@ class Unsettled:
             if source.is_spec
         }
 
-    def queue(self, sets: Sequence[Answered], everything: bool) -> list[ReviewItem]:
-        """The most doubtful first, and the rest in file order."""
-        cases = {case_name(case[0]): case for case in Suite(items=sets[0].items).cases}
+    def entries(self, items: Sequence[Item]) -> list[ReviewItem]:
+        """Every pair, unpaired item and unlabelled input, settled or not."""
+        return list(map(self._entry, self._cases(items).values()))
+
+    def queue(
+        self, sets: Sequence[Answered], everything: bool, remarks: Mapping[str, Sequence[str]]
+    ) -> list[ReviewItem]:
+        """The most doubtful first, and the rest in file order. `remarks` are what reviewers left open, by case."""
+        cases = self._cases(sets[0].items)
         queue: dict[str, ReviewItem] = {}
         outdated = set()
         for answered in sets:
@@ -93,14 +105,20 @@ class Unsettled:
             self.notes.append(f"Left out {count(len(outdated), 'doubt')} on items that their spec no longer gives.")
         queue = dict(sorted(queue.items(), key=lambda entry: -(entry[1].doubt or 0)))
         for name, case in cases.items():
-            reason = _open_reason(case)
-            if reason or (everything and not as_pair(case).signed_off):
+            if as_pair(case).signed_off:
+                continue
+            reasons = [*_open_reasons(case), *remarks.get(name, ())]
+            if reasons or everything:
                 entry = queue.get(name) or self._entry(case)
                 # A template's pairs are labelled by its rules, and can be very many.
                 if not (entry.in_spec and entry.locked):
-                    queue.setdefault(name, entry).reasons += [reason] if reason else []
+                    queue.setdefault(name, entry).reasons += reasons
         self.notes = list(dict.fromkeys(self.notes))
         return list(queue.values())
+
+    def _cases(self, items: Sequence[Item]) -> dict[str, Case]:
+        waiting = [item for source in self.sources for item in source.unlabelled]
+        return {case_name(case[0]): case for case in Suite(items=[*items, *waiting]).cases}
 
     def _doubts(
         self, items: Sequence[Item], stored: Sequence[Run], runs: Sequence[Run]
@@ -172,12 +190,15 @@ class Unsettled:
         return entry
 
 
-def _open_reason(case: Case) -> str | None:
-    if as_pair(case).signed_off:
-        return None
-    if case[0].extra.get("signed_off"):
-        return "It has changed since it was signed off."
-    return "It is a draft, written and labelled by a model." if any(map(is_draft, case)) else None
+def _open_reasons(case: Case) -> Iterator[str]:
+    if is_unlabelled(case[0]):
+        yield "It has no label yet. Relabelling makes your answer its label."
+    elif any(map(is_ticked, case)):
+        yield "Its `signed_off` was typed by hand, and has not been applied."
+    elif _FINGERPRINT.fullmatch(str(case[0].extra.get("signed_off"))):
+        yield "It has changed since it was signed off."
+    elif any(map(is_draft, case)):
+        yield "It is a draft, written and labelled by a model."
 
 
 def _on_half(entry: ReviewItem, doubt: Doubt) -> str:

@@ -1,0 +1,146 @@
+"""Decisions on any number of one file's pairs, saved in one step. One that fails does not hold up the others."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from pairspec.authoring.editing.files import REMOVE
+from pairspec.authoring.editing.itemsfile import Fields, ItemsFile, differences
+from pairspec.authoring.editing.settling import as_pair, check_current, is_draft, save_spec
+from pairspec.authoring.editing.specbatch import at_once
+from pairspec.authoring.editing.specfile import SpecFile
+from pairspec.core.errors import PairsError
+from pairspec.items.item import Item
+
+Verdict = tuple[str, ...] | Literal["drop", "reopen"]
+"""The labels to sign the halves off with, or to drop the pair, or to take its sign-off away."""
+Faults = dict[int, PairsError]
+"""Why a change was not saved, by its place among the changes."""
+
+
+class Change(NamedTuple):
+    halves: Sequence[Item]
+    """As the person saw them."""
+    verdict: Verdict
+
+    @property
+    def id(self) -> str:
+        return as_pair(self.halves).id
+
+    @property
+    def golds(self) -> dict[str, str]:
+        """The labels to sign off, by each half's text."""
+        labels = () if isinstance(self.verdict, str) else self.verdict
+        return {half.text: gold for half, gold in zip(self.halves, labels, strict=False)}
+
+    @property
+    def relabels(self) -> bool:
+        return not isinstance(self.verdict, str) and self.verdict != tuple(half.gold for half in self.halves)
+
+
+def save_in_items(path: Path, changes: Sequence[Change], faults: Faults) -> None:
+    file = ItemsFile(path)
+    saved = {item.id: item for item in file.items}
+    current = _current(changes, lambda change: [saved[half.id] for half in change.halves if half.id in saved], faults)
+
+    def save(places: Sequence[int]) -> None:
+        fields = {id: own for at in places for id, own in _fields(changes[at]).items()}
+        (file if places is current else ItemsFile(path)).save(fields)
+
+    _as_many_as_can(current, save, faults)
+
+
+def _fields(change: Change) -> Mapping[str, Fields | None]:
+    if isinstance(change.verdict, str):
+        return {half.id: None if change.verdict == "drop" else {"signed_off": REMOVE} for half in change.halves}
+    halves = [replace(half, gold=gold) for half, gold in zip(change.halves, change.verdict, strict=True)]
+    marks = {"draft": REMOVE, "signed_off": as_pair(halves).fingerprint}
+    return {new.id: differences(old, new) | marks for old, new in zip(change.halves, halves, strict=True)}
+
+
+def save_in_spec(path: Path, changes: Sequence[Change], spec_items: dict[Path, list[Item]], faults: Faults) -> None:
+    spec = before = SpecFile(path, previous=spec_items[path])
+    waiting = _current(changes, lambda change: before.pairs.get(change.id, ()), faults)
+    entry_of = {id: entry for entry, ids in spec.ids_by_entry.items() for id in ids}
+
+    def settle(places: Sequence[int]) -> None:
+        nonlocal spec
+        spec = _settled(spec, [changes[at] for at in places])
+
+    # The edits of one original share its label, so they take turns, and sign-offs wait for new labels.
+    waiting.sort(key=lambda at: (changes[at].verdict != "drop", not changes[at].relabels, -entry_of[changes[at].id]))
+    while waiting:
+        taken: Counter[int] = Counter()
+        turns: dict[int, list[int]] = {}
+        for at in waiting:
+            turns.setdefault(taken[entry := entry_of[changes[at].id]], []).append(at)
+            taken[entry] += 1
+            faults.pop(at, None)
+        for turn in turns.values():
+            faults |= {at: _overruled(changes[at]) for at in turn if _is_overruled(changes[at], spec)}
+            _as_many_as_can([at for at in turn if at not in faults], settle, faults)
+        # A later turn may have cleared the way.
+        failed = [at for at in waiting if at in faults and taken[entry_of[changes[at].id]] > 1]
+        waiting = failed if len(failed) < len(waiting) else []
+    if spec is not before:
+        save_spec(spec, spec_items)
+
+
+def _settled(spec: SpecFile, changes: Sequence[Change]) -> SpecFile:
+    relabelled = [change for change in changes if change.relabels]
+    spec = at_once(spec, [partial(SpecFile.relabelled, pair_id=one.id, golds=one.golds) for one in relabelled])
+    # Those that are dropped come in order, from the last entry upwards.
+    ordered = sorted(changes, key=lambda change: change.verdict == "drop")
+    return at_once(spec, [partial(_marked, change=change) for change in ordered])
+
+
+def _marked(spec: SpecFile, change: Change) -> SpecFile:
+    if change.verdict == "drop":
+        # A draft is deleted. Any other pair is marked `dropped`, since a person wrote or kept it.
+        if is_draft(spec.pairs[change.id].a) and "edit" in spec.entry(change.id):
+            with suppress(PairsError):  # Another entry may use an anchor in this one.
+                return spec.without(change.id)
+        return spec.dropped(change.id)
+    if change.verdict == "reopen":
+        unsigned = {"signed_off": REMOVE}
+        is_one = "edit" in spec.entry(change.id)
+        return spec.changed(change.id, unsigned) if is_one else spec.changed(change.id, {}, unsigned)
+    return spec.signed(change.id)
+
+
+def _is_overruled(change: Change, spec: SpecFile) -> bool:
+    """Whether a half now has a label that the person neither saw nor chose."""
+    seen, wanted = {half.text: half.gold for half in change.halves}, change.golds
+    return bool(wanted) and any(half.gold not in (seen[half.text], wanted[half.text]) for half in spec.pairs[change.id])
+
+
+def _overruled(change: Change) -> PairsError:
+    return PairsError(f"A decision on another edit of its original changed a label of {change.id}. Review it again.")
+
+
+def _current(changes: Sequence[Change], saved: Callable[[Change], Sequence[Item]], faults: Faults) -> list[int]:
+    for at, change in enumerate(changes):
+        try:
+            check_current(change.halves, saved(change))
+        except PairsError as error:
+            faults[at] = error
+    return [at for at in range(len(changes)) if at not in faults]
+
+
+def _as_many_as_can(places: Sequence[int], attempt: Callable[[Sequence[int]], None], faults: Faults) -> None:
+    """Halves the changes until those that fail stand alone."""
+    if not places:
+        return
+    try:
+        attempt(places)
+    except PairsError as error:
+        # A file that cannot be written fails every change alike.
+        if len(places) == 1 or isinstance(error.__context__, OSError):
+            faults |= dict.fromkeys(places, error)
+        else:
+            _as_many_as_can(places[: len(places) // 2], attempt, faults)
+            _as_many_as_can(places[len(places) // 2 :], attempt, faults)

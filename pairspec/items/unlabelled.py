@@ -1,0 +1,38 @@
+"""Inputs that wait for a label, and sign-offs that were typed by hand. `pairs review` settles both."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from shlex import quote
+
+from pairspec.core.text import count
+from pairspec.items.item import Item
+
+NO_LABEL = "?"
+"""The gold of an unpaired item that nobody has labelled. Such an item is neither run nor linted."""
+
+
+def is_unlabelled(item: Item) -> bool:
+    return item.gold == NO_LABEL and item.pair_id is None and NO_LABEL not in item.keys
+
+
+def by_label(items: Sequence[Item]) -> tuple[list[Item], list[Item]]:
+    """The items that have a label, and those that wait for one."""
+    waiting = list(filter(is_unlabelled, items))
+    return [item for item in items if not is_unlabelled(item)] if waiting else list(items), waiting
+
+
+def left_out(waiting: Sequence[Item]) -> str:
+    return f"Left out {count(len(waiting), 'input')} with no label yet. Label such inputs with `pairs review`."
+
+
+def is_ticked(item: Item) -> bool:
+    """Whether its `signed_off` says yes, in place of the fingerprint that a review writes."""
+    return str(item.extra.get("signed_off")).strip().lower() in ("true", "yes", "y", "x", "ok", "1", "1.0")
+
+
+def ticks_not_counted(items: Iterable[Item]) -> Iterator[str]:
+    """A typed yes cannot lapse when its pair changes, so it counts only once it has been applied."""
+    for file in dict.fromkeys(item.file for item in items if "signed_off" in item.extra and is_ticked(item)):
+        yield (
+            f"{file}: `signed_off: yes` does not count until it is applied. Run `pairs review PATH --apply "
+            f"{quote(file)}`, where PATH holds the pairs to sign off: this file, or what it was exported from."
+        )

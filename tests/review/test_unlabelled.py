@@ -1,0 +1,62 @@
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import pairspec
+from tests.review.returns import page, returned
+
+ASK = ["--unlabelled", "--question", "Which team?", "--option", "billing=Money.", "--option", "repair=Broken."]
+
+
+@pytest.mark.parametrize("out", ["items/inbox.yaml", "items/inbox.csv", "items/inbox.jsonl"])
+def test_inputs_are_labelled_by_review_and_only_then_run(pairs, out):
+    Path("inbox.txt").write_text("My invoice is wrong\n\nThe toaster smokes\nHello\nasdf\n")
+    assert "4 with no label" in pairs("import", "inbox.txt", *ASK, "--out", out).stdout
+    assert "no labelled items" in pairs("run", "-m", "first").stderr
+    assert pairs("lint").exit_code == 0
+    data = page(everything=False)
+    first = returned(data, "first", {"inbox-1": ["billing"], "inbox-2": ["repair"], "inbox-3": ["billing"]})
+    second = returned(data, "second", {"inbox-1": ["billing"], "inbox-3": ["repair"], "inbox-4": {"action": "drop"}})
+    second.write_text(second.read_text().replace('"answers": ["?"]', '"answers": []'))
+    result = pairspec.apply_reviews([first, second])
+    assert (sorted(result.labelled), result.dropped) == (["inbox-1", "inbox-2"], ["inbox-4"])
+    assert [one.id for one in result.disputed] == ["inbox-3"] and result.reviewers[0].as_labelled is None
+    run = pairs("run", "-m", "first", "--format", "json")
+    assert json.loads(run.stdout)["items"] == 2 and "Left out 1 input with no label" in run.stderr
+    before = Path(out).read_bytes()
+    assert len(pairspec.apply_reviews([first, second]).unchanged) == 3 and Path(out).read_bytes() == before
+    assert "would be lost" in pairs("import", "inbox.txt", *ASK, "--out", out).stderr
+    screen = pairs("review", input="2ar").stdout
+    assert "Not saved: It has no label yet" in screen and "1 labelled; 0 left" in screen
+    assert [item.gold for item in pairspec.load()] == ["billing", "repair", "repair"]
+
+
+def test_a_partly_labelled_table_keeps_its_labels_and_its_line_numbers(pairs):
+    Path("t.csv").write_text("text,team,lang\none,billing,en\ntwo,,de\nthree,repair,en\n,,fr\n")
+    arguments = ["import", "t.csv", "--state", "text", "--label", "team", "--keep", "lang", *ASK[:3]]
+    assert "t.csv:5: 'text' is empty" in pairs(*arguments).stderr
+    assert "3 items to items/t.yaml, 1 with no label" in pairs(*arguments, "--skip-invalid").stdout
+    assert [(item.gold, set(item.extra)) for item in pairspec.load()] == [
+        (gold, {"lang", "split"}) for gold in ("billing", "repair")
+    ]
+    assert "--unlabelled" in pairs("import", "t.csv", "--state", "text", *ASK[1:]).stderr
+    assert "--option" in pairs("import", "t.csv", "--state", "text", *ASK[:3]).stderr
+    assert "without --pair-by" in pairs(*arguments, "--pair-by", "lang").stderr
+
+
+def test_a_data_frame_and_a_yes_or_no_question():
+    frame = pd.DataFrame({"body": ["Win now", "Lunch?"], "spam": ["yes", None]})
+    result = pairspec.import_unlabelled(frame, state="body", label="spam", question="Spam?", type="noul")
+    assert [item.gold for item in result.items] == ["yes", "?"] and result.unlabelled == 1
+
+
+def test_a_question_mark_is_still_an_error_in_a_pair_and_a_label_where_it_is_an_option():
+    row = {"state": "x", "question": "Q", "gold": "?"}
+    Path("a.json").write_text(json.dumps([row | {"id": 1, "options": ["?", "!"]}]))
+    assert pairspec.load("a.json")[0].gold == "?"
+    halves = [row | {"id": n, "pair_id": "p", "options": ["a", "b"], "gold": gold} for n, gold in enumerate("a?")]
+    Path("b.json").write_text(json.dumps(halves))
+    with pytest.raises(pairspec.InputError, match="not one of the options"):
+        pairspec.load("b.json")
