@@ -160,9 +160,10 @@ def apply_reviews(
     before. If any file is at fault, nothing is changed.
     """
     notes: list[str] = []
-    given = [(str(file), read_returned(Path(file), notes, encoding)) for file in listed(files)]
     reviewed = _Reviewed(Project(store, config, encoding=encoding), paths)
-    index, pages = reviewed.index, {file.page for _, file in given}
+    index = reviewed.index
+    given = [(str(file), read_returned(Path(file), notes, index.by_key, encoding)) for file in listed(files)]
+    pages = {file.page for _, file in given}
     earlier = [file for file in reviewed.kept if file.page in pages]
     for name, file in given:
         index.check(file, name, known_page=any(one.page == file.page for one in earlier))

@@ -4,6 +4,7 @@ import random
 import shutil
 from pathlib import Path
 
+import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -51,7 +52,11 @@ def test_a_file_gives_the_same_bytes_as_the_terminal_and_twice_changes_nothing(p
         Path(f"set.{where}").rename(f"items/set.{where}")
     before = snapshot()
     said = dict(
-        zip((f"desk-00{n}" for n in range(1, 8)), "accept accept drop swap drop drop swap".split(), strict=True)
+        zip(
+            (f"desk-00{n}" for n in range(1, 8)),
+            ["accept", "accept", "drop", "swap", "drop", "drop", "swap"],
+            strict=True,
+        )
     )
     file = returned(page(), "first", said)
     sitting = review(everything=True)
@@ -95,7 +100,9 @@ def test_dropping_one_of_two_copies_twice_leaves_the_other():
     copies = [row | {"id": f"q{row['id']}", "pair_id": "q"} for row in rows]
     Path("items/copy.json").write_text(json.dumps(copies))
     file = returned(page(), "first", {"p0": "drop"})
-    apply_reviews(file), shutil.rmtree(".pairs"), pytest.raises(pairspec.InputError, apply_reviews, file)
+    apply_reviews(file), apply_reviews(file), shutil.rmtree(".pairs")
+    with pytest.raises(pairspec.InputError, match="nothing here matches"):
+        apply_reviews(file)
     assert [pair.id for pair in pair_up(load())] == ["q"]
 
 
@@ -284,15 +291,27 @@ def test_yes_in_an_exported_sheet_is_applied_or_else_pointed_out(pairs):
     write_pairs(4)
     pairs("export", "--out", "sheet.csv")
     marks = {"p0a": "yes", "p0b": "Yes ", "p1a": "x", "p1b": "TRUE", "p2a": "yes", "p3a": "no", "p3b": "no"}
-    tick("sheet.csv", marks, {"p1a": "swap"})
+    tick("sheet.csv", marks, {"p1a": "swap", "p3a": "swap"})
     for command in (["run", "-m", "first"], ["review", "--list"]):
         assert "--apply sheet.csv" in pairs(*command, "sheet.csv").stderr
     assert [entry["id"] for entry in waiting(pairs, "sheet.csv")] == ["p0", "p1", "p2"]
     result = pairs("review", "--apply", "sheet.csv")
     assert result.stdout.startswith("1 accepted, 1 relabelled.") and "sheet.csv:6: p2 was not signed" in result.stderr
+    assert "p3: other labels, not applied" in result.stderr
     assert signed() == {"p0", "p1"} and load()[2].gold == "swap"
     shutil.rmtree(".pairs"), pairs("review", "sheet.csv", "--apply", "sheet.csv")
     assert signed("sheet.csv") == {"p0", "p1"}
+
+
+def test_a_workbook_signs_off_the_spec_that_it_came_from(pairs):
+    write_spec(2)
+    pairs("generate"), pairs("export", "--out", "sheet.xlsx")
+    workbook = openpyxl.load_workbook("sheet.xlsx")
+    column = workbook.active.max_column + 1
+    for row, value in enumerate(["signed_off", True, "yes"], 1):
+        workbook.active.cell(row, column, value)
+    workbook.save("sheet.xlsx")
+    assert apply_reviews("sheet.xlsx").accepted == ["desk-001"] and signed() == {"desk-001"}
 
 
 def test_the_page_is_the_same_but_for_its_labels_whatever_they_are():

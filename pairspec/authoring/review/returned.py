@@ -1,7 +1,7 @@
 """The files that reviewers send back, and the store's copies of them. Nothing in one is trusted."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from hashlib import sha256
 from pathlib import Path
@@ -14,7 +14,7 @@ from pairspec.authoring.review.item import ReviewItem
 from pairspec.core.errors import InputError, PairsError, Problem
 from pairspec.core.files import read_text, write_text
 from pairspec.core.jsonfile import parse_json
-from pairspec.core.text import shorten
+from pairspec.core.text import listing, shorten
 from pairspec.core.validation import StrictModel, describe
 from pairspec.items.checks import IndexedItems, duplicate_id, extra_half
 from pairspec.items.formats.read import read_items
@@ -87,13 +87,13 @@ def keys_of(entries: Sequence[ReviewItem]) -> list[str]:
     return [one if copies[one] == 1 else f"{one}:{entry.id}" for one, entry in zip(contents, entries, strict=True)]
 
 
-def read_returned(path: Path, notes: list[str], encoding: str | None = None) -> Returned:
-    """A file that the page saved, or exported items with yes under `signed_off`."""
+def read_returned(path: Path, notes: list[str], now: Mapping[str, ReviewItem], encoding: str | None = None) -> Returned:
+    """A file that the page saved, or exported items with yes under `signed_off`. `now` has the set's pairs by key."""
     suffix = path.suffix.lower()
     if suffix in (".html", ".htm"):
         raise InputError(Problem("this is the page itself. Ask for the file that its Save button makes.", str(path)))
     if suffix in SUFFIXES and suffix != ".json":
-        return _from_sheet(path, notes, encoding)
+        return _from_sheet(path, notes, now, encoding)
     if path.is_file() and path.stat().st_size > MAX_BYTES:
         raise InputError(Problem(f"it is over the limit of 64 MiB, so {_NOT_A_REVIEW}", str(path)))
     try:
@@ -102,7 +102,7 @@ def read_returned(path: Path, notes: list[str], encoding: str | None = None) -> 
         raise InputError(Problem(f"it is cut short or not JSON ({error}), so {_NOT_A_REVIEW}", str(path))) from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         if suffix == ".json" and any("signed_off" in item.extra for item in read_items(path, [])):
-            return _from_sheet(path, notes, encoding)
+            return _from_sheet(path, notes, now, encoding)
         raise InputError(Problem(_NOT_A_REVIEW, str(path)))
     if isinstance(version := document.get("version"), int) and version > VERSION:
         raise InputError(Problem("a newer version of pairs made its page. Upgrade pairs.", str(path)))
@@ -118,7 +118,7 @@ def read_returned(path: Path, notes: list[str], encoding: str | None = None) -> 
     return returned
 
 
-def _from_sheet(path: Path, notes: list[str], encoding: str | None) -> Returned:
+def _from_sheet(path: Path, notes: list[str], now: Mapping[str, ReviewItem], encoding: str | None) -> Returned:
     problems: list[Problem] = []
     items = read_items(path, problems, encoding)
     indexed = IndexedItems(items)
@@ -127,8 +127,10 @@ def _from_sheet(path: Path, notes: list[str], encoding: str | None) -> Returned:
         raise InputError(problems)
     entries = [ReviewItem(halves=list(case)) for case in Suite(items=items).cases]
     keys, decisions = keys_of(entries), []
+    unticked: list[str] = []
     for key, entry in zip(keys, entries, strict=True):
         if not (ticked := list(filter(is_ticked, entry.halves))):
+            unticked += [entry.id] if key in now and now[key].golds != entry.golds else []
             continue
         fault = "Only one half says yes." if len(ticked) < len(entry.halves) else None
         if fault or entry.unlabelled:
@@ -137,6 +139,8 @@ def _from_sheet(path: Path, notes: list[str], encoding: str | None) -> Returned:
             decisions.append(Judgement(id=entry.id, key=key, shown=None, action="relabel", labels=entry.golds))
     if not any("signed_off" in item.extra for item in items):
         raise PairsError(f"{path}: no row has yes under `signed_off`. Add that column, and fill it in for both halves.")
+    if unticked:
+        notes.append(f"{path}: {listing(unticked)}: other labels, not applied without yes under `signed_off`.")
     return Returned(
         format="pairs-review",
         version=1,
@@ -159,7 +163,7 @@ def latest(files: Iterable[Returned]) -> list[Returned]:
 
 def read_kept(store: Path) -> list[Returned]:
     """The reviews that were applied before."""
-    return latest(read_returned(path, []) for path in sorted((store / "reviews").glob("[!.]*.json")))
+    return latest(read_returned(path, [], {}) for path in sorted((store / "reviews").glob("[!.]*.json")))
 
 
 def keep(store: Path, files: Iterable[Returned]) -> None:

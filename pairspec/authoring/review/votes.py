@@ -53,14 +53,14 @@ class PairIndex:
     """The pairs as they now are, found by what a returned file knows them by."""
 
     def __init__(self, entries: Sequence[ReviewItem]) -> None:
-        self._by_key: dict[str, ReviewItem] = {}
+        self.by_key: dict[str, ReviewItem] = {}
         for key, entry in zip(keys_of(entries), entries, strict=True):
             # A copy may have come or gone since the page was made.
-            self._by_key[key] = self._by_key[f"{key[:16]}:{entry.id}"] = entry
+            self.by_key[key] = self.by_key[f"{key[:16]}:{entry.id}"] = entry
         self.ids = {entry.id for entry in entries}
 
     def find(self, judgement: Judgement) -> ReviewItem | None:
-        return self._by_key.get(judgement.key) or self._by_key.get(f"{judgement.key}:{judgement.id}")
+        return self.by_key.get(judgement.key) or self.by_key.get(f"{judgement.key}:{judgement.id}")
 
     def check(self, file: Returned, name: str, known_page: bool) -> None:
         """Raises for a review of other pairs, and for answers that its pairs do not take."""
