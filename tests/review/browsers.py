@@ -1,15 +1,9 @@
-"""One tab in Chromium or Firefox. Playwright cannot drive Debian's Firefox, so that goes through Marionette."""
+"""What a reviewer does in a tab, in Chromium and in Firefox."""
 
-import shutil
-import socket
 import time
 from contextlib import contextmanager
 
-import pytest
-
-
-def found(*names):
-    return next(filter(None, map(shutil.which, names)), None) or pytest.skip(f"{names[0]} is not on the PATH")
+from tests.report import browsers
 
 
 def eventually(get):
@@ -59,7 +53,6 @@ class Chromium(Tab):
 
     def click(self, path):
         self.page.locator(path).first.tap()
-        self.page.wait_for_timeout(0)
 
     def write(self, id, text):
         self.page.fill(f"#{id}", text)
@@ -75,9 +68,6 @@ class Chromium(Tab):
             self.button("Save file")
         download.value.save_as(path := self.downloads / download.value.suggested_filename)
         return path
-
-    def screenshot(self):
-        return self.page.screenshot()
 
 
 class Firefox(Tab):
@@ -114,37 +104,18 @@ class Firefox(Tab):
         self.button("Save file")
         return eventually(lambda: [new for new in set(self.downloads.glob("*.json")) - before if new.stat().st_size])[0]
 
-    def screenshot(self):
-        return self.driver.screenshot(format="binary", full=False)
-
 
 @contextmanager
 def chromium(folder):
-    from playwright.sync_api import sync_playwright
-
-    program = found("chromium", "chromium-browser")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic"])
-        yield Chromium(
-            browser.new_context(viewport={"width": 390, "height": 800}, has_touch=True, offline=True), folder
-        )
+    with browsers.chromium() as browser:
+        context = browser.new_context(viewport={"width": 390, "height": 800}, has_touch=True, offline=True)
+        yield Chromium(context, folder)
 
 
 @contextmanager
 def firefox(folder):
-    program = found("firefox-esr", "firefox")
-    from marionette_driver.marionette import Marionette
-
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    prefs = {"browser.download.folderList": 2, "browser.download.dir": str(folder)}
-    prefs |= {"browser.download.alwaysOpenPanel": False}
-    driver = Marionette(
-        bin=program, port=port, headless=True, prefs=prefs, workspace=str(folder), gecko_log=str(folder)
-    )
-    try:
-        driver.start_session()
-        driver.set_window_rect(width=390, height=900)
-        yield Firefox(driver, folder)
-    finally:
-        driver.cleanup()
+    with browsers.firefox_tab(folder) as tab:
+        downloads = {"folderList": 2, "dir": str(folder), "alwaysOpenPanel": False}
+        tab.driver.set_prefs({f"browser.download.{name}": value for name, value in downloads.items()})
+        tab.driver.set_window_rect(width=500, height=900)  # Its narrowest.
+        yield Firefox(tab.driver, folder)

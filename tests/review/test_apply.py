@@ -314,6 +314,12 @@ def test_a_workbook_signs_off_the_spec_that_it_came_from(pairs):
     assert apply_reviews("sheet.xlsx").accepted == ["desk-001"] and signed() == {"desk-001"}
 
 
+def test_yes_in_a_spec_is_applied_as_the_warning_says(pairs):
+    write_spec(2, end="    signed_off: yes\n")
+    assert f"--apply {SPEC}" in pairs("review", "--list").stderr
+    assert apply_reviews(SPEC).accepted == ["desk-002"] and SpecFile(SPEC).pairs["desk-002"].signed_off
+
+
 def test_the_page_is_the_same_but_for_its_labels_whatever_they_are():
     def blind(rows):
         Path("items/set.jsonl").write_text("\n".join(map(json.dumps, rows)))

@@ -20,6 +20,7 @@ from pairspec.items.checks import IndexedItems, duplicate_id, extra_half
 from pairspec.items.formats.read import read_items
 from pairspec.items.formats.rows import SUFFIXES
 from pairspec.items.unlabelled import is_ticked
+from pairspec.validators.sources import read_files
 from pairspec.validators.suite import Suite
 
 FORMAT = "pairs-review"
@@ -119,8 +120,8 @@ def read_returned(path: Path, notes: list[str], now: Mapping[str, ReviewItem], e
 
 
 def _from_sheet(path: Path, notes: list[str], now: Mapping[str, ReviewItem], encoding: str | None) -> Returned:
-    problems: list[Problem] = []
-    items = read_items(path, problems, encoding)
+    [source] = read_files([path], encoding)
+    items, problems = [*source.items, *source.unlabelled], source.problems
     indexed = IndexedItems(items)
     problems += [Problem(why, item.file, item.line) for item, why in (*duplicate_id(indexed), *extra_half(indexed))]
     if problems:
