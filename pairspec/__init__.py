@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from pairspec.api.perturbing import perturb as perturb
     from pairspec.api.project import Project as Project
     from pairspec.api.reporting import make_report as make_report
+    from pairspec.api.reviewing import apply_reviews as apply_reviews
+    from pairspec.api.reviewing import review_page as review_page
     from pairspec.api.running import dry_run as dry_run
     from pairspec.api.running import run as run
     from pairspec.api.stored import list_runs as list_runs
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
     from pairspec.api.stored import rename_run as rename_run
     from pairspec.api.stored import run_history as run_history
     from pairspec.api.stored import show as show
+    from pairspec.api.unlabelled import import_unlabelled as import_unlabelled
     from pairspec.core.errors import InputError as InputError
     from pairspec.core.errors import PairsError as PairsError
     from pairspec.items.item import Item as Item
@@ -53,6 +56,8 @@ _HOMES = {
     "api.project": ("Project",),
     "api.stored": ("list_runs", "merge_store", "remove_run", "rename_run", "run_history", "show"),
     "api.reporting": ("make_report",),
+    "api.reviewing": ("apply_reviews", "review_page"),
+    "api.unlabelled": ("import_unlabelled",),
     "api.running": ("dry_run", "run"),
     "core.errors": ("InputError", "PairsError"),
     "items.item": ("Item", "Option"),

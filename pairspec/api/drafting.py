@@ -44,6 +44,7 @@ def draft(
     type: QuestionType | None = None,
     inputs: PathName | None = None,
     column: str | None = None,
+    mask: bool = False,
     rounds: int = DEFAULT_ROUNDS,
     max_cost: float | None = None,
     store: PathName = DEFAULT_STORE,
@@ -56,7 +57,8 @@ def draft(
 
     `checker` labels each half blind, and is `model` unless given. With `question` and `options`, the spec need not
     exist. `inputs` names a file of real inputs to edit, in `column` if it is a table. Each 20 pairs get `rounds`
-    rounds. `max_cost` is $2 unless given; `limits` are `concurrency` and `rpm`.
+    rounds. `max_cost` is $2 unless given; `limits` are `concurrency` and `rpm`. With `mask`, personal data
+    in the inputs is replaced by values that belong to nobody; otherwise such inputs are left out.
 
     With `against`, drafts are aimed at what that model gets wrong on dev, and kept only if it gets them wrong too.
     With `expect="same"`, each edit must leave the answer alone.
@@ -82,7 +84,7 @@ def draft(
     unused = None
     if inputs is not None:
         unused = OwnInputs(
-            Path(inputs), read_inputs(Path(inputs), column, encoding), specfile, trial[0], settings, result.notes
+            Path(inputs), read_inputs(Path(inputs), column, encoding), specfile, trial[0], settings, result.notes, mask
         )
 
     def vet(new: Sequence[Item], others: Sequence[Item]) -> list[Problem]:

@@ -216,6 +216,7 @@ def _ask_for(missing: list[str], table: Table) -> str:
         wanted = [f"--{name}" for name in missing]
         example = f"run:\n  {import_command(table.file, rows)}" if len(missing) == 3 else f"add:\n  {as_flags(likely)}"
     columns = f"{table.file} has the columns: {names}." if rows else f"{table.file} has no rows."
+    columns += " If it has no labels yet, add --unlabelled." * ("--label" in wanted)
     return f"Missing {', '.join(wanted)}.\n{columns}\nCheck this guess, and {example}"
 
 

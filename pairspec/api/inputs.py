@@ -67,10 +67,12 @@ def load(
     return narrow(load_whole(items, encoding), split=split, limit=limit, seed=seed)
 
 
-def load_whole(items: ItemSource, encoding: str | None, cache: Path | None = None) -> list[Item]:
+def load_whole(
+    items: ItemSource, encoding: str | None, cache: Path | None = None, notes: list[str] | None = None
+) -> list[Item]:
     sources = item_sources(items)
     paths = [Path(source) for source in sources if isinstance(source, str | PathLike)]
-    loaded = load_items(paths, encoding, cache) if paths else []
+    loaded = load_items(paths, encoding, cache, notes) if paths else []
     if len(paths) < len(sources):
         problems: list[Problem] = []
         dicts = {number: row for number, row in enumerate(sources, 1) if isinstance(row, Mapping)}

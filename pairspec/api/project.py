@@ -16,6 +16,7 @@ from pairspec.items.formats.overwriting import Content, check_output
 from pairspec.items.formats.read import find_files
 from pairspec.items.item import Item
 from pairspec.items.splits import Split, split_violations
+from pairspec.items.unlabelled import ticks_not_counted
 from pairspec.runners.store.database import store_file
 from pairspec.spec.origin import OUTDATED, outdated
 
@@ -49,10 +50,12 @@ class Project:
 
     def load(self, items: ItemSource = DEFAULT_ITEMS) -> ItemSet:
         store = Path(self.store)
+        notes: list[str] = []
         # A store that is named as a file has no folder of ours.
-        whole = load_whole(items, self.encoding, None if store_file(store) == store else store / cache.FOLDER)
+        whole = load_whole(items, self.encoding, None if store_file(store) == store else store / cache.FOLDER, notes)
         selected = narrow(whole, split=self.split, limit=self.limit)
-        notes = [f"{item.file} {OUTDATED}" for item in outdated(whole)]
+        notes += [f"{item.file} {OUTDATED}" for item in outdated(whole)]
+        notes += ticks_not_counted(whole)
         if violation := next(split_violations(whole), None):
             notes.append(f"{violation[0].file}:{violation[0].line}: {violation[1]}")
         return ItemSet(whole, selected, notes)

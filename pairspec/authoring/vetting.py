@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pairspec.authoring.drafting.seeds import BareInput
 from pairspec.authoring.editing.specfile import SpecFile
+from pairspec.authoring.masking import MASK_HINT, masked
 from pairspec.core.config import Config
 from pairspec.core.errors import PairsError
 from pairspec.items.item import Item, State
@@ -38,11 +39,12 @@ class OwnInputs:
         like: Item,
         settings: Config,
         notes: list[str],
+        mask: bool = False,
     ) -> None:
         used = {plain(item.state) for item in spec.items_with_dropped()}
         fresh: dict[str, Item] = {}
         for line, state, _ in inputs:
-            if (words := plain(state)) not in used:
+            if (words := plain(state := masked(state) if mask else state)) not in used:
                 fresh.setdefault(words, replace(like, state=state, pair_id=None, file=str(path), line=line))
         if not fresh:
             raise PairsError(f"{path} holds no input that {spec.path} lacks. Add some.")
@@ -54,6 +56,7 @@ class OwnInputs:
         for item in (item for words, item in self._fresh if words not in used):
             findings = findings_on([item], [], self._settings)
             if private := [finding for finding in findings if finding.rule in ("secret", "personal-data")]:
-                self._notes.append(f"{item.file}:{item.line}: left out, as {private[0].message}")
+                hint = MASK_HINT * all(finding.rule == "personal-data" for finding in private)
+                self._notes.append(f"{item.file}:{item.line}: left out, as {private[0].message}{hint}")
             else:
                 yield item.state

@@ -11,12 +11,12 @@ from rich.table import Table
 from rich.text import Text
 
 from pairspec.authoring.review.decisions import Review
-from pairspec.authoring.review.item import ReviewItem
+from pairspec.authoring.review.item import ReviewItem, numbered_options
 from pairspec.core.errors import InputError, PairsError
 from pairspec.core.text import printable, to_json
 from pairspec.items.checks import gold_conflict
 from pairspec.items.edit import Span, edit_between
-from pairspec.items.item import Item, Option, State, state_text
+from pairspec.items.item import State, state_text
 
 WIDEST = 100
 UNSURE = "?"
@@ -126,7 +126,7 @@ class ReviewScreen:
         console.print(Text.assemble((heading, "bold"), printable(f"  {entry.id}  "), (printable(item.file), "dim")))
         console.print(Padding(Text(printable(item.question), "bold"), (1, 0, 0, 0), expand=False))
         options = _grid()
-        for number, (key, description) in _numbered(item).items():
+        for number, (key, description) in numbered_options(item).items():
             described = Text.assemble((printable(key), "cyan"), printable(description and f": {description}"))
             options.add_row(Text(number, "bold cyan"), described)
         console.print(options)
@@ -140,7 +140,7 @@ class ReviewScreen:
         console.print()
 
     def _answers(self, entry: ReviewItem, prompt: str, may_be_unsure: bool = True) -> list[str | None]:
-        options = _numbered(entry.halves[0])
+        options = numbered_options(entry.halves[0])
         choices = {number: option.key for number, option in options.items()}
         first, *_, last = choices
         keys = f"{first}/{last}" if len(choices) == 2 else f"{first}-{last}"
@@ -240,18 +240,6 @@ def _menu(actions: Sequence[str]) -> Text:
 
 def _names(entry: ReviewItem) -> Sequence[str]:
     return "AB" if len(entry.halves) == 2 else [""]
-
-
-def _numbered(item: Item) -> dict[str, Option]:
-    """The options by the keys that pick them. They stay in one order from pair to pair, whatever models are shown."""
-    if item.type == "noul":
-        return {option.key[0]: option for option in sorted(item.options, reverse=True)}
-    if all(key.isascii() and key.isdecimal() for key in item.keys):
-        return {option.key: option for option in sorted(item.options, key=lambda option: (len(option.key), option.key))}
-    options = list(item.options) if item.ordered else sorted(item.options)
-    if item.ordered and item.type != "score":
-        options = min(options, options[::-1])
-    return {str(number): option for number, option in enumerate(options, 1)}
 
 
 def _laid_out(state: State) -> str:

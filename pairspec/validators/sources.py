@@ -11,6 +11,7 @@ from pairspec.core.yamlfile import read_yaml
 from pairspec.items.formats.read import find_files, items_from_rows, read_items
 from pairspec.items.formats.rows import YAML_SUFFIXES, document_rows, is_spec
 from pairspec.items.item import Item
+from pairspec.items.unlabelled import by_label
 from pairspec.spec.origin import generated_from, origin_of, outdated, same_items, specs_of
 
 DEFAULT_PATHS = ("specs", "items")
@@ -26,6 +27,7 @@ class Source:
     warnings: list[Problem] = field(default_factory=list)
     previous: list[Item] = field(default_factory=list)
     """The items that were generated from a spec."""
+    unlabelled: list[Item] = field(default_factory=list)
 
 
 def read_sources(given: Iterable[Path], encoding: str | None = None) -> list[Source]:
@@ -34,7 +36,7 @@ def read_sources(given: Iterable[Path], encoding: str | None = None) -> list[Sou
     if not paths:
         raise PairsError("There is no ./specs or ./items. Name a path, or start a project with `pairs init`.")
     sources = read_files(find_files(paths), encoding)
-    if not any(source.items or source.problems or source.is_spec for source in sources):
+    if not any(source.items or source.unlabelled or source.problems or source.is_spec for source in sources):
         raise PairsError(f"{listing(map(str, paths))}: no specs or items found. Check the path.")
     return sources
 
@@ -45,6 +47,7 @@ def read_files(files: Sequence[Path], encoding: str | None = None) -> list[Sourc
     for source in sources:
         if (document := _read_items(source, encoding)) is not None:
             documents[source.path] = document
+        source.items, source.unlabelled = by_label(source.items)
     known = {source.path.resolve(): source.items for source in sources if not source.is_spec}
     origins = {file: origin for file in (known if documents else ()) if (origin := origin_of(file))}
     for source in (source for source in sources if source.is_spec):

@@ -38,6 +38,9 @@ class SpecFile:
         self._written = {pair.id: one for one, pair in zip(written, self._all, strict=True) if not one.dropped}
         self.pairs = {pair.id: pair for pair in self._all if pair.id in self._written}
         self.items = [half for pair in self.pairs.values() for half in pair]
+        self.ids_by_entry: dict[int, list[str]] = {}
+        for pair_id in self.pairs:
+            self.ids_by_entry.setdefault(self._index(pair_id), []).append(pair_id)
         self.entries: list[Any] = self.document.get("pairs") or []
         self.family = as_typed(self.document["family"]).strip()
 
@@ -91,9 +94,7 @@ class SpecFile:
 
     def signed(self, pair_id: str) -> "SpecFile":
         mark = {"signed_off": self.pairs[pair_id].fingerprint}
-        siblings = [
-            pair for id, pair in self.pairs.items() if id != pair_id and self._index(id) == self._index(pair_id)
-        ]
+        siblings = [self.pairs[id] for id in self.ids_by_entry[self._index(pair_id)] if id != pair_id]
         settled = {"draft": REMOVE} if all(pair.signed_off for pair in siblings) else {}
         is_one = self._written[pair_id].edit is None
         try:

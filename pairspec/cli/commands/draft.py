@@ -23,6 +23,7 @@ from pairspec.cli.questions import column_option, question_options
 @question_options("The question, if SPEC is new or asks another.")
 @click.option("--inputs", type=options.PATH, metavar="FILE", help="Your own inputs to edit: lines, or a table.")
 @column_option
+@click.option("--mask", is_flag=True, help="Replace personal data in them, in place of leaving those out.")
 @click.option(
     "--rounds", type=click.IntRange(min=1), default=5, metavar="N", help="Rounds for each 20 pairs.  [default: 5]"
 )

@@ -8,6 +8,7 @@ import click
 
 from pairspec.cli import options
 from pairspec.cli.output import EXIT_INCOMPLETE, print_json, warn
+from pairspec.cli.unlabelled import run_unlabelled_import
 
 if TYPE_CHECKING:
     from pairspec.api.importing import Imported
@@ -37,6 +38,7 @@ def _column(name: str, help: str, multiple: bool = False) -> Callable[[options.C
 @_column("--state", "The input. Repeat it for a JSON object.", multiple=True)
 @_column("--label", "The right answer.")
 @click.option("--gold", metavar="KEY", help="The right answer, where it is the same in every row.")
+@click.option("--unlabelled", is_flag=True, help="Keep rows that have no label, for `pairs review` to label.")
 @click.option("--question", metavar="TEXT", help="The question for every row.")
 @_column("--question-column", "Each row's own question.")
 @click.option("--type", type=click.Choice(["choice", "noul", "score"]), help="The question's type.  [default: choice]")
@@ -84,7 +86,7 @@ def _column(name: str, help: str, multiple: bool = False) -> Callable[[options.C
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
 @options.encoding
 @options.output_format("text", "json")
-def command(source: str | None, output_format: str, out: Path, **given: Any) -> None:
+def command(source: str | None, output_format: str, out: Path, unlabelled: bool, **given: Any) -> None:
     """Turn a labelled table or data set into items.
 
     FILE is CSV, TSV, xlsx, JSON, JSON Lines, YAML or Parquet, a data set's folder, or hf:OWNER/NAME. Without it, the
@@ -110,6 +112,11 @@ def command(source: str | None, output_format: str, out: Path, **given: Any) -> 
     from pairspec.items.importing.labelling import labels_found
 
     settings = {name: value for name, value in given.items() if value not in (None, (), {})}
+    if unlabelled:
+        if source is None:
+            raise click.UsageError("--unlabelled imports a file. Name it.")
+        run_unlabelled_import(source, out, settings, output_format)
+        return
     if settings.get("task") == "all":
         _benchmark(source, out, output_format, settings)
         return

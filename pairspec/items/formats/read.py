@@ -13,6 +13,7 @@ from pairspec.items.formats.columns import ITEM_COLUMNS
 from pairspec.items.formats.record import to_item
 from pairspec.items.formats.rows import SUFFIXES, Row, read_rows
 from pairspec.items.item import Item
+from pairspec.items.unlabelled import by_label, left_out
 
 
 def find_files(paths: Iterable[Path]) -> list[Path]:
@@ -60,16 +61,22 @@ def read_items(file: Path, problems: list[Problem], encoding: str | None = None)
         return []
 
 
-def load_items(paths: Sequence[Path], encoding: str | None = None, cache: Path | None = None) -> list[Item]:
+def load_items(
+    paths: Sequence[Path], encoding: str | None = None, cache: Path | None = None, notes: list[str] | None = None
+) -> list[Item]:
     files = find_files(paths)
 
     def load() -> list[Item]:
         problems: list[Problem] = []
         items = [item for file in files for item in read_items(file, problems, encoding)]
-        check_items(items, problems)
+        check_items(by_label(items)[0], problems)
         return items
 
-    items = cached(cache, files, encoding, load) if cache else load()
+    items, waiting = by_label(cached(cache, files, encoding, load) if cache else load())
+    if waiting and not items:
+        raise PairsError(f"There are no labelled items. {left_out(waiting)}")
+    if waiting and notes is not None:
+        notes.append(left_out(waiting))
     if not items:
         places = ", ".join(map(str, paths))
         raise PairsError(f"{places}: no items found. Write some with `pairs generate` or `pairs import`.")
