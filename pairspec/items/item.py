@@ -82,6 +82,10 @@ class Item:
         return bool(ticked(self.extra.get("must_pass")))
 
     @property
+    def is_draft(self) -> bool:
+        return bool(ticked(self.extra.get("draft")))
+
+    @property
     def digest(self) -> str:
         """Stands for what a model is asked: the state, the question and the options. Exported answers carry it."""
         asked = orjson.dumps([self.state, self.question, self.type]) + _options_text(self.options, self.type == "score")

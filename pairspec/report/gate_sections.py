@@ -46,11 +46,15 @@ def cases(report: Evaluation, run: str, ids: Sequence[str]) -> list[Case]:
 
 
 def broken_by_run(report: Evaluation, gates: Sequence[Gate]) -> Iterator[tuple[str, list[Case]]]:
-    """Those that must pass come first, then those that a change broke."""
+    """A heading for each run, and its cases: first those that must pass, then those that a change broke."""
     urgency = {"must_pass": 0, "no_worse_than": 1}
     failed = sorted((gate for gate in gates if gate.broken), key=lambda gate: urgency.get(gate.name, 2))
     for run in dict.fromkeys(gate.run for gate in failed):
-        yield run, cases(report, run, [id for gate in failed if gate.run == run for id in gate.broken])
+        own = [gate for gate in failed if gate.run == run]
+        broken = cases(report, run, [id for gate in own for id in gate.broken])
+        # The reference may already have had the other half of such a pair wrong.
+        verb = "has new mistakes in" if [gate.name for gate in own] == ["no_worse_than"] else "broke"
+        yield f"{run} {verb} {noun(broken)}", broken
 
 
 def noun(broken: Sequence[Case]) -> str:
@@ -77,7 +81,7 @@ def gate_sections(report: Evaluation, gates: Sequence[Gate], full: bool) -> list
     return [
         Section("gates", "", lines),
         *(
-            Section(f"gate_pairs_{at}", f"{run} broke {noun(broken)}", case_table(broken, LISTED if full else BRIEF))
-            for at, (run, broken) in enumerate(broken_by_run(report, gates))
+            Section(f"gate_pairs_{at}", heading, case_table(broken, LISTED if full else BRIEF))
+            for at, (heading, broken) in enumerate(broken_by_run(report, gates))
         ),
     ]

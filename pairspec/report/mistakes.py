@@ -45,7 +45,7 @@ def look_next(report: Summary) -> list[Block]:
         for spot in report.weakest[run.name][:_BRIEF_SPOTS]
     ]
     blocks += [
-        f"- {run.name} takes {found.gold} for {found.said} on {found.times:,} of {found.out_of:,} items"
+        f"- {run.name} answers {found.said} on {found.times:,} of the {found.out_of:,} {found.gold} items"
         f"{_within(found.family, report)}."
         for found in _ranked_confusions(run)[:1]
         if found.times > 1

@@ -17,7 +17,7 @@ from pairspec.items.answers import RunSet
 from pairspec.report.benchmark import benchmark_content
 from pairspec.report.document import Section
 from pairspec.report.failures import probability
-from pairspec.report.gate_sections import BRIEF, broken_by_run, case_lines, noun
+from pairspec.report.gate_sections import BRIEF, broken_by_run, case_lines
 from pairspec.report.gates import Gate, Gates, gated_runs, try_gates
 from pairspec.report.limits import Limits
 from pairspec.report.result import Result
@@ -87,8 +87,8 @@ class Report(Summary, Result):
             raise PairsError("Nothing is required. Give a limit, such as pair_accuracy=0.9.")
         if missed := [gate for gate in self._try(gates, run) if not gate.passed]:
             lines = [gate.message for gate in missed]
-            for name, broken in broken_by_run(self, missed):
-                lines += [f"{name} broke {noun(broken)}:", *case_lines(broken, BRIEF)]
+            for heading, broken in broken_by_run(self, missed):
+                lines += [f"{heading}:", *case_lines(broken, BRIEF)]
             raise AssertionError("\n".join(map(printable, lines)))
 
     def sections(self, full: bool = True) -> list[Section]:

@@ -70,7 +70,7 @@ class Summary(Evaluation):
         leaders = leaders_of(self)
         if self.settled and leaders:
             left = [self.settled.winner] if self.settled.winner else self.settled.left
-            leaders = [run.name for run in self.ranked if run.name in left]
+            leaders = [run.name for run in self.contenders if run.name in left]
         self.choice = choose(self, leaders, missed_a_gate)
         unfinished = [run.name for run in self.unfinished]
         self.verdict = report_verdict(self, self.choice, missed_a_gate, unfinished, self.settled)
@@ -85,7 +85,7 @@ class Summary(Evaluation):
     def draft_pairs(self) -> set[str]:
         """The ids of the scored pairs that a model drafted and no person has signed off."""
         table, items = self.table, self.table.items
-        drafted = np.array([str(item.extra.get("draft")).lower() == "true" for item in items])
+        drafted = np.array([item.is_draft for item in items])
         a, b = np.append(table.a, table.same_a), np.append(table.b, table.same_b)
         pairs = (Pair(items[a[at]], items[b[at]]) for at in np.flatnonzero(drafted[a] | drafted[b]))
         return {pair.id for pair in pairs if not pair.signed_off}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pairspec.core.text import listing
 from pairspec.items.answers import Answer, Run
 from pairspec.items.item import Item, Pair, pair_up
+from pairspec.items.keys import right_keys
 
 MIN_ACCURACY = 0.75
 MIN_MODELS = 2
@@ -34,7 +35,7 @@ def voters(items: Sequence[Item], runs: Sequence[Run], min_accuracy: float = MIN
     """The runs whose misses say something about the labels, strongest first. A model counts once, by its best run."""
     found = []
     for run in runs:
-        marks = [answer.key == item.gold for item in items if (answer := _usable(run, item))]
+        marks = [answer.key in right_keys(item) for item in items if (answer := _usable(run, item))]
         if marks and not run.baseline and sum(marks) >= min_accuracy * len(marks):
             # Log odds are the best weights for a vote; smoothing keeps a short perfect run from deciding it.
             odds = (sum(marks) + 1) / (len(marks) - sum(marks) + 1)
@@ -56,7 +57,7 @@ def doubtful_labels(
     doubts = []
     for item in _unsettled(items) if strong else ():
         heard = [(voter, answer) for voter in strong if (answer := _usable(voter.run, item))]
-        against = [(voter, answer) for voter, answer in heard if answer.key != item.gold]
+        against = [(voter, answer) for voter, answer in heard if answer.key not in right_keys(item)]
         if len(against) < max(min_models, 1):
             continue
         votes: dict[str, float] = {}
@@ -90,7 +91,7 @@ def judged_labels(items: Sequence[Item], runs: Sequence[Run], *, min_margin: flo
             doubts.append(Doubt(item, None, score, reason))
         elif tie := _near_tie(answers, min_margin):
             doubts.append(Doubt(item, None, score, f"{judge} is torn between {tie}; the gold is '{item.gold}'"))
-        elif keys != [item.gold]:
+        elif not {*keys} <= {*right_keys(item)}:
             doubts.append(Doubt(item, keys[0], score, f"{judge} answers '{keys[0]}' against the gold '{item.gold}'"))
     return sorted(doubts, key=lambda doubt: -doubt.score)
 
@@ -107,7 +108,8 @@ def _usable(run: Run, item: Item) -> Answer | None:
 
 
 def _disbelief(answer: Answer, item: Item) -> float:
-    return 1 - answer.probs.get(item.gold, 0) if answer.probs else float(answer.key != item.gold)
+    probs = answer.probs or {answer.key or "": 1.0}
+    return 1 - sum(probs.get(key, 0) for key in set(right_keys(item)))
 
 
 def _near_tie(answers: Sequence[Answer], min_margin: float) -> str | None:

@@ -158,7 +158,7 @@ def test_the_summary_opens_with_the_failure_and_the_pairs_broken(pairs, guard):
     lines = pairs("report", *guard, *AGAINST, "--format", "md").stdout.splitlines()
     top = "\n".join(lines[:12])
     assert "FAILED" in top
-    assert "new broke 12 pairs" in top
+    assert "new has new mistakes in 12 pairs" in top
     assert "approve; expected block" in top
     assert len(lines) < 70
 

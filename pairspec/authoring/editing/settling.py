@@ -23,10 +23,6 @@ def as_pair(case: Sequence[Item]) -> Pair:
     return Pair(case[0], case[-1])
 
 
-def is_draft(item: Item) -> bool:
-    return item.extra.get("draft") in (True, "TRUE", "True")  # As Excel and pandas save it.
-
-
 class PairInSpec:
     """`spec_items` holds each spec's items as the review last saw them, so that ids stay as they are shown."""
 

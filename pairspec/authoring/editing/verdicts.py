@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from pairspec.authoring.editing.files import REMOVE
 from pairspec.authoring.editing.itemsfile import Fields, ItemsFile, differences
-from pairspec.authoring.editing.settling import as_pair, check_current, is_draft, save_spec
+from pairspec.authoring.editing.settling import as_pair, check_current, save_spec
 from pairspec.authoring.editing.specbatch import at_once
 from pairspec.authoring.editing.specfile import SpecFile
 from pairspec.core.errors import PairsError
@@ -101,7 +101,7 @@ def _settled(spec: SpecFile, changes: Sequence[Change]) -> SpecFile:
 def _marked(spec: SpecFile, change: Change) -> SpecFile:
     if change.verdict == "drop":
         # A draft is deleted. Any other pair is marked `dropped`, since a person wrote or kept it.
-        if is_draft(spec.pairs[change.id].a) and "edit" in spec.entry(change.id):
+        if spec.pairs[change.id].a.is_draft and "edit" in spec.entry(change.id):
             with suppress(PairsError):  # Another entry may use an anchor in this one.
                 return spec.without(change.id)
         return spec.dropped(change.id)

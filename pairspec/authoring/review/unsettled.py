@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pairspec.authoring.editing.refresh import counterparts
-from pairspec.authoring.editing.settling import as_pair, is_draft
+from pairspec.authoring.editing.settling import as_pair
 from pairspec.authoring.editing.specfile import SpecFile
 from pairspec.authoring.review.item import ReviewItem
 from pairspec.core.config import LintSettings
@@ -197,7 +197,7 @@ def _open_reasons(case: Case) -> Iterator[str]:
         yield "Its `signed_off` was typed by hand, and has not been applied."
     elif _FINGERPRINT.fullmatch(str(case[0].extra.get("signed_off"))):
         yield "It has changed since it was signed off."
-    elif any(map(is_draft, case)):
+    elif any(half.is_draft for half in case):
         yield "It is a draft, written and labelled by a model."
 
 
