@@ -54,7 +54,7 @@ def _commands(folder: Path, server: Server, size: int) -> dict[str, list]:
     write_lines(folder / "inspect.jsonl", map(_for_inspect, rows(size)))
     (folder / "task.py").write_text(INSPECT_TASK)
     settings = folder / "sys1bench.yaml"
-    settings.write_text(f"provider: jev_typesafe\nmodel_id: jev-1.13.0\nurl: {server.url}/v1/systemone\n")
+    settings.write_text(f"adapter: jev_typesafe\nmodel_id: jev-1.13.0\nurl: {server.url}/v1/systemone\n")
     sys1bench = [HOME / "sys1bench/bin/sys1bench", "run", manifest, "out.jsonl", "--config", settings]
     inspect = [HOME / "inspect/bin/inspect", "eval", "task.py", "--model", "openai-api/loopback/any"]
     inspect_flags = "--max-connections 64 --display none --no-log-realtime --no-log-samples --no-log-model-api"
