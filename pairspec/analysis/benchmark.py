@@ -1,11 +1,10 @@
 """A benchmark's figures: each data set's own headline metric, and calibration pooled over the data sets."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
-from math import isnan, nan
-from statistics import fmean
+from math import nan
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from pairspec.analysis.calibration import calibration_error, reliability
 from pairspec.analysis.intervals import TAIL, Flags, Floats, Interval, Ints, ratio, share_interval, totals
 from pairspec.analysis.question_types import gold_level_of, members_by_code, weighted_level
 from pairspec.analysis.ranking import auroc, average_precision, f1, spearman
-from pairspec.analysis.results import ItemTable, Results, encode, mean
+from pairspec.analysis.results import ItemTable, Results, encode, mean, mean_of_defined
 from pairspec.items.item import QuestionType
 
 RESAMPLES = 500
@@ -96,11 +95,6 @@ def _parts(code: Ints, at: Ints) -> list[Ints]:
     return [at[members] for members in members_by_code(code[at]) if len(members)] if len(at) else []
 
 
-def _mean(values: Iterable[float | None]) -> float | None:
-    known = [value for value in values if value is not None and not isnan(value)]
-    return fmean(known) if known else None
-
-
 def _f1(answers: _Answers, at: Ints) -> float | None:
     return f1(answers.truth[at], answers.said_yes[at])
 
@@ -114,25 +108,25 @@ def _macro_f1(answers: _Answers, at: Ints) -> float | None:
 
 def _over_labels(score: Callable[[Flags, Floats], float | None], answers: _Answers, at: Ints) -> float | None:
     rated = at[~np.isnan(answers.p_yes[at])]
-    return _mean(score(answers.truth[own], answers.p_yes[own]) for own in _parts(answers.label, rated))
+    return mean_of_defined(score(answers.truth[own], answers.p_yes[own]) for own in _parts(answers.label, rated))
 
 
 def _balanced_accuracy(answers: _Answers, at: Ints) -> float | None:
     """Within each source, the mean recall of the answers that are right there."""
     cell, cells = 2 * answers.source[at] + answers.truth[at], 2 * (int(answers.source.max()) + 1)
     recalls = ratio(totals(cell, answers.right[at], cells), np.bincount(cell, minlength=cells))
-    return _mean(map(mean, recalls.reshape(-1, 2)))
+    return mean_of_defined(map(mean, recalls.reshape(-1, 2)))
 
 
 def _spearman(answers: _Answers, at: Ints) -> float | None:
     parts = _parts(answers.label, at[answers.usable[at]])
-    return _mean(spearman(answers.gold_level[own], answers.level[own]) for own in parts)
+    return mean_of_defined(spearman(answers.gold_level[own], answers.level[own]) for own in parts)
 
 
 def _spearman_in_groups(answers: _Answers, at: Ints) -> float | None:
     times = np.bincount(answers.cluster[at], minlength=len(answers.group_spearman)) / np.bincount(answers.cluster)
     known = ~np.isnan(answers.group_spearman)
-    return _mean(ratio(times @ np.nan_to_num(answers.group_spearman), times @ known).tolist())
+    return mean_of_defined(ratio(times @ np.nan_to_num(answers.group_spearman), times @ known).tolist())
 
 
 class HeadlineMetric(NamedTuple):

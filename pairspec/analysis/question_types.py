@@ -1,9 +1,8 @@
 """The metrics that only yes-or-no and score questions have."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from math import nan
-from statistics import fmean
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from pairspec.analysis.calibration import calibration_error, reliability
 from pairspec.analysis.costs import MistakeCosts
 from pairspec.analysis.intervals import Flags, Floats, Ints
 from pairspec.analysis.ranking import auroc, average_precision, best_threshold, f1, spearman
-from pairspec.analysis.results import NO_KEY, ItemTable, Results, encode, mean
+from pairspec.analysis.results import NO_KEY, ItemTable, Results, encode, mean, mean_of_defined
 from pairspec.analysis.scores import ScoreMetrics, Tuning, YesNoMetrics, YesNoQuestion
 from pairspec.core.errors import InputError, Problem
 from pairspec.items.answers import Answer
@@ -23,11 +22,6 @@ FEWEST_TO_TUNE, FEWEST_OF_EACH = 30, 5
 
 def _can_tune(truth: Flags) -> bool:
     return len(truth) >= FEWEST_TO_TUNE and min(truth.sum(), (~truth).sum()) >= FEWEST_OF_EACH
-
-
-def _mean_of_defined(values: Iterable[float | None]) -> float | None:
-    known = [value for value in values if value is not None]
-    return fmean(known) if known else None
 
 
 def members_by_code(part: Ints) -> list[Ints]:
@@ -115,7 +109,7 @@ class YesNoScorer:
             brier=mean((p_yes[rated] - truth[rated]) ** 2),
             reliability=curve,
             micro_f1=f1(truth[asked & self._tagging], yes[asked & self._tagging]),
-            macro_f1=_mean_of_defined(label_f1s),
+            macro_f1=mean_of_defined(label_f1s),
             questions=questions,
             tuning=self._tuning(yes, tuned, tuned_on, test) if tuned_on and test.any() else None,
         )
@@ -139,8 +133,8 @@ class YesNoScorer:
             accuracy_tuned=float((tuned == truth)[test].mean()),
             f1=f1(truth[test], yes[test]),
             f1_tuned=f1(truth[test], tuned[test]),
-            macro_f1=_mean_of_defined(f1(truth[part], yes[part]) or 0 for part in parts),
-            macro_f1_tuned=_mean_of_defined(f1(truth[part], tuned[part]) or 0 for part in parts),
+            macro_f1=mean_of_defined(f1(truth[part], yes[part]) or 0 for part in parts),
+            macro_f1_tuned=mean_of_defined(f1(truth[part], tuned[part]) or 0 for part in parts),
         )
 
 
@@ -184,7 +178,7 @@ class LevelScorer:
         return ScoreMetrics(
             items=int((asked & table.counted).sum()),
             pairs=len(ordered),
-            spearman=_mean_of_defined(spearman(gold[family], level[family]) for family in families),
+            spearman=mean_of_defined(spearman(gold[family], level[family]) for family in families),
             mae=mean(np.abs(level - gold)[table.counted]),
             pairs_ordered=mean(ordered),
         )

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from math import hypot, inf, isnan, nan
 from operator import attrgetter
+from statistics import fmean
 from typing import TypeVar
 
 import numpy as np
@@ -35,6 +36,11 @@ def mean(values: Floats | Flags) -> float | None:
     """Of the values that are not NaN."""
     known = values[~np.isnan(values)]
     return float(known.mean()) if len(known) else None
+
+
+def mean_of_defined(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None and not isnan(value)]
+    return fmean(known) if known else None
 
 
 def _probability(probs: Mapping[str, float], key: str) -> float:

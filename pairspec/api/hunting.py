@@ -29,7 +29,7 @@ from pairspec.items.item import Item, QuestionType
 from pairspec.items.splits import Split
 from pairspec.report.hunt import Hunt
 from pairspec.runners.client import ModelName
-from pairspec.runners.watcher import Watcher
+from pairspec.runners.watcher import Quiet, Watcher
 from pairspec.spec.model import SpecError
 from pairspec.spec.reader import read_templates
 from pairspec.spec.templates.budget import Budget
@@ -45,19 +45,6 @@ class _Template(NamedTuple):
     file: str
     marks: dict[str, Any]
     """The fields that its pairs get from the spec."""
-
-
-class _Quiet(Watcher):
-    """A search makes many small asks and shows one bar for them all."""
-
-    def __init__(self, watcher: Watcher) -> None:
-        self._watcher = watcher
-
-    def approve(self, cost_usd: float) -> None:
-        self._watcher.approve(cost_usd)
-
-    def note(self, message: str) -> None:
-        self._watcher.note(message)
 
 
 def hunt(
@@ -111,7 +98,7 @@ def hunt(
             f"There is no {wanted} to search{f' in the {split} split' if split else ''}. Name other files."
         )
 
-    with project.client(_Quiet(watcher), **limits) as client:
+    with project.client(Quiet(watcher), **limits) as client:
         samples = [*(one.item for one in originals), *(space.sample for space, *_ in spaces)]
         plan = client.plans([model], "default", samples)[0]
         name = model if isinstance(model, str) else plan.name

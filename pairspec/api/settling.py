@@ -14,25 +14,16 @@ from pairspec.items.answers import Run, Spend
 from pairspec.items.item import Item, halves_by_pair
 from pairspec.runners.client import Client
 from pairspec.runners.plan import RunPlan
-from pairspec.runners.watcher import Watcher
+from pairspec.runners.watcher import Quiet
 
 _PROGRESS = "until settled"
 
 
-class Steps(Watcher):
-    """The many small asks of a race, shown as one."""
-
-    def __init__(self, outer: Watcher) -> None:
-        self.outer = outer
-
-    def approve(self, cost_usd: float) -> None:
-        self.outer.approve(cost_usd)
+class Steps(Quiet):
+    """A race's answers all advance one bar."""
 
     def advanced(self, model: str, answers: int, spend: Spend) -> None:
         self.outer.advanced(_PROGRESS, answers, spend)
-
-    def note(self, message: str) -> None:
-        self.outer.note(message)
 
 
 def _shuffled_pairs(items: Sequence[Item], seed: int) -> list[list[Item]]:

@@ -45,3 +45,16 @@ class Watcher:
 
     def ended(self) -> None:
         pass
+
+
+class Quiet(Watcher):
+    """Passes on questions and notes alone, for a command that makes many small asks and shows one bar for them all."""
+
+    def __init__(self, outer: Watcher) -> None:
+        self.outer = outer
+
+    def approve(self, cost_usd: float) -> None:
+        self.outer.approve(cost_usd)
+
+    def note(self, message: str) -> None:
+        self.outer.note(message)

@@ -100,3 +100,15 @@ def everything(seed=0):
         for name, errs, asked in (("good", 0.1, None), ("good@careful", 0.3, None), ("half", 0.3, 21))
     ]
     return report_of(items, *runs, by=["steps"])
+
+
+def mixed_failures():
+    """`x` fails p0 to p2 and `y` fails p2 and p3; both pass p4. `y` was never asked half of p0.
+
+    Only at p1 does a run repeat its answer.
+    """
+    items = make_pairs(2, family="returns", edit="date") + make_pairs(3, start=2, family="billing", edit="negation")
+    x, y = rated_run("x", items, {0, 2, 3, 4}), make_run("y", items, {5})
+    y.answers["p3a"] = y.answers["p3b"] = Answer("refused")
+    del y.answers["p0b"]
+    return report_of(items, x, y)

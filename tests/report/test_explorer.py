@@ -9,7 +9,7 @@ import pairspec
 from pairspec.items.answers import Answer, Run
 from pairspec.report.numbers import percent
 from tests.report.browsers import ChromiumTab, chromium, firefox_tab
-from tests.report.pages import everything, rated_run
+from tests.report.pages import everything, mixed_failures, rated_run
 from tests.report.samples import make_pairs, make_run, report_of, write_project
 
 FOLLOW_LINKS = """() => {
@@ -48,15 +48,6 @@ def visit(tab, tmp_path):
 
 def listed(tab):
     return sorted(tab.texts("article h3"))
-
-
-def mixed():
-    """`x` fails p0 to p2 and `y` fails p2 and p3; both pass p4. `y` was never asked half of p0."""
-    items = make_pairs(2, family="returns", edit="date") + make_pairs(3, start=2, family="billing", edit="negation")
-    x, y = rated_run("x", items, {0, 2, 3, 4}), make_run("y", items, {5})
-    y.answers["p3a"] = y.answers["p3b"] = Answer("refused")
-    del y.answers["p0b"]
-    return report_of(items, x, y)
 
 
 def number(text):
@@ -118,14 +109,14 @@ def test_views_choose_their_examples(visit):
         "run=nobody": "",
         "item=p4b&show=failed": "4",
     }
-    tab = visit(mixed())
+    tab = visit(mixed_failures())
     for view, pairs in expected.items():
         tab.run("view => { location.hash = `examples?${view}` }", view)
         tab.wait_for("article h3", [f"p{digit}" for digit in sorted(pairs, key="20134".index)])
 
 
 def test_filters_and_search_survive_reload_back_and_forward(visit):
-    tab = visit(mixed())
+    tab = visit(mixed_failures())
     tab.choose("[name=run]", "x")
     tab.type("[name=q]", '"order 1"')
     tab.click("nav a[href='#leaderboard']")

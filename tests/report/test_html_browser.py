@@ -5,9 +5,8 @@ from itertools import combinations
 
 import pytest
 
-from pairspec.items.answers import Answer
 from tests.report.browsers import chromium
-from tests.report.pages import MARKUP, hostile, ladder, rated_run, twenty_runs, unpaired_types
+from tests.report.pages import MARKUP, hostile, ladder, mixed_failures, twenty_runs, unpaired_types
 from tests.report.samples import make_pairs, make_run, report_of
 
 BOXES = """svgs => svgs.map(svg => [svg.parentElement, ...svg.querySelectorAll("text")].map(shown => {
@@ -60,15 +59,6 @@ def visit(browser, tmp_path):
     for page in pages:
         page.close()
     assert complaints == []
-
-
-def mixed_failures():
-    """`x` fails p0 to p2 and `y` fails p2 and p3. Only at p1 does a run repeat its answer."""
-    items = make_pairs(2, family="returns", edit="date") + make_pairs(3, start=2, family="billing", edit="negation")
-    x, y = rated_run("x", items, {0, 2, 3, 4}), make_run("y", items, {5})
-    y.answers["p3a"] = y.answers["p3b"] = Answer("refused")
-    del y.answers["p0b"]
-    return report_of(items, x, y)
 
 
 def listed(page):
