@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import gammaln, xlog1py, xlogy
 
+from pairspec.analysis.distributions import log_choose
 from pairspec.analysis.intervals import Flags, Floats, Ints, ratio, totals
 
 
@@ -44,7 +44,8 @@ def error_if_calibrated(stated: Floats, bins: int) -> float:
     mean = np.minimum(totals(index, stated) / counts, 1)
     # De Moivre's mean absolute deviation of a binomial, narrowed by the spread of probabilities within the bin.
     above = np.minimum(np.floor(counts * mean) + 1, counts)
-    ways = gammaln(counts + 1) - gammaln(above + 1) - gammaln(counts - above + 1)
-    deviation = 2 * above * np.exp(ways + xlogy(above, mean) + xlog1py(counts - above + 1, -mean))
+    with np.errstate(divide="ignore"):  # A bin of certainties has no deviation.
+        chance = above * np.log(mean) + (counts - above + 1) * np.log1p(-mean)
+    deviation = 2 * above * np.exp(log_choose(counts, above) + chance)
     narrowing = np.nan_to_num(ratio(totals(index, stated * (1 - stated)), counts * mean * (1 - mean)))
     return float(deviation @ np.sqrt(narrowing) / len(stated))

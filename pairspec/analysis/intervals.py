@@ -2,7 +2,8 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import betaincinv, stdtr, stdtrit
+
+from pairspec.analysis.distributions import beta_quantile_logit, sigmoid, t_critical, t_two_sided
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -26,9 +27,15 @@ def ratio(top: Floats | Ints, bottom: Floats | Ints) -> Floats:
 
 def clopper_pearson(share: Floats, size: Floats) -> tuple[Floats, Floats]:
     """The exact binomial interval, for a size that need not be whole."""
-    hits, misses = share * size, (1 - share) * size
-    low = np.where(share == 0, 0.0, betaincinv(hits, misses + 1, TAIL))
-    return low, np.where(share == 1, 1.0, betaincinv(hits + 1, misses, 1 - TAIL))
+    low, high = [], []
+    for hits, misses in zip((share * size).tolist(), ((1 - share) * size).tolist(), strict=True):
+        low.append(0.0 if hits == 0 else sigmoid(beta_quantile_logit(hits, misses + 1, TAIL)))
+        high.append(1.0 if misses == 0 else sigmoid(-beta_quantile_logit(misses, hits + 1, TAIL)))
+    return np.array(low), np.array(high)
+
+
+def _t_criticals(freedom: Floats) -> Floats:
+    return np.array([t_critical(each, TAIL) for each in freedom.tolist()])
 
 
 def effective_sizes(hits: Floats, sizes: Floats, part: Ints, parts: int) -> tuple[Floats, Floats, Floats]:
@@ -46,7 +53,7 @@ def effective_sizes(hits: Floats, sizes: Floats, part: Ints, parts: int) -> tupl
         # The residuals miss large clusters that happened not to fail. This gives every cluster the pooled correlation.
         pooled = totals(part, share[part] * (1 - share[part]) * sizes**2 - hits * (sizes - hits), parts)
         worth = share * (1 - share) * size**2 / np.maximum(totals(part, squares, parts), pooled)
-        worth *= (stdtrit(size - 1, TAIL) / stdtrit(np.maximum(least - 1, 0.1), TAIL)) ** 2
+        worth *= (_t_criticals(size - 1) / _t_criticals(np.maximum(least - 1, 0.1))) ** 2
     # Under two clusters' worth, or with nothing but hits or misses, the data cannot show a spread.
     worth = np.where(np.isnan(worth) | (least < 2), least, worth)
     return share, np.clip(worth, least, size), least
@@ -109,11 +116,11 @@ def difference_interval(gains: Floats, sizes: Floats, grouped: bool = False) -> 
     """The interval of a paired difference in shares, from each cluster's net gain in hits."""
     observed = gains.sum() / sizes.sum()
     centre, error, freedom = _difference(gains, sizes, grouped)
-    margin = stdtrit(freedom, 1 - TAIL) * error
+    margin = t_critical(freedom, TAIL) * error
     return float(max(-1, min(centre - margin, observed))), float(min(1, max(centre + margin, observed)))
 
 
 def grouped_difference_p(gains: Floats, sizes: Floats) -> float:
     """Under 0.05 exactly when `difference_interval` leaves 0 out."""
     centre, error, freedom = _difference(gains, sizes, True)
-    return float(2 * stdtr(freedom, -abs(centre) / error))
+    return t_two_sided(freedom, centre / error)

@@ -5,8 +5,8 @@ from math import ceil, sqrt
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
 
+from pairspec.analysis.distributions import normal_quantile, t_critical
 from pairspec.analysis.intervals import TAIL, Floats, added_clusters, clopper_pearson
 
 FEWEST_TO_TELL = 6
@@ -56,13 +56,14 @@ def items_to_detect(gap: float, spread: Spread, power: float = POWER) -> int:
     """
     # Clusters that move in steps cannot give a mean gap without at least this much spread.
     square = max(spread.variance + gap**2, spread.step * gap)
-    margin = ndtri(1 - TAIL) * sqrt(square) + ndtri(power) * sqrt(max(0, square - gap**2))
+    margin = normal_quantile(1 - TAIL) * sqrt(square) + normal_quantile(power) * sqrt(max(0, square - gap**2))
     clusters = max(FEWEST_TO_TELL, ceil((margin / gap) ** 2 + spread.step / gap))
 
     def interval_leaves_0_out(number: int) -> bool:
         noise = number * spread.variance
         return bool(
-            gap * number >= stdtrit(number + 1, 1 - TAIL) * sqrt(noise + spread.added) + ndtri(power) * sqrt(noise)
+            gap * number
+            >= t_critical(number + 1, TAIL) * sqrt(noise + spread.added) + normal_quantile(power) * sqrt(noise)
         )
 
     if spread.added:

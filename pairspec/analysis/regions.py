@@ -8,8 +8,8 @@ from math import log
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import gammaln
 
+from pairspec.analysis.distributions import log_choose
 from pairspec.analysis.intervals import Flags, Floats, Ints, totals
 
 Point = tuple[int, ...]
@@ -59,7 +59,7 @@ def _edge_cost(axes: Sequence[Axis], axis: int) -> float:
 
 def _set_cost(axes: Sequence[Axis], axis: int, members: int) -> float:
     size = axes[axis].size
-    return log(2 * len(axes)) + float(_log_choose(size, members)) if members < size else 0.0
+    return log(2 * len(axes)) + float(log_choose(size, members)) if members < size else 0.0
 
 
 def cost(region: Region, axes: Sequence[Axis]) -> float:
@@ -136,19 +136,14 @@ def _best_set(values: Ints, weights: Floats, at: int, axes: Sequence[Axis], axis
     sums[at] = np.inf
     order = np.argsort(-sums, kind="stable")
     members = np.arange(1, size + 1)
-    costs = (log(2 * len(axes)) + _log_choose(size, members)) * (members < size)
+    costs = (log(2 * len(axes)) + log_choose(size, members)) * (members < size)
     gains = np.concatenate([[0], np.cumsum(sums[order[1:]])]) - costs
     return frozenset(order[: int(gains.argmax()) + 1].tolist())
-
-
-def _log_choose(total: int, chosen: int | Ints) -> Floats:
-    ways: Floats = gammaln(total + 1) - gammaln(chosen + 1) - gammaln(total - chosen + 1)
-    return ways
 
 
 def fisher_p(wrong_inside: int, n_inside: int, wrong_outside: int, n_outside: int) -> float:
     """Fisher's exact test, one-sided: the chance of this many failures inside if both sides failed alike."""
     wrong = wrong_inside + wrong_outside
     counts = np.arange(wrong_inside, min(wrong, n_inside) + 1)
-    ways = _log_choose(n_inside, counts) + _log_choose(n_outside, wrong - counts)
-    return min(1.0, float(np.exp(ways - _log_choose(n_inside + n_outside, wrong)).sum()))
+    ways = log_choose(n_inside, counts) + log_choose(n_outside, wrong - counts)
+    return min(1.0, float(np.exp(ways - log_choose(n_inside + n_outside, wrong)).sum()))

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import betainc, gammaln
 
+from pairspec.analysis.distributions import fair_binomial
 from pairspec.analysis.intervals import Floats, Ints, grouped_difference_p
 
 ALPHA = 0.05
@@ -54,11 +54,10 @@ def tarone(p_values: Sequence[float], least: Sequence[float]) -> list[float]:
 
 
 def _add_flips(chances: Floats, count: int, size: int) -> Floats:
-    heads = np.arange(count + 1)
-    binomial = np.exp(gammaln(count + 1) - gammaln(heads + 1) - gammaln(count - heads + 1) - count * np.log(2))
+    binomial = fair_binomial(count)
     summed = np.zeros(len(chances) + count * size)
     if count < size:
-        for shift, chance in zip(heads * size, binomial, strict=True):
+        for shift, chance in zip(range(0, count * size + 1, size), binomial, strict=True):
             summed[shift : shift + len(chances)] += chance * chances
     else:
         alive = np.flatnonzero(binomial)
@@ -69,7 +68,7 @@ def _add_flips(chances: Floats, count: int, size: int) -> Floats:
 
 
 def _heads_at_most(heads: Ints, flips: int) -> Floats:
-    return np.where(heads >= flips, 1.0, betainc(np.maximum(flips - heads, 1), heads + 1, 0.5))
+    return fair_binomial(flips).cumsum()[np.minimum(heads, flips)]
 
 
 def _two_sided(tail: float) -> float:
