@@ -26,7 +26,6 @@ class _Answers:
     def __init__(self, results: Results, at: Ints) -> None:
         self._at, self._results = at, results
         self._items = [results.table.items[place] for place in at.tolist()]
-        self._answers = [results.answers[place] for place in at.tolist()]
         self.right, self.usable = results.right[at], results.usable[at]
         self.cluster = np.unique(results.table.cluster[at], return_inverse=True)[1]
 
@@ -53,12 +52,11 @@ class _Answers:
 
     @cached_property
     def p_yes(self) -> Floats:
-        stated = np.array([each.probs.get("yes", 0) if each.probs else nan for each in self._answers], float)
-        return np.where(self.usable, stated.round(12), nan)
+        return self._results.p_yes[self._at]
 
     @cached_property
     def level(self) -> Floats:
-        return np.array(list(map(weighted_level, self._items, self._answers)), float)
+        return np.array(list(map(weighted_level, self._items, map(self._results.answers.row, self._at))), float)
 
     @cached_property
     def gold_level(self) -> Floats:

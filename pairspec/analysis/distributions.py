@@ -5,7 +5,7 @@ scipy has them, but it would be a quarter of the install and of a small run's ti
 
 from functools import lru_cache
 from itertools import count
-from math import exp, isnan, lgamma, log, log1p, nan, sqrt
+from math import comb, exp, isnan, lgamma, log, log1p, nan, sqrt
 from statistics import NormalDist
 
 import numpy as np
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 normal_quantile = NormalDist().inv_cdf
 _log_gamma = np.vectorize(lgamma, otypes=[float])
 _MOST_NEWTON_STEPS = 60
+_EXACT_FLIPS = 53  # The bits in a float.
 # From here on, the series for a quantile of t is exact to twelve digits.
 _LARGE_FREEDOM = 1000
 
@@ -23,7 +24,10 @@ def log_choose(total: int | NDArray[np.number], chosen: int | NDArray[np.number]
 
 
 def fair_binomial(flips: int) -> NDArray[np.float64]:
-    """The chance of each number of heads. Built outward from the middle, where the chances are largest."""
+    """The chance of each number of heads."""
+    if flips <= _EXACT_FLIPS:
+        return np.array([comb(flips, heads) / 2**flips for heads in range(flips + 1)])
+    # Built outward from the middle, where the chances are largest, so that rounding errors fall on the tails.
     heads = np.arange((flips + 1) // 2, flips)
     upper = np.exp(np.append(0, np.log((flips - heads) / (heads + 1)).cumsum()))
     chances = np.append(upper[::-1], upper[1 - flips % 2 :])

@@ -167,9 +167,9 @@ class RunMetrics:
 
     @metric()
     def unusable_kinds(self) -> dict[str, int]:
-        results = self.results
-        unusable = np.flatnonzero(results.asked & results.table.distinct & ~results.usable).tolist()
-        return dict(Counter(results.answers[at].status for at in unusable).most_common())
+        results, answers = self.results, self.results.answers
+        unusable = answers.columns["status"][results.asked & results.table.distinct & ~results.usable].tolist()
+        return {str(answers.texts[code]): times for code, times in Counter(unusable).most_common()}
 
     @cached_property
     def _stated(self) -> Floats:
@@ -376,16 +376,16 @@ class RunMetrics:
 
     @metric()
     def served(self) -> list[str]:
-        return sorted({answer.served for answer in self.results.answers if answer.served})
+        return sorted(self.results.answers.distinct("served"))
 
     @metric()
     def first_answer_at(self) -> str | None:
         """ISO 8601, in UTC."""
-        return iso_time(min((answer.at for answer in self.results.answers if answer.at), default=None))
+        return iso_time(defined(np.fmin.reduce(self.results.amounts("at"))))
 
     @metric()
     def last_answer_at(self) -> str | None:
-        return iso_time(max((answer.at for answer in self.results.answers if answer.at), default=None))
+        return iso_time(defined(np.fmax.reduce(self.results.amounts("at"))))
 
     @metric()
     def prompt(self) -> dict[str, Any]:

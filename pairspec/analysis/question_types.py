@@ -10,11 +10,13 @@ from pairspec.analysis.calibration import calibration_error, reliability
 from pairspec.analysis.costs import MistakeCosts
 from pairspec.analysis.intervals import Flags, Floats, Ints
 from pairspec.analysis.ranking import auroc, average_precision, best_threshold, f1, spearman
-from pairspec.analysis.results import NO_KEY, ItemTable, Results, encode, mean, mean_of_defined
+from pairspec.analysis.results import NO_KEY, ItemTable, Results, chances_of_yes, encode, mean, mean_of_defined
 from pairspec.analysis.scores import ScoreMetrics, Tuning, YesNoMetrics, YesNoQuestion
 from pairspec.core.errors import InputError, Problem
+from pairspec.items.answer_table import AnswerTable
 from pairspec.items.answers import Answer
 from pairspec.items.item import Item
+from pairspec.items.item_list import Ids
 from pairspec.items.splits import splits_of
 
 FEWEST_TO_TUNE, FEWEST_OF_EACH = 30, 5
@@ -48,7 +50,7 @@ class YesNoScorer:
         self._costs = (costs.of("yes", "no"), costs.of("no", "yes")) if costs else None
         repeats = {table.ids[at] for at in np.flatnonzero(~table.distinct).tolist()}
         items = [item for item in whole_set if item.type == "noul" and item.gold and item.id not in repeats]
-        self._ids = [item.id for item in items]
+        self._ids = Ids([item.id for item in items])
         self._reported = np.ones(len(items), bool)
         if len(whole_set) > len(table.ids):
             self._reported[:] = list(map(set(table.ids).__contains__, self._ids))
@@ -62,16 +64,14 @@ class YesNoScorer:
         self._tagging = questions_of_state[state] > 1
 
     def score(self, answers: Mapping[str, Answer], bins: int) -> YesNoMetrics | None:
-        given = [answers.get(item_id) for item_id in self._ids]
-        asked = np.array([answer is not None for answer in given]) & self._reported
+        given = AnswerTable.of(answers, self._ids)
+        asked = given.asked & self._reported
         if not asked.any():
             return None
         truth = self._truth
         # An unusable reply is wrong, so it stands as the opposite of the truth.
-        usable = np.array([answer is not None and answer.key is not None for answer in given])
-        yes = np.where(usable, [answer is not None and answer.key == "yes" for answer in given], ~truth)
-        p_yes = np.array([answer.probs.get("yes", 0) if answer and answer.probs else nan for answer in given], float)
-        p_yes = p_yes.round(12)
+        usable = given.has("key")
+        yes, p_yes = np.where(usable, given.holds("key", "yes"), ~truth), chances_of_yes(given)
         stated = usable & ~np.isnan(p_yes)
         rated, test, dev = asked & stated, asked & self._test, stated & self._dev
         tuned = yes.copy()
@@ -171,7 +171,7 @@ class LevelScorer:
         if not asked.any():
             return None
         level = np.full(len(gold), nan)
-        level[self._scored] = [weighted_level(table.items[at], results.answers[at]) for at in self._at]
+        level[self._scored] = [weighted_level(table.items[at], results.answers.row(at)) for at in self._at]
         known = np.flatnonzero(~np.isnan(level) & table.counted)
         families = [known[members] for members in members_by_code(table.family[known])]
         ordered = ((level[table.a] - level[table.b]) * (gold[table.a] - gold[table.b]) > 0)[table.both(asked)]

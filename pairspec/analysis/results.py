@@ -2,23 +2,23 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from math import hypot, inf, isnan, nan
-from operator import attrgetter
+from math import inf, isnan, nan
 from statistics import fmean
 from typing import TypeVar
 
 import numpy as np
 
 from pairspec.analysis.intervals import Flags, Floats, Ints, totals
+from pairspec.items.answer_table import AnswerTable
 from pairspec.items.answers import Answer
 from pairspec.items.item import Item, QuestionType
+from pairspec.items.item_list import Ids, ItemList
 from pairspec.items.keys import right_keys
 
 Name = TypeVar("Name", bound=Hashable)
 NO_KEY = -1
 _NEGLIGIBLE = 0.02
 _NEARLY_PLAIN = 2.5
-_NEVER_ASKED = Answer(status="failed")
 
 
 def encode(values: Iterable[Name]) -> tuple[Ints, list[Name]]:
@@ -43,11 +43,6 @@ def mean_of_defined(values: Iterable[float | None]) -> float | None:
     return fmean(known) if known else None
 
 
-def _probability(probs: Mapping[str, float], key: str) -> float:
-    """Of a key that is not listed, it is known only if the others leave nothing."""
-    return probs[key] if key in probs else 0 if sum(probs.values()) > 1 - _NEGLIGIBLE else nan
-
-
 def _repeated_originals(items: Sequence[Item], pairs: list[list[int]]) -> Iterator[int]:
     """Halves that stand in several pairs of one group with different partners, but for the one with the first id."""
     holders: dict[tuple[str, str], list[tuple[int, int]]] = {}
@@ -69,13 +64,13 @@ class ItemTable:
 
     def __init__(self, items: Sequence[Item]) -> None:
         self.items = items
-        self.ids = [item.id for item in items]
+        self.ids = ItemList.of(items).ids
         self.family, self.families = encode([item.family for item in items])
         self._type, self._types = encode([item.type for item in items])
         self._labels: list[dict[str, int]] = [{} for _ in self.families]
         self.labels: list[tuple[int, str]] = []
         """(family, key) for each answer that is gold or predicted."""
-        self.gold = self.label([item.gold or None for item in items])
+        self.gold = self.label(*encode([item.gold or None for item in items]))
         self.cluster, self.cluster_names = encode([item.cluster for item in items])
         sizes = np.bincount(self.cluster)
         self.clusters, self.largest_cluster = len(sizes), int(sizes.max())
@@ -101,9 +96,8 @@ class ItemTable:
         self.counted: Flags = self.distinct & (self.gold != NO_KEY)
         """The items that accuracy is over."""
 
-    def label(self, keys: Sequence[str | None]) -> Ints:
-        """A number for each item's key. The same key in two families is two answers."""
-        code, distinct = encode(keys)
+    def label(self, code: Ints, distinct: Sequence[str | None]) -> Ints:
+        """A number for each item's key, which is `distinct[code]`. The same key in two families is two answers."""
         used, index = np.unique(self.family * len(distinct) + code, return_inverse=True)
         numbers = []
         for both in used.tolist():
@@ -127,7 +121,12 @@ class ItemTable:
     @cached_property
     def chance(self) -> Floats:
         rights = [len(set(self.also_right.get(at, "."))) for at in range(len(self.items))] if self.also_right else 1
-        return np.asarray(rights / np.array([len(item.options) for item in self.items]), float)
+        return np.asarray(rights / self.options, float)
+
+    @cached_property
+    def options(self) -> Ints:
+        """How many each item has."""
+        return np.array([len(item.options) for item in self.items], np.int64)
 
     def by_cluster(self, values: Flags | Ints, among: Flags, *, pairs: bool = False) -> tuple[Floats, Floats]:
         """Each cluster's sum of the values and its size, over the items (or pairs) chosen by `among`."""
@@ -146,14 +145,14 @@ class Results:
 
     def __init__(self, table: ItemTable, answers: Mapping[str, Answer]) -> None:
         self.table = table
-        self.answers = [answers.get(item_id, _NEVER_ASKED) for item_id in table.ids]
-        self.asked = np.array([answer is not _NEVER_ASKED for answer in self.answers])
-        self.key = table.label([answer.key for answer in self.answers])
+        self.answers = AnswerTable.of(answers, table.ids)
+        self.asked = self.answers.asked
+        self.key = table.label(self.answers.columns["key"], self.answers.texts)
         self.usable: Flags = self.key != NO_KEY
         self.gold = table.gold.copy() if table.also_right else table.gold
         """Of several right answers, the one given."""
         for at, keys in table.also_right.items():
-            if self.answers[at].key in keys:
+            if self.usable[at] and table.labels[self.key[at]][1] in keys:
                 self.gold[at] = self.key[at]
         self.right: Flags = self.usable & (self.key == self.gold)
         self.scored: Flags = self.asked & table.counted
@@ -162,15 +161,19 @@ class Results:
     @cached_property
     def replied(self) -> Flags:
         """The call came back, whatever it said."""
-        replied = self.usable.copy()
-        replied[~self.usable] = [self.answers[at].status != "failed" for at in np.flatnonzero(~self.usable).tolist()]
-        return replied
+        return self.usable | (self.asked & ~self.answers.holds("status", "failed"))
 
     @cached_property
     def confidence(self) -> Floats:
         """The probability of the answer given, rounded so that rescaling does not break a tie."""
-        stated = [_probability(answer.probs, answer.key or "") if answer.probs else nan for answer in self.answers]
-        return np.where(self.usable, np.array(stated, float).round(12), nan)
+        answers = self.answers
+        # That of a key which is not listed is known only if the others leave nothing.
+        unlisted = np.where(answers.sum_of_probs(answers.prob_values) > 1 - _NEGLIGIBLE, 0, nan)
+        return np.where(self.usable, answers.probability_of(answers.columns["key"], unlisted).round(12), nan)
+
+    @cached_property
+    def p_yes(self) -> Floats:
+        return np.where(self.usable, chances_of_yes(self.answers), nan)
 
     @cached_property
     def rated(self) -> Flags:
@@ -181,24 +184,23 @@ class Results:
     @cached_property
     def brier(self) -> Floats:
         """Infinite where too much of the probability is on options that the answer does not list."""
-        squared_error = [
-            _squared_error(answer.probs, item.gold, len(item.options)) if answer.probs else nan
-            for item, answer in zip(self.table.items, self.answers, strict=True)
-        ]
-        for at, keys in self.table.also_right.items():
-            if probs := self.answers[at].probs:
-                joined = {key: p for key, p in probs.items() if key not in keys} | {
-                    "": sum(probs.get(key, 0) for key in set(keys))
-                }
-                squared_error[at] = _squared_error(joined, "", len(self.table.items[at].options) - len(set(keys)) + 1)
+        table, answers = self.table, self.answers
+        gold = np.array([*(answers.code(key) for _, key in table.labels), -1])[table.gold]
+        squared_error = _squared_errors(answers, gold, table.options)
+        if several := {at: set(keys) for at, keys in table.also_right.items() if answers.columns["probs"][at]}:
+            # The right answers of such an item count as one option.
+            rows = [Answer(probs=_joined(answers.row(at).probs or {}, keys)) for at, keys in several.items()]
+            joined = AnswerTable.from_rows(Ids(table.ids[at] for at in several), rows)
+            options = np.array([table.options[at] - len(keys) + 1 for at, keys in several.items()])
+            squared_error[list(several)] = _squared_errors(joined, np.full(len(rows), joined.code("")), options)
         # Yes and no are wrong by the same amount, and only one of them counts.
         halved = np.where(self.table.of_type("noul"), 0.5, 1)
         return np.where(self.usable & self.scored, np.maximum(squared_error, 0) * halved, nan)
 
     @cached_property
     def latency(self) -> Floats:
-        taken = _numbers([None if answer.packed else answer.latency_ms for answer in self.answers])
-        return np.where(self.replied & self.table.distinct, taken, nan)
+        timed = self.replied & self.table.distinct & ~self.answers.has("packed")
+        return np.where(timed, self.amounts("latency_ms"), nan)
 
     @cached_property
     def cost(self) -> Floats:
@@ -226,17 +228,23 @@ class Results:
         return asked
 
     def amounts(self, name: str) -> Floats:
-        return _numbers(list(map(attrgetter(name), self.answers)))
+        return self.answers.columns[name]
 
 
-def _squared_error(probs: Mapping[str, float], gold: str, options: int) -> float:
-    unlisted, each = options - len(probs), 0.0
-    if unlisted and (rest := 1 - sum(probs.values())) > 1e-9:
-        if unlisted > 1 and rest > _NEGLIGIBLE:
-            return inf
-        each = rest / unlisted
-    return hypot(*probs.values()) ** 2 + unlisted * each**2 - 2 * probs.get(gold, each) + 1
+def chances_of_yes(answers: AnswerTable) -> Floats:
+    """Rounded, so that rescaling does not break a tie."""
+    return answers.probability_of(np.full(len(answers.ids), answers.code("yes")), 0).round(12)
 
 
-def _numbers(values: list[float | None]) -> Floats:
-    return np.fromiter([nan if value is None else value for value in values], float, len(values))
+def _joined(probs: Mapping[str, float], keys: set[str]) -> dict[str, float]:
+    return {key: p for key, p in probs.items() if key not in keys} | {"": sum(probs.get(key, 0) for key in keys)}
+
+
+def _squared_errors(answers: AnswerTable, gold: Ints, options: Ints) -> Floats:
+    """The options that an answer does not list share what is missing from 1."""
+    unlisted = options - answers.columns["probs"]
+    rest = 1 - answers.sum_of_probs(answers.prob_values)
+    each = np.where((unlisted != 0) & (rest > 1e-9), rest / np.maximum(unlisted, 1), 0)
+    squares = answers.sum_of_probs(answers.prob_values**2) + unlisted * each**2
+    errors = squares - 2 * answers.probability_of(gold, each) + 1
+    return np.where(answers.has("probs") & (unlisted > 1) & (rest > _NEGLIGIBLE), inf, errors)

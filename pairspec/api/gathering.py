@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
+
+from pairspec.analysis.results import defined
 from pairspec.analysis.scoring import Scoring
 from pairspec.api.inputs import listed, narrow
 from pairspec.api.project import ItemSet, Project
@@ -11,7 +14,9 @@ from pairspec.core.config import Config
 from pairspec.core.errors import PairsError
 from pairspec.core.files import PathName
 from pairspec.core.text import count, shorten, suggest
+from pairspec.items.answer_table import AnswerTable
 from pairspec.items.answers import Run, RunSet
+from pairspec.items.item_list import ItemList
 from pairspec.runners.history import prompts_tried, read_run, split_by_version
 from pairspec.runners.prices import own_rates, recorded_rates
 from pairspec.runners.prompts.variants import expand_variants, variant_names
@@ -31,6 +36,7 @@ def gather(
 ) -> RunSet:
     """The runs named, then the other answers files. With neither, every stored run that answered these items."""
     variants = expand_variants(listed(variants))
+    items = items._replace(whole=ItemList.of(items.whole))
     from_files, notes = answers_files(project, items, answers)
     notes = [*items.notes, *notes]
     names = [
@@ -79,7 +85,7 @@ def answers_files(
     for file in dict.fromkeys(map(Path, listed(files))):
         from pairspec.items.formats.answers import read_answers
 
-        run, file_notes = read_answers(file, items.whole, items.selected, project.encoding)
+        run, file_notes = read_answers(file, items.whole, items.selected, project.encoding, project.cache_folder)
         if run.name in runs:
             raise PairsError(f"Two answers files would both be the run '{run.name}'. Rename {file}.")
         _price(run, project.settings)
@@ -91,14 +97,19 @@ def answers_files(
 def _price(run: Run, settings: Config) -> None:
     own = settings.models.get(run.name)
     given = own_rates(own.price) if own and own.price else None
-    for answer in run.answers.values():
-        if answer.cost_usd is not None or answer.input_tokens is None:
-            continue
-        rates = given or (recorded_rates(answer.served) if answer.served else None)
+    answers = AnswerTable.of(run.answers)
+    costs, served, tokens_in, tokens_out = (
+        answers.columns[name] for name in ("cost_usd", "served", "input_tokens", "output_tokens")
+    )
+    costs = costs.copy()
+    for at in np.flatnonzero(answers.has("input_tokens") & ~answers.has("cost_usd")).tolist():
+        model, output = answers.texts[served.item(at)], defined(tokens_out.item(at))
+        rates = given or (recorded_rates(model) if model else None)
         # Without a count of output tokens, only a model whose output is free has a known cost.
-        if rates and (answer.output_tokens is not None or not rates.tiers[0][1].output):
-            answer.cost_usd = rates.cost(Usage(answer.input_tokens, answer.output_tokens or 0))
+        if rates and (output is not None or not rates.tiers[0][1].output):
+            costs[at] = rates.cost(Usage(tokens_in.item(at), output or 0))
             run.price = run.price or rates.per_million()
+    run.answers = answers.with_column("cost_usd", costs)
 
 
 def run_set_of(runs: Iterable[Run], notes: Iterable[str]) -> RunSet:
@@ -116,20 +127,20 @@ def _trouble_with(run: Run) -> list[str]:
         "truncated": "Give the model a larger `max_tokens` in pairs.yaml.",
         "unreadable": "Such replies count as wrong.",
     }
-    unusable = [(item, answer) for item, answer in run.answers.items() if answer.detail]
+    answers = AnswerTable.of(run.answers)
     notes = []
     for status, remedy in remedies.items():
-        if found := [(item, answer) for item, answer in unusable if answer.status == status]:
-            item, answer = found[0]
+        if (found := answers.holds("status", status) & answers.has("detail")).any():
+            item, answer = answers.first(found)
             example = f"{item}: {shorten(answer.detail or '', 240).rstrip('.')}"
-            notes.append(f"{run.name} has {count(len(found), f'{status} answer')} ({example}). {remedy}")
+            notes.append(f"{run.name} has {count(int(found.sum()), f'{status} answer')} ({example}). {remedy}")
     return notes
 
 
 def add_store_facts(run_set: RunSet, project: Project, store: Store, items: ItemSet) -> None:
     run_set.total_spend = store.calls.spend()
     for run in run_set.runs:
-        is_stored = any(answer.call for answer in run.answers.values())  # An answers file may share a run's name.
+        is_stored = AnswerTable.of(run.answers).has("call").any()  # An answers file may share a run's name.
         if is_stored and not run.baseline and len(store.runs.history(run.name, 2)) > 1:
             run_set.history[run.name] = history_entries(project, store, run.name, _RECENT_RUNS)
     if project.split == "test":

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, load_whole, narrow
 from pairspec.core.config import CONFIG_FILE, Config, load_config
 from pairspec.core.files import PathName
-from pairspec.items.formats import cache
 from pairspec.items.formats.overwriting import Content, check_output
 from pairspec.items.formats.read import find_files
 from pairspec.items.item import Item
+from pairspec.items.item_list import ItemList
 from pairspec.items.splits import Split, split_violations
 from pairspec.items.unlabelled import ticks_not_counted
-from pairspec.runners.store.database import store_file
+from pairspec.runners.store.database import cache_folder, store_file
 from pairspec.spec.origin import OUTDATED, outdated
 
 if TYPE_CHECKING:
@@ -48,12 +48,14 @@ class Project:
     def settings(self) -> Config:
         return load_config(self.config)
 
+    @property
+    def cache_folder(self) -> Path | None:
+        return cache_folder(Path(self.store))
+
     def load(self, items: ItemSource = DEFAULT_ITEMS) -> ItemSet:
-        store = Path(self.store)
         notes: list[str] = []
-        # A store that is named as a file has no folder of ours.
-        whole = load_whole(items, self.encoding, None if store_file(store) == store else store / cache.FOLDER, notes)
-        selected = narrow(whole, split=self.split, limit=self.limit)
+        whole = ItemList(load_whole(items, self.encoding, self.cache_folder, notes))
+        selected = ItemList.of(narrow(whole, split=self.split, limit=self.limit))
         notes += [f"{item.file} {OUTDATED}" for item in outdated(whole)]
         notes += ticks_not_counted(whole)
         if violation := next(split_violations(whole), None):

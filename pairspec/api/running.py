@@ -14,6 +14,7 @@ from pairspec.api.settling import Steps, settle
 from pairspec.core.errors import PairsError, RunCutShort
 from pairspec.core.files import PathName
 from pairspec.core.text import iso_time
+from pairspec.items.answer_table import AnswerTable
 from pairspec.items.answers import Run, RunSet, Spend
 from pairspec.items.splits import Split
 from pairspec.report.gates import Gates, check_margin
@@ -158,7 +159,7 @@ class _Command:
             if (stored := client.recorded[run.name]).id:
                 self._record_scores(client, stored, run)
                 if tunes:  # Yes-or-no thresholds are tuned on whatever is stored for the dev items.
-                    run.answers = read_run(store, run.name, stored, items.whole, settings).answers | run.answers
+                    run.answers = {**read_run(store, run.name, stored, items.whole, settings).answers, **run.answers}
             self.runs[run.name], self.stored[run.name] = run, stored.id
         self.spend += client.budget.spend
         run_set = run_set_of([*self.runs.values(), *self.others.values()], [*client.notes(), *self.notes])
@@ -184,10 +185,8 @@ class _Command:
             run = self.runs[plan.name]
             # A run that two versions answered has the version after its name.
             is_named = any(name == plan.name or name.startswith(f"{plan.name} (") for name in names)
-            answers = (run.answers.get(item.id) for item in self.items.selected)
-            return (
-                is_named and plan.provider.may_drift and any(each and (each.at or 0) < self.started for each in answers)
-            )
+            times = AnswerTable.of(run.answers, self.scoring.table.ids).columns["at"]
+            return is_named and plan.provider.may_drift and bool((times < self.started).any())
 
         if not (stale := list(filter(is_stale, self.plans))):
             return None

@@ -10,7 +10,7 @@ from pairspec.analysis.results import ItemTable, Results
 from pairspec.analysis.sequential import Draws
 from pairspec.core.errors import PairsError
 from pairspec.core.text import count
-from pairspec.items.answers import Run, Spend
+from pairspec.items.answers import Answer, Run, Spend
 from pairspec.items.item import Item, halves_by_pair
 from pairspec.runners.client import Client
 from pairspec.runners.plan import RunPlan
@@ -73,6 +73,7 @@ def settle(
     race = Race(shares, weights, is_first, margin)
     starts = [0, *accumulate(map(len, pairs))]
     runs: dict[str, Run] = {}
+    answers: dict[str, dict[str, Answer]] = {}
     assert isinstance(client.watcher, Steps)
     watcher, forecasts = client.watcher.outer, client.forecast(plans, ordered, refresh=refresh)
     watcher.planned(forecasts)
@@ -82,7 +83,8 @@ def settle(
             some = ordered[starts[race.asked] : starts[race.asked + step]]
             left, part = [plan for plan in plans if plan.name in race.left], ItemTable(some)
             for run in client.ask(left, some, refresh=refresh, go_on=True) if left else ():
-                runs.setdefault(run.name, replace(run, answers={})).answers.update(run.answers)
+                answers.setdefault(run.name, {}).update(run.answers)
+                runs.setdefault(run.name, replace(run, answers=answers[run.name]))
                 shares[run.name][race.asked : race.asked + step] = _draws(sample, part, run).values
             for name in race.advance(step):
                 watcher.note(f"{name} is clearly behind after {count(race.asked, 'pair')}.")

@@ -1,5 +1,6 @@
 """What models answered, wherever the answers came from."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from math import inf
 from typing import Any, ClassVar, Literal
@@ -44,9 +45,9 @@ class Run:
     variant: str = "default"
     version: str | None = None
     """The version that the model's settings declare, or that its files give."""
-    answers: dict[str, Answer]
+    answers: Mapping[str, Answer]
     """By item id. An item that was never asked is absent."""
-    repeats: list[dict[str, Answer]] = field(default_factory=list)
+    repeats: Sequence[Mapping[str, Answer]] = field(default_factory=list)
     """Further answers to the same requests."""
     unmatched: int = 0
     """Answers that it has for inputs which are no longer among the items."""

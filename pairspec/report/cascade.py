@@ -255,7 +255,7 @@ class Cascade(Result):
         """One flat record for each item, as the rule routes it."""
         rows = []
         for at, (item, passed) in enumerate(zip(self._table.items, self._passed[self.route].tolist(), strict=True)):
-            key = (self._strong if passed else self._cheap).answers[at].key
+            key = (self._strong if passed else self._cheap).answers.row(at).key
             where = {"item_id": item.id, "pair_id": item.pair_id, "family": item.family, "fold": int(self._fold[at])}
             right = bool((self._strong if passed else self._cheap).right[at]) if item.gold else None
             where["escalated_held_out"] = bool(self._held_out[self.route][at])

@@ -22,12 +22,13 @@ def ages(report: Evaluation, before: float) -> list[str]:
     """How old the stored answers are."""
     by_day: dict[tuple[str, int, str], list[str]] = {}
     for run in report.runs:
-        times = [answer.at for answer in run.results.answers if answer.at and answer.at < before]
-        if times and not run.baseline:
+        times = run.results.amounts("at")
+        times = times[times < before]
+        if len(times) and not run.baseline:
             asked = int(run.results.asked.sum())
             share = "the stored answers" if len(times) == asked else f"{len(times):,} of the {asked:,} answers"
-            days = int(max(time.time() - min(times), 0) // (24 * 3600))
-            by_day.setdefault((share, days, str(iso_time(min(times)))[:10]), []).append(run.name)
+            days = int(max(time.time() - times.min(), 0) // (24 * 3600))
+            by_day.setdefault((share, days, str(iso_time(times.min()))[:10]), []).append(run.name)
     return [
         f"{share.capitalize()} of {joined(names)} are "
         + (f"up to {count(days, 'day')} old" if days else "under a day old")

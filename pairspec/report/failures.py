@@ -61,11 +61,10 @@ def failed_pairs(
     table: ItemTable, results: Mapping[str, Results], judged: Sequence[str], chosen: Sequence[int]
 ) -> Iterator[FailedPair]:
     """The chosen pairs of the table, with every run's answers. `failed_by` names runs among `judged`."""
-    asked = {name: run.asked.tolist() for name, run in results.items()}
-    failed = {name: (results[name].pair_asked & ~results[name].pair_right).tolist() for name in judged}
-    for at, a, b in zip(chosen, table.a[chosen].tolist(), table.b[chosen].tolist(), strict=True):
+    failed = {name: (results[name].pair_asked & ~results[name].pair_right)[chosen] for name in judged}
+    for at, (a, b) in enumerate(zip(table.a[chosen].tolist(), table.b[chosen].tolist(), strict=True)):
         answers = {
-            name: (run.answers[a] if asked[name][a] else None, run.answers[b] if asked[name][b] else None)
+            name: (run.answers.row(a) if run.asked[a] else None, run.answers.row(b) if run.asked[b] else None)
             for name, run in results.items()
         }
         yield FailedPair(Pair(table.items[a], table.items[b]), answers, [name for name in judged if failed[name][at]])

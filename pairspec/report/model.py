@@ -144,7 +144,7 @@ def answer_rows(run: RunMetrics, results: Results) -> list[dict[str, Any]]:
         pair_right[half[results.pair_asked]] = results.pair_right[results.pair_asked]
     rows = []
     for at in np.flatnonzero(results.asked).tolist():
-        item, answer = sheet.items[at], results.answers[at]
+        item, answer = sheet.items[at], results.answers.row(at)
         row = {
             "run": run.name,
             "model": run.model,

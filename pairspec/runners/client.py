@@ -107,9 +107,7 @@ class Client:
         resumed = cut_short(self.store, plans) if refresh else set()
         for plan in plans:
             if go_on and (run := self.recorded.get(plan.name)) and run.id:
-                recordings.append(Recording(self.store, plan, items, repeats, run))
-                if refresh:
-                    recordings[-1].keep_fresh_only()
+                recordings.append(Recording(self.store, plan, items, repeats, run, fresh_only=refresh))
                 continue
             is_gated = current and plan.provider.may_drift
             since = self.started if is_gated else now if refresh and plan.name not in resumed else None
@@ -181,7 +179,7 @@ class Client:
                 if len(recording.answers) == len(recording.inputs):
                     recording.finish()
             self.recorded |= {each.plan.name: each.run for each in recordings if each.run}
-        return [recording.as_run() for recording in recordings]
+            return [recording.as_run(is_recorded=True) for recording in recordings]
 
     def stored(self, plans: Sequence[RunPlan], items: Sequence[Item], *, refresh: bool = False) -> list[Run]:
         """The answers that `ask` would not have to call for. Nothing is sent or stored."""

@@ -1,16 +1,19 @@
 """Stored runs, read back offline."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
 import orjson
 
+from pairspec.core.cache import cached
 from pairspec.core.config import Config
 from pairspec.core.text import listing
+from pairspec.items.answer_table import AnswerTable, from_blocks, to_blocks
 from pairspec.items.answers import Answer, Run
 from pairspec.items.item import Item
 from pairspec.runners.plan import RunPlan
-from pairspec.runners.recording import Recording
+from pairspec.runners.recording import Recording, cache_entry, without_examples
 from pairspec.runners.store.runs import StoredRun
 from pairspec.runners.store.store import Store
 
@@ -18,9 +21,18 @@ TEST_ITEMS_CHECKED = 1000
 
 
 def read_run(store: Store, name: str, run: StoredRun, items: Sequence[Item], config: Config) -> Run:
-    recording = Recording(store, RunPlan.from_settings(name, run.settings, config), items, run.repeats, run)
-    unmatched = (store.runs.size(run) - len(recording.answers)) // run.repeats
-    return replace(recording.as_run(), unmatched=unmatched)
+    plan = RunPlan.from_settings(name, run.settings, config)
+    left_out = plan.left_out(items)
+    scored = without_examples(items, left_out)
+    tables = cached(
+        lambda: cache_entry(store, plan, scored, run.repeats, run),
+        lambda: Recording(store, plan, scored, run.repeats, run).tables(),
+        to_blocks,
+        lambda blocks: from_blocks(blocks, scored.ids)[0],
+    )
+    # Items with the same input share one call.
+    calls = sum(len(np.unique(table.columns["call"][table.asked])) for table in tables)
+    return replace(plan.as_run(tables, scored, left_out), unmatched=(store.runs.size(run) - calls) // run.repeats)
 
 
 def prompts_tried(store: Store, test_items: Sequence[Item], config: Config) -> int:
@@ -39,7 +51,10 @@ def prompts_tried(store: Store, test_items: Sequence[Item], config: Config) -> i
 
 def split_by_version(run: Run) -> tuple[list[Run], list[str]]:
     """One run for each version served, since their answers must never be pooled, and a note if there were several."""
-    if len({answer.served for answers in (run.answers, *run.repeats) for answer in answers.values()} - {None}) < 2:
+    if (
+        len({name for answers in (run.answers, *run.repeats) for name in AnswerTable.of(answers).distinct("served")})
+        < 2
+    ):
         return [run], []
     newest: dict[str, float] = {}
     for answers in (run.answers, *run.repeats):
@@ -48,7 +63,7 @@ def split_by_version(run: Run) -> tuple[list[Run], list[str]]:
                 newest[answer.served] = max(newest.get(answer.served, 0), answer.at or 0)
     versions = sorted(newest, key=newest.__getitem__)
 
-    def part(answers: dict[str, Answer], version: str) -> dict[str, Answer]:
+    def part(answers: Mapping[str, Answer], version: str) -> dict[str, Answer]:
         return {item: answer for item, answer in answers.items() if (answer.served or versions[-1]) == version}
 
     runs = []

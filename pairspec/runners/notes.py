@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from pairspec.core.text import count, listing, shorten
+from pairspec.items.answer_table import AnswerTable
 from pairspec.items.answers import Run
 from pairspec.items.item import Item
+from pairspec.items.item_list import Ids
 from pairspec.runners.prompts.templates import names_in
 from pairspec.runners.prompts.variants import Variant, tag_of
 from pairspec.runners.providers.base import Provider
@@ -14,18 +16,21 @@ def notes_on(run: Run, provider: Provider, variant: Variant, items: Sequence[Ite
     if run.left_out:
         shown = f"{count(len(run.left_out), 'item')} as worked examples ({listing(sorted(run.left_out), 3)})"
         yield f"{run.name} was shown {shown}, which are left out of its scores."
-    if lost := [(item, answer) for item, answer in run.answers.items() if answer.detail and answer.key is not None]:
-        item, answer = lost[0]
+    answers = AnswerTable.of(run.answers)
+    if (lost := answers.has("detail") & answers.has("key")).any():
+        item, answer = answers.first(lost)
         yield (
-            f"{run.name} has no probabilities for {count(len(lost), 'answer')} "
+            f"{run.name} has no probabilities for {count(int(lost.sum()), 'answer')} "
             f"({item}: {shorten(answer.detail or '', 200).rstrip('.')}). Figures on confidence leave those out."
         )
     if not items:
         return
     template = provider.template(variant.prompt(items[0]))
     if template is not None or provider.reads_results:
-        tagged = [run.answers[item.id].key for item in items if tag_of(item) and item.id in run.answers]
-        if "no" in tagged and "yes" not in tagged:
+        said = answers.distinct("key")
+        if "no" in said:
+            said = AnswerTable.of(answers, Ids(item.id for item in items if tag_of(item))).distinct("key")
+        if "no" in said and "yes" not in said:
             yield f"{run.name} gave none of the items' tags. If it has other names for them, map those with `labels`."
     if variant.settings.messages and not provider.takes_messages:
         yield f"{run.model} takes no `messages`, so those of the variant {variant.name} cannot change its answers."

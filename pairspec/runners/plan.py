@@ -14,7 +14,8 @@ import orjson
 from pairspec.core.config import Config, ModelSettings, PromptSettings, VariantSettings
 from pairspec.core.errors import InputError, PairsError, Problem
 from pairspec.core.jsonfile import Json
-from pairspec.items.answers import Answer, Run
+from pairspec.items.answer_table import AnswerTable
+from pairspec.items.answers import Run
 from pairspec.items.formats.record import to_item, to_row
 from pairspec.items.item import Item
 from pairspec.runners.examples import shown_as_examples, worked_examples
@@ -125,19 +126,15 @@ class RunPlan:
         reading = reading or _reading(provider, PromptSettings.model_construct(**settings.get("reading", {})))
         return cls(name, provider, _variant(settings["variant"], prompt, provider, list(examples), reading), headers)
 
-    def as_run(
-        self,
-        answers: dict[str, Answer],
-        repeats: list[dict[str, Answer]],
-        items: Sequence[Item] = (),
-        left_out: frozenset[str] = frozenset(),
-    ) -> Run:
+    def as_run(self, tables: Sequence[AnswerTable], items: Sequence[Item], left_out: frozenset[str]) -> Run:
+        """`tables` holds the answers of each repeat."""
+        answers, *repeats = tables
         model = self.provider.model
         prompt = _changed(model.settings, _SHAPING) | _changed(self.variant.settings) | _stored(self.variant.reading)
         if isinstance(self.provider, ChatService) and not self.variant.messages:
             system = self.variant.settings.system or self.variant.system
             prompt["system"] = system_prompt(Prompt("", system=system, advice=prompt.pop("advice", None)))
-        served = next((answer.served for answer in answers.values() if answer.served), None)
+        served = next(iter(answers.distinct("served")), None)
         rates = service_rates(self.provider, served) if isinstance(self.provider, Service) else None
         run = Run(
             name=self.name,
@@ -145,7 +142,7 @@ class RunPlan:
             variant=self.variant.name,
             version=model.version or None,
             answers=answers,
-            repeats=repeats,
+            repeats=list(filter(None, repeats)),
             baseline=self.provider.baseline,
             prompt=orjson.loads(orjson.dumps(prompt)),
             price=rates.per_million() if rates else None,

@@ -72,6 +72,7 @@ def list_rates(model: str, provider: str | None = None, url: str | None = None) 
     return Rates(tuple(tiers))
 
 
+@cache
 def recorded_rates(served: str) -> Rates | None:
     return list_rates(served, next((seller for start, seller in _SELLERS.items() if served.startswith(start)), None))
 

@@ -5,10 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from pairspec.core import cache
 from pairspec.core.secrets import REDACTED
 from pairspec.core.text import shorten
+from pairspec.items.answer_table import AnswerTable, from_blocks, to_blocks
 from pairspec.items.answers import DETAIL_WIDTH, Answer, Run
 from pairspec.items.item import Item
+from pairspec.items.item_list import ItemList
 from pairspec.runners.plan import RunPlan
 from pairspec.runners.providers.base import WRONG_SHAPE, parse_reply
 from pairspec.runners.store.runs import StoredRun
@@ -34,23 +37,60 @@ def cut_short(store: Store, plans: Sequence[RunPlan]) -> set[str]:
     return {name for name, run in latest.items() if run.not_before in begun}
 
 
+def without_examples(items: Sequence[Item], left_out: frozenset[str]) -> ItemList:
+    return ItemList.of([item for item in items if item.id not in left_out] if left_out else items)
+
+
+def cache_entry(store: Store, plan: RunPlan, items: ItemList, repeats: int, run: StoredRun) -> cache.Entry | None:
+    """Where the run's answers to a large set are kept as columns. Reading those needs no cache keys and no lookups."""
+    if not (store.cache_folder and run.id and items.cache_digest):
+        return None
+    read_as = run.settings, plan.reading, plan.own_rates, repeats
+    return cache.Entry.of(
+        store.cache_folder, "run", f"{run.id} {run.started}", items.cache_digest, read_as, store.runs.checksum(run)
+    )
+
+
+def _are_complete(tables: Sequence[AnswerTable]) -> bool:
+    return all(table.asked.all() and not table.holds("status", "failed").any() for table in tables)
+
+
 class Recording:
     """`run` is None for answers that are to be stored but form no run, such as a draft's checks."""
 
-    def __init__(self, store: Store, plan: RunPlan, items: Sequence[Item], repeats: int, run: StoredRun | None) -> None:
+    def __init__(
+        self,
+        store: Store,
+        plan: RunPlan,
+        items: Sequence[Item],
+        repeats: int,
+        run: StoredRun | None,
+        *,
+        fresh_only: bool = False,
+    ) -> None:
+        """With `fresh_only`, the run's answers from before its refresh began are asked again."""
         self.left_out = plan.left_out(items) if run else frozenset()
-        items = [item for item in items if item.id not in self.left_out] if self.left_out else items
-        self.store, self.plan, self.items, self.run = store, plan, items, run
-        self.cache_keys = plan.cache_keys(items, repeats)
-        self.inputs = {key: item for keys in self.cache_keys for key, item in zip(keys, items, strict=True)}
+        self.store, self.plan, self.items, self.run = store, plan, without_examples(items, self.left_out), run
+        self._complete = None if fresh_only else self._complete_in_cache(repeats)
+        # If the cache holds every answer, nothing is looked up or asked.
+        self._open: Sequence[Item] = () if self._complete else self.items
+        self.cache_keys = plan.cache_keys(self._open, repeats)
+        self.inputs = {key: item for keys in self.cache_keys for key, item in zip(keys, self._open, strict=True)}
         self.answers: dict[bytes, Answer] = {}
         if run and run.id:
             self.answers = store.calls.of_run(run.id, list(self.inputs), plan.own_rates, self._reread, plan.reading)
+        if run and fresh_only:
+            self.answers = {key: answer for key, answer in self.answers.items() if (answer.at or 0) >= run.not_before}
         self.replaces: StoredRun | None = None
         """The run that a refresh sets aside."""
         self.supersedes = False
         """Whether that run was cut short, and is to be dropped so that `RUN~1` stays the last whole one."""
         self._unrecorded: dict[bytes, Answer] = {}
+
+    def _complete_in_cache(self, repeats: int) -> list[AnswerTable] | None:
+        entry = self.run and cache_entry(self.store, self.plan, self.items, repeats, self.run)
+        tables = entry and entry.read(lambda blocks: from_blocks(blocks, self.items.ids)[0])
+        return tables if tables and _are_complete(tables) else None
 
     @classmethod
     def start(
@@ -78,17 +118,12 @@ class Recording:
                 run.not_before = latest.not_before
             run.for_gate = bool(is_gated and same and not refresh)
             replaces = latest if not_before is not None else None
-        recording = cls(store, plan, items, repeats, run)
+        # A refresh that goes on may now cover items whose answers it had left as they were.
+        recording = cls(store, plan, items, repeats, run, fresh_only=refresh)
         recording.replaces, recording.supersedes = replaces, bool(is_gated and same and same.refreshing)
         if recording.supersedes and same:
             run.for_gate &= same.for_gate
-        if refresh:  # One that goes on may now cover items whose answers it had left as they were.
-            recording.keep_fresh_only()
         return recording
-
-    def keep_fresh_only(self) -> None:
-        not_before = self.run.not_before if self.run else 0
-        self.answers = {key: answer for key, answer in self.answers.items() if (answer.at or 0) >= not_before}
 
     def take_cached(self) -> None:
         """Take the answers that another run, or no run, has paid for."""
@@ -120,7 +155,7 @@ class Recording:
     def unanswered(self) -> Iterator[tuple[bytes, Item, int]]:
         """Each with its cache key and which repeat it is."""
         for repeat, keys in enumerate(self.cache_keys):
-            yield from ((key, item, repeat) for key, item in zip(keys, self.items, strict=True) if self._lacks(key))
+            yield from ((key, item, repeat) for key, item in zip(keys, self._open, strict=True) if self._lacks(key))
 
     @property
     def size(self) -> int:
@@ -176,10 +211,18 @@ class Recording:
     def _repeated(self) -> set[bytes]:
         return {key for keys in self.cache_keys[1:] for key in keys}
 
-    def as_run(self) -> Run:
-        found = self.answers
-        first, *later = (
-            {item.id: found[key] for item, key in zip(self.items, keys, strict=True) if key in found}
-            for keys in self.cache_keys
-        )
-        return self.plan.as_run(first, [answers for answers in later if answers], self.items, self.left_out)
+    def tables(self) -> list[AnswerTable]:
+        """The answers of each repeat."""
+        return self._complete or [
+            AnswerTable.from_rows(self.items.ids, list(map(self.answers.get, keys))) for keys in self.cache_keys
+        ]
+
+    def as_run(self, *, is_recorded: bool = False) -> Run:
+        """`is_recorded` says that the store's run holds all these answers, so that they may be cached as its own."""
+        tables = self.tables()
+        # Only a complete run is safe to cache here: another process may have added to any other.
+        if is_recorded and self.run and not self._complete and _are_complete(tables):
+            entry = cache_entry(self.store, self.plan, self.items, len(tables), self.run)
+            if entry:
+                entry.write(to_blocks(tables))
+        return self.plan.as_run(tables, self.items, self.left_out)

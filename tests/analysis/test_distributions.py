@@ -36,7 +36,7 @@ def test_p_values_of_t_are_scipys(freedom, t, sign):
     assert distributions.t_two_sided(freedom, sign * t) == pytest.approx(2 * stats.t.sf(t, freedom), rel=1e-8, abs=0)
 
 
-@pytest.mark.parametrize("flips", [0, 1, 2, 3, 10, 101, 5000, 400_001])
+@pytest.mark.parametrize("flips", [0, 1, 2, 3, 53, 54, 55, 101, 5000, 400_001])
 def test_the_binomial_is_scipys_far_into_the_tails(flips):
     expected = stats.binom.pmf(np.arange(flips + 1), flips, 0.5)
     np.testing.assert_allclose(distributions.fair_binomial(flips), expected, rtol=1e-9, atol=1e-300)

@@ -13,7 +13,7 @@ from tests.runners.conftest import make_rows, write_rows
 
 @pytest.fixture(autouse=True)
 def rows(monkeypatch):
-    monkeypatch.setattr(cache, "FEWEST_BYTES", 0)
+    monkeypatch.setattr("pairspec.core.cache.FEWEST_BYTES", 0)
     monkeypatch.setattr(cache, "_CHUNK", 3)
     rows = make_rows(4, group="g", difficulty="hard", edit="number", own={"a": [1, 2.0, None, 2**63, "\n\u2028"]})
     rows.append({"id": "alone", "state": {"b": 1.5, "a": True}, "question": "Q", "type": "noul", "gold": "yes"})
@@ -43,7 +43,7 @@ def test_an_edit_that_keeps_the_size_and_the_time_is_seen():
     file.write_text(file.read_text().replace("Order 2", "Order 7"))
     os.utime(file, ns=(was.st_atime_ns, was.st_mtime_ns))
     assert "Order 7" in load()[4]
-    assert entry()
+    assert len(list(Path(".pairs/cache").glob("*.items"))) == 2
 
 
 def test_a_file_that_is_added_or_spoiled_is_seen(rows):
@@ -62,7 +62,8 @@ def test_a_file_that_is_added_or_spoiled_is_seen(rows):
         lambda data: b"",
         lambda data: data[: len(data) // 2],
         lambda data: data.replace(b"Order 1", b"Order 9"),
-        lambda data: b"".join(data.splitlines(True)[:-1]),
+        lambda data: data[:-12],
+        lambda data: b"\xff" * 8 + data[8:],
     ],
 )
 def test_a_damaged_entry_is_not_used(damage):

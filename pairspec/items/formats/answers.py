@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from pairspec.core import cache
 from pairspec.core.errors import InputError, Problem, collect
 from pairspec.core.text import count, listing, shorten
+from pairspec.items.answer_table import AnswerTable, from_blocks, to_blocks
 from pairspec.items.answers import Answer, Run
 from pairspec.items.formats.answer_row import AMOUNTS, field_text, is_given, rescale, to_answer
 from pairspec.items.formats.columns import Columns
 from pairspec.items.formats.rows import read_rows
 from pairspec.items.formats.shifted import shifted_ids
 from pairspec.items.item import Item
+from pairspec.items.item_list import ItemList
 
 ANSWER_FIELDS = ("item_id", "key", "status", "probs", "model", *AMOUNTS, "packed", "detail", "input_digest")
 ANSWER_COLUMNS = Columns(
@@ -24,13 +28,44 @@ ANSWER_COLUMNS = Columns(
 )
 
 
+class _Read(NamedTuple):
+    answers: AnswerTable
+    unmatched: int
+    notes: list[str]
+
+
 def read_answers(
-    path: Path, items: Sequence[Item], reported: Sequence[Item] = (), encoding: str | None = None
+    path: Path,
+    items: Sequence[Item],
+    reported: Sequence[Item] = (),
+    encoding: str | None = None,
+    cache_folder: Path | None = None,
 ) -> tuple[Run, list[str]]:
     """The file's answers to `items` (the whole set), and notes on what was left out or, of `reported`, is missing.
 
     A row with an `input_digest` answers the items that have that input, whatever their ids. Any other goes by its id.
     """
+    whole = ItemList.of(items)
+
+    def find() -> cache.Entry | None:
+        if cache_folder and whole.cache_digest and (content := cache.content_of([path])):
+            return cache.Entry.of(cache_folder, "answers", str(path), content, encoding, whole.cache_digest)
+        return None
+
+    def restore(blocks: Iterator[bytes]) -> _Read:
+        (table,), facts = from_blocks(blocks, whole.ids)
+        return _Read(table, *facts)
+
+    answers, unmatched, notes = cache.cached(
+        find, lambda: _read(path, whole, encoding), lambda read: to_blocks(read[:1], read[1:]), restore
+    )
+    shown = AnswerTable.of(answers, ItemList.of(reported or whole).ids)
+    if missing := list(compress(shown.ids, (~shown.asked).tolist())):
+        notes.append(f"{path}: found no answer for {count(len(missing), 'item')}: {_some(missing)}.")
+    return Run(name=path.stem, model=path.stem, answers=answers, unmatched=unmatched), notes
+
+
+def _read(path: Path, items: ItemList, encoding: str | None) -> _Read:
     matcher, file = _Matcher(items), str(path)
     problems: list[Problem] = []
     answers: dict[str, Answer] = {}
@@ -103,7 +138,6 @@ def read_answers(
         raise InputError(Problem(message, file, lines[shifted[0]]))
     for answer in zero_or_one if keys_are_probabilities else []:
         answer.probs = {key: float(key == answer.key) for key in ("yes", "no")}
-    missing = [item.id for item in reported or items if item.id not in answers]
     notes = [
         f"{file}: {sentence.format(count(len(ids), noun))}: {_some(ids)}."
         for ids, noun, sentence in [
@@ -112,11 +146,10 @@ def read_answers(
             (repeated, "repeated answer", "counted {} once"),
             (unreadable, "answer", "counted {} naming no option as unreadable"),
             (rescaled, "answer", "rescaled the probabilities of {}, which were far from summing to 1"),
-            (missing, "item", "found no answer for {}"),
         ]
         if ids
     ]
-    return Run(name=path.stem, model=path.stem, answers=answers, unmatched=len(unknown) + len(changed)), notes
+    return _Read(AnswerTable.of(answers, items.ids), len(unknown) + len(changed), notes)
 
 
 class _Matcher:

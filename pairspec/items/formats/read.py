@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from pairspec.core.errors import InputError, PairsError, Problem, collect
 from pairspec.core.validation import as_typed, describe
 from pairspec.items.checks import check_items
-from pairspec.items.formats.cache import cached
+from pairspec.items.formats.cache import cached_items
 from pairspec.items.formats.columns import ITEM_COLUMNS
 from pairspec.items.formats.record import to_item
 from pairspec.items.formats.rows import SUFFIXES, Row, read_rows
@@ -72,7 +72,7 @@ def load_items(
         check_items(by_label(items)[0], problems)
         return items
 
-    items, waiting = by_label(cached(cache, files, encoding, load) if cache else load())
+    items, waiting = by_label(cached_items(cache, files, encoding, load))
     if waiting and not items:
         raise PairsError(f"There are no labelled items. {left_out(waiting)}")
     if waiting and notes is not None:

@@ -98,7 +98,7 @@ def _cases(report: Summary, tables: Sequence[ItemTable]) -> Iterator[dict[str, A
 
 
 def _answers(results: Sequence[Results], items: Sequence[Item]) -> dict[str, Any]:
-    answers = [answer for each in results for answer in each.answers]
+    answers = [each.answers.row(at) for each in results for at in range(len(each.asked))]
     asked, usable, right, confidence = (
         np.concatenate([getattr(each, name) for each in results]) for name in ("asked", "usable", "right", "confidence")
     )

@@ -27,6 +27,11 @@ def store_file(path: Path) -> Path:
     return path if path.is_file() or path.suffix in (".sqlite", ".db") else path / FILE_NAME
 
 
+def cache_folder(path: Path) -> Path | None:
+    """A store that is named as a file has no folder of ours, and so no cache."""
+    return None if store_file(path) == path else path / "cache"
+
+
 def _connect(location: str | Path) -> sqlite3.Connection:
     return sqlite3.connect(location, timeout=60, isolation_level=None, check_same_thread=False, uri=True)
 
@@ -35,7 +40,7 @@ class Database:
     """Without `write`, a missing store is an empty one, and an older or read-only one is read as it stands."""
 
     def __init__(self, path: Path, *, write: bool) -> None:
-        self.file = store_file(path)
+        self.file, self.cache_folder = store_file(path), cache_folder(path)
         with self._explained():
             if write:
                 self.file.parent.mkdir(parents=True, exist_ok=True)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from pairspec.core import cache
 from pairspec.core.errors import PairsError
 from pairspec.core.jsonfile import Json
 from pairspec.core.text import count, listing, suggest
@@ -124,6 +125,16 @@ class Runs:
         with self._database.reading() as db:
             return int(db.execute("SELECT count(*) FROM asked WHERE run = ?", [run.id]).fetchone()[0])
 
+    def checksum(self, run: StoredRun) -> tuple[Any, ...]:
+        """Changes whenever the run gains or swaps an answer. A call itself never changes while a run uses it.
+
+        The time of the last call tells apart two copies of a store that each went on from the same point.
+        """
+        query = """SELECT *, (SELECT at FROM calls WHERE id = last) FROM (
+            SELECT count(*), total(call), total(call * call % 1000003), max(call) AS last FROM asked WHERE run = ?)"""
+        with self._database.reading() as db:
+            return tuple(db.execute(query, [run.id]).fetchone())
+
     def save(self, run: StoredRun) -> int:
         settings: Any
         scores: Any
@@ -195,4 +206,6 @@ class Runs:
                 reply = CASE sent WHEN 'packed' THEN reply END WHERE status != 'failed' AND id IN unused"""
             ).rowcount
             db.execute("DROP TABLE unused")
+        if folder := self._database.cache_folder:
+            cache.clear(folder, "run")
         return forgotten

@@ -1,0 +1,122 @@
+"""Results that are slow to work out, kept in files under a digest of all that they were worked out from.
+
+Nothing else depends on an entry, so the folder is always safe to delete.
+"""
+
+import os
+import struct
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from hashlib import file_digest, sha256
+from pathlib import Path
+from typing import BinaryIO, TypeVar
+from zlib import crc32
+
+import orjson
+
+from pairspec.core.errors import PairsError
+from pairspec.core.files import replacing
+from pairspec.core.version import code_version
+
+T = TypeVar("T")
+# Less than this is read in less time than the libraries take to import.
+FEWEST_BYTES, FEWEST_ITEMS = 2**20, 2000
+MOST_BYTES = 2**31
+# Enough for one run on all the items, on the dev split and on the test split.
+_KEPT_OF_EACH = 3
+_HEADER = struct.Struct("<QI")  # A block's length and checksum. An empty block with the checksum 1 ends the file.
+_END = _HEADER.pack(0, 1)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A list of blocks of bytes."""
+
+    path: Path
+
+    @classmethod
+    def of(cls, folder: Path, kind: str, source: str, *inputs: object) -> "Entry":
+        """`source` names what is kept, such as a file. `inputs` and the package's code decide what it holds."""
+        version = code_version("core", "items", "runners")
+        name, digest = (sha256(ascii(each).encode()).hexdigest() for each in (source, (version, inputs)))
+        return cls(folder / f"{name[:16]}-{digest[:32]}.{kind}")
+
+    def read(self, build: Callable[[Iterator[bytes]], T]) -> T | None:
+        """None if it is absent or damaged. `build` must take every block."""
+        with suppress(OSError, EOFError), self.path.open("rb") as file:
+            built = build(_blocks(file))
+            with suppress(OSError):
+                self.path.touch()
+            return built
+        return None
+
+    def write(self, blocks: Iterable[bytes]) -> None:
+        # The cache only saves time, so a folder that cannot be written is no obstacle.
+        with suppress(OSError, PairsError, orjson.JSONEncodeError):
+            with replacing(self.path) as scratch, scratch.open("wb") as file:
+                for block in blocks:
+                    file.writelines([_HEADER.pack(len(block), crc32(block)), block])
+                file.write(_END)
+            (self.path.parent / ".gitignore").write_text("*\n")
+            self._make_room()
+
+    def _make_room(self) -> None:
+        source, total, alike = self.path.name.partition("-")[0], 0, 0
+        entries = {path: path.stat() for path in self.path.parent.glob("?" * 16 + "-" + "?" * 32 + ".*")}
+        for path in sorted(entries, key=lambda path: (path != self.path, -entries[path].st_mtime_ns)):
+            is_alike = path.name.startswith(source)
+            alike, total = alike + is_alike, total + entries[path].st_size
+            if (is_alike and alike > _KEPT_OF_EACH) or total > MOST_BYTES:
+                path.unlink()
+
+
+def _blocks(file: BinaryIO) -> Iterator[bytes]:
+    size = os.fstat(file.fileno()).st_size
+    while (header := file.read(_HEADER.size)) != _END:
+        if len(header) < _HEADER.size:
+            raise EOFError
+        length, checksum = _HEADER.unpack(header)
+        if length > size or crc32(block := file.read(length)) != checksum:
+            raise EOFError
+        yield block
+
+
+def clear(folder: Path, kind: str) -> None:
+    for path in folder.glob(f"*.{kind}"):
+        with suppress(OSError):
+            path.unlink()
+
+
+def content_of(files: Sequence[Path]) -> list[bytes] | None:
+    """A digest of each file. None for a pipe, which can be read only once, and for a file that cannot be read."""
+    with suppress(OSError):
+        if all(map(Path.is_file, files)):
+            return list(map(_digest, files))
+    return None
+
+
+def _digest(file: Path) -> bytes:
+    with file.open("rb") as opened:
+        return file_digest(opened, "sha256").digest()
+
+
+def are_large(files: Sequence[Path]) -> bool:
+    with suppress(OSError):
+        return sum(file.stat().st_size for file in files) >= FEWEST_BYTES
+    return False
+
+
+def cached(
+    find: Callable[[], Entry | None],
+    compute: Callable[[], T],
+    to_blocks: Callable[[T], Iterable[bytes]],
+    from_blocks: Callable[[Iterator[bytes]], T],
+) -> T:
+    """What `compute` gives. `find` is called again afterwards, so that nothing is kept if the inputs have changed."""
+    if (entry := find()) and (kept := entry.read(from_blocks)) is not None:
+        return kept
+    result = compute()
+    if entry and find() == entry:
+        entry.write(to_blocks(result))
+    return result

@@ -1,0 +1,59 @@
+"""A list of items, with what every run on them needs worked out once."""
+
+from collections.abc import Iterable
+from dataclasses import fields
+from functools import cached_property
+from hashlib import sha256
+from operator import attrgetter
+
+import orjson
+
+from pairspec.core import cache
+from pairspec.items.item import Item
+
+_CHUNK = 4096
+_FIELDS = [field.name for field in fields(Item) if field.compare and field.name != "options"]
+
+
+class Ids(list[str]):
+    """Not to be changed once made."""
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return dict(zip(self, range(len(self)), strict=True))
+
+
+class ItemList(list[Item]):
+    """Not to be changed once made."""
+
+    @classmethod
+    def of(cls, items: Iterable[Item]) -> "ItemList":
+        return items if isinstance(items, ItemList) else cls(items)
+
+    @cached_property
+    def ids(self) -> Ids:
+        return Ids([item.id for item in self])
+
+    @cached_property
+    def cache_digest(self) -> bytes | None:
+        """Changes with any field of any item, and with their order.
+
+        None where answers are not cached: for a small set, and for the user's own `Item`s if they are not JSON.
+        """
+        if len(self) < cache.FEWEST_ITEMS:
+            return None
+        digest = sha256()
+        try:
+            for start in range(0, len(self), _CHUNK):
+                digest.update(_content(self[start : start + _CHUNK]))
+        except orjson.JSONEncodeError:
+            return None
+        return digest.digest()
+
+
+def _content(items: list[Item]) -> bytes:
+    # Items share a few tuples of options, so each tuple is written out once.
+    shared = {id(item.options): item.options for item in items}
+    hashes = {key: sha256(orjson.dumps(options, default=list)).digest() for key, options in shared.items()}
+    columns = [list(map(attrgetter(name), items)) for name in _FIELDS]
+    return orjson.dumps(columns) + b"".join([hashes[id(item.options)] for item in items])
