@@ -29,7 +29,7 @@ Name = Annotated[
 class StrictModel(BaseModel):
     """Frozen, with unknown keys refused. Attribute docstrings become the JSON Schema's descriptions."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
 def problems_from(error: ValidationError, model: type[BaseModel], document: Any, file: str) -> list[Problem]:

@@ -20,7 +20,6 @@ from pairspec.runners.models import callable_name, from_callable, resolve
 from pairspec.runners.plan import RunPlan, header_digest, plan_run
 from pairspec.runners.prompts.variants import Variant, expand_variants, variant_names
 from pairspec.runners.providers.base import Provider
-from pairspec.runners.providers.chat import ChatService
 from pairspec.runners.recording import Recording, cut_short
 from pairspec.runners.store.database import StoreError
 from pairspec.runners.store.runs import StoredRun
@@ -199,7 +198,7 @@ class Client:
     def write(self, model: str, system: str, prompts: Sequence[str]) -> list[Answer | None]:
         """Free text for each prompt, as the answer's `key`. None for a prompt that was never sent."""
         provider = self.provider(model)
-        if not isinstance(provider, ChatService) or provider.model.kind == "tev":
+        if not provider.is_chat_service or provider.model.kind == "tev":
             raise PairsError(f"{model} cannot write text. Name a chat model: anthropic:... or openai:...")
         plan = RunPlan(
             model, provider, Variant("default", VariantSettings.model_construct(), system), header_digest(provider)

@@ -26,7 +26,6 @@ from pairspec.runners.prompts.chat import system_prompt
 from pairspec.runners.prompts.templates import TemplateFault, shows_letters
 from pairspec.runners.prompts.variants import Prompt, Reading, Variant, find_variant
 from pairspec.runners.providers.base import Model, Provider, Service
-from pairspec.runners.providers.chat import ChatService
 
 # The settings that change what is asked, and how replies are read. The others only say how fast, and at what price.
 _SHAPING = {"system", "body", "max_tokens", "messages"}
@@ -131,7 +130,7 @@ class RunPlan:
         answers, *repeats = tables
         model = self.provider.model
         prompt = _changed(model.settings, _SHAPING) | _changed(self.variant.settings) | _stored(self.variant.reading)
-        if isinstance(self.provider, ChatService) and not self.variant.messages:
+        if self.provider.is_chat_service and not self.variant.messages:
             system = self.variant.settings.system or self.variant.system
             prompt["system"] = system_prompt(Prompt("", system=system, advice=prompt.pop("advice", None)))
         served = next(iter(answers.distinct("served")), None)

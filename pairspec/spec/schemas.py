@@ -1,8 +1,14 @@
 """The JSON Schemas that editors use. `python -m pairspec.spec.schemas` rewrites the shipped copies."""
 
+import ast
+import inspect
 import json
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Literal
+
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core.core_schema import ModelSchema
 
 from pairspec.core.config import Config
 from pairspec.core.files import read_text, write_text
@@ -28,8 +34,25 @@ def place_schema(kind: Kind, folder: Path) -> None:
         write_text(path, text)
 
 
+class _WithDocstrings(GenerateJsonSchema):
+    """A field's docstring is its description. Pydantic can do this too, but reads the source in every command."""
+
+    def model_schema(self, schema: ModelSchema) -> JsonSchemaValue:
+        made, model = super().model_schema(schema), schema["cls"]
+        for parent in reversed([each for each in model.__mro__ if each.__module__.startswith("pairspec.")]):
+            (definition,) = ast.parse(inspect.getsource(parent)).body
+            assert isinstance(definition, ast.ClassDef)
+            for statements in pairwise(definition.body):
+                match statements:
+                    case ast.AnnAssign(target=ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                        field = made["properties"][model.model_fields[name].alias or name]
+                        field["description"] = inspect.cleandoc(text)
+        return made
+
+
 def export_schema(kind: Kind) -> str:
-    schema = _items_schema() if kind == "items" else (Spec if kind == "spec" else Config).model_json_schema()
+    model = Spec if kind == "spec" else Config
+    schema = _items_schema() if kind == "items" else model.model_json_schema(schema_generator=_WithDocstrings)
     if kind == "config":
         # A file or heading whose entries are all commented out is null.
         schema["type"] = ["object", "null"]
@@ -40,7 +63,7 @@ def export_schema(kind: Kind) -> str:
 
 
 def _items_schema() -> dict[str, Any]:
-    item = ItemRecord.model_json_schema()
+    item = ItemRecord.model_json_schema(schema_generator=_WithDocstrings)
     definitions = item.pop("$defs")
     shared = {name: field for name, field in item["properties"].items() if name not in ("id", "pair_id")}
     item["required"] = ["id", "state"]

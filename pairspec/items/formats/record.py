@@ -145,7 +145,7 @@ Label = Annotated[Name, AfterValidator(partial(unicodedata.normalize, "NFC"))]
 class ItemRecord(BaseModel):
     """One input, its question and its right answer. Other fields are kept and can be sliced on."""
 
-    model_config = ConfigDict(extra="allow", defer_build=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(extra="allow", defer_build=True)
 
     id: Annotated[
         str,

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Mapping
 from contextvars import ContextVar
+from functools import lru_cache
 from typing import Any, NamedTuple
 from urllib.request import getproxies, proxy_bypass
 
@@ -66,6 +67,11 @@ def _certificates(url: URL) -> Any:
         raise PairsError(f"The certificate bundle cannot be read: {error}. Check SSL_CERT_FILE.") from None
 
 
+@lru_cache(maxsize=16)
+def _timeouts(total: float) -> aiohttp.ClientTimeout:
+    return aiohttp.ClientTimeout(total=total, connect=CONNECT_TIMEOUT)
+
+
 class Transport:
     def __init__(self, service: Service, key: str | None) -> None:
         self._url = URL(service.url)
@@ -98,7 +104,7 @@ class Transport:
                 headers=self._headers,
                 proxy=self._proxy,
                 allow_redirects=False,
-                timeout=aiohttp.ClientTimeout(total=timeout, connect=CONNECT_TIMEOUT),
+                timeout=_timeouts(timeout),
             ) as response:
                 content = bytearray()
                 while chunk := await response.content.readany():

@@ -78,6 +78,7 @@ class Provider(ABC):
     max_input_tokens: ClassVar[int | None] = None
     baseline: ClassVar[bool] = False
     takes_messages: ClassVar[bool] = False
+    is_chat_service: ClassVar[bool] = False
     reads_results: ClassVar[bool] = False
     """Whether it is a classifier with labels of its own."""
     concurrency = 1

@@ -20,7 +20,7 @@ class ChatService(Service):
     timeout = 120
     usual_output_tokens = 150
     default_max_tokens = 4096
-    takes_messages = True
+    takes_messages = is_chat_service = True
     numbers_levels = False
     """Whether a rubric's keys are shown as 0, 1, 2 and so on."""
 
