@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from hashlib import sha256
 from math import inf, isnan, nan
 from statistics import fmean
 from typing import TypeVar
@@ -127,6 +128,15 @@ class ItemTable:
     def options(self) -> Ints:
         """How many each item has."""
         return np.array([len(item.options) for item in self.items], np.int64)
+
+    @cached_property
+    def _cluster_ranks(self) -> Ints:
+        hashes = np.array([sha256(name.encode()).digest() for name in self.cluster_names])
+        return np.argsort(np.argsort(hashes))
+
+    def folds(self, count: int) -> Ints:
+        """Each item's fold. Whole clusters are dealt out, in an order that depends on their names alone."""
+        return (self._cluster_ranks % count)[self.cluster]
 
     def by_cluster(self, values: Flags | Ints, among: Flags, *, pairs: bool = False) -> tuple[Floats, Floats]:
         """Each cluster's sum of the values and its size, over the items (or pairs) chosen by `among`."""

@@ -1,14 +1,13 @@
 """The confidence above which a run's answers can be accepted, and the folds that such rules are tried on."""
 
 from dataclasses import dataclass
-from hashlib import sha256
 from math import sqrt
 
 import numpy as np
 
 from pairspec.analysis.intervals import Flags, Floats, Interval, Ints, share_interval, totals
 from pairspec.analysis.ranking import auroc
-from pairspec.analysis.results import ItemTable, Results
+from pairspec.analysis.results import Results
 
 TARGETS = (0.9, 0.95, 0.99)
 FOLDS = 5
@@ -28,12 +27,6 @@ class Threshold:
     accuracy: float | None = None
     """Of those accepted: cross-validated, or on the items that it was chosen on if that is lower."""
     accuracy_ci: Interval | None = None
-
-
-def deal_folds(items: ItemTable, folds: int) -> Ints:
-    """Whole clusters, dealt out in an order that depends on their names alone."""
-    order = sorted(range(items.clusters), key=lambda at: sha256(items.cluster_names[at].encode()).digest())
-    return (np.argsort(order) % folds)[items.cluster]
 
 
 def _lowest_step(step: Ints, right: Flags, target: float) -> int | None:
@@ -56,7 +49,7 @@ def thresholds(results: Results) -> list[Threshold]:
     """One for each target. A reply without a probability is never accepted."""
     table, rated, right = results.table, results.rated, results.right
     step = np.searchsorted(THRESHOLDS, np.nan_to_num(results.confidence), side="right")
-    fold = deal_folds(table, FOLDS)
+    fold = table.folds(FOLDS)
     others = [rated & (fold != number) for number in range(FOLDS)]
     # Among a hundred thresholds on confidence that means nothing, one often reaches a target by luck.
     informative = _lower_on_mistakes(results.confidence[rated], right[rated])

@@ -17,7 +17,8 @@ from pairspec.core.text import count, shorten, suggest
 from pairspec.items.answer_table import AnswerTable
 from pairspec.items.answers import Run, RunSet
 from pairspec.items.item_list import ItemList
-from pairspec.runners.history import prompts_tried, read_run, split_by_version
+from pairspec.items.splits import splits_of
+from pairspec.runners.history import prompts_tried, read_for_report, split_by_version
 from pairspec.runners.prices import own_rates, recorded_rates
 from pairspec.runners.prompts.variants import expand_variants, variant_names
 from pairspec.runners.providers.base import Usage
@@ -46,15 +47,31 @@ def gather(
     ]
     names = list(dict.fromkeys([*names, *from_files]))
     if names and set(names) <= set(from_files):
-        return run_set_of([from_files[name] for name in names], notes)
+        chosen = [from_files[name] for name in names]
+        return run_set_of(chosen, [*notes, *_one_split_only(chosen, items)])
     with project.open_store() as store:
         wanted = {name: store.runs.find(name) for name in names if name not in from_files}
         wanted = wanted if names else _latest(store, variants, project.settings)
-        runs = {name: read_run(store, name, run, items.whole, project.settings) for name, run in wanted.items()}
+        runs = {name: read_for_report(store, name, run, items.whole, project.settings) for name, run in wanted.items()}
         chosen = [(from_files | runs)[name] for name in names] or [run for run in runs.values() if run.answers]
-        run_set = run_set_of(chosen, notes)
+        run_set = run_set_of(chosen, [*notes, *_one_split_only(chosen, items)])
         add_store_facts(run_set, project, store, items)
     return run_set
+
+
+def _one_split_only(runs: Iterable[Run], items: ItemSet) -> list[str]:
+    """Points to `--split` where leaving it out is why a run is incomplete."""
+    selected = ItemList.of(items.selected)
+    asked = {run.name: AnswerTable.of(run.answers, selected.ids).asked for run in runs}
+    if len(selected) < len(items.whole) or all(each.all() for each in asked.values()):
+        return []
+    splits = np.array(splits_of(selected))
+    return [
+        f"{name} answered only the {split} split. To score that alone, add --split {split}."
+        for name, own in asked.items()
+        for split in ("dev", "test")
+        if own.any() and not own.all() and (own == (splits == split)).all()
+    ]
 
 
 def scoring_of(project: Project, items: ItemSet, bins: int = 15, by: str | Iterable[str] = ()) -> Scoring:

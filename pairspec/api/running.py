@@ -21,7 +21,7 @@ from pairspec.report.gates import Gates, check_margin
 from pairspec.report.model import Report
 from pairspec.report.stored import RunEntry
 from pairspec.runners.client import Client, Models
-from pairspec.runners.history import read_run
+from pairspec.runners.history import read_for_report, read_run
 from pairspec.runners.plan import RunPlan
 from pairspec.runners.recording import Recording
 from pairspec.runners.store.runs import StoredRun, split_name
@@ -149,7 +149,7 @@ class _Command:
                         self.notes.append(f"{name} is the run begun at {iso_time(stored.started)}.")
                 else:
                     stored = store.runs.find(name)
-                self.others = {name: read_run(store, name, stored, items.whole, settings)} | self.others
+                self.others = {name: read_for_report(store, name, stored, items.whole, settings)} | self.others
 
         runs = client.ask(
             plans, items.selected, repeats=self.repeats, refresh=refresh, current=gated, check=read_beside

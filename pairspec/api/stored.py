@@ -91,7 +91,9 @@ def _describer(project: Project, store: Store) -> Callable[[str, StoredRun], Run
 
 def _changed_settings(earlier: StoredRun, later: StoredRun) -> list[str]:
     def flat(settings: Json) -> Json:
-        model = {name: value for name, value in settings["model"].items() if name not in ("name", "settings")}
+        model = {
+            name: value for name, value in settings["model"].items() if name not in ("name", "settings", "depends_on")
+        }
         model["version"] = "" if model["version"].startswith(UNDECLARED) else model["version"]
         prompt = {f"prompt: {name}": value for name, value in settings["prompt"].items()}
         return {**model, **settings["model"]["settings"], **prompt, "examples": settings["examples"]}

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from io import StringIO
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import yaml
 
 from pairspec.core.errors import InputError, Problem
-from pairspec.core.files import read_text
+from pairspec.core.files import open_text
 
 MAX_DEPTH = 100
 TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels. Flatten it."
@@ -59,22 +60,33 @@ def plain_value(text: str) -> Any:
     return text
 
 
-def read_yaml(path: Path, problems: list[Problem] | None = None) -> Any:
-    return parse_yaml(read_text(path), str(path), problems)
+def read_yaml(path: Path, problems: list[Problem] | None = None, plain_under: str | None = None) -> Any:
+    """The file's one document. Repeated keys go to `problems` if given, and are otherwise raised.
+
+    The entries under the top-level key `plain_under` need not know the lines within them, which halves their memory.
+    """
+    with open_text(path) as stream:
+        return _parse(stream, path.stat().st_size, str(path), problems, plain_under)
 
 
 def parse_yaml(text: str, file: str, problems: list[Problem] | None = None) -> Any:
-    """The file's one document. Repeated keys go to `problems` if given, and are otherwise raised."""
+    return _parse(StringIO(text), len(text), file, problems, None)
+
+
+def _parse(stream: TextIO, size: int, file: str, problems: list[Problem] | None, plain_under: str | None) -> Any:
+    def whole_text() -> str:
+        return stream.read() if stream.seekable() and stream.seek(0) == 0 else ""
+
     repeats: list[Problem] = []
     try:
-        document = _build(yaml.CBaseLoader(text), file, repeats, ALIAS_ALLOWANCE + ALIAS_GROWTH * len(text))
+        document = _build(yaml.CBaseLoader(stream), file, repeats, plain_under, ALIAS_ALLOWANCE + ALIAS_GROWTH * size)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         context = f" {error.context} from line {error.context_mark.line + 1}" if error.context_mark else ""
-        message = f"not valid YAML: {error.problem}{context}. {_remedy(text, line or 1)}"
+        message = f"not valid YAML: {error.problem}{context}. {_remedy(whole_text(), line or 1)}"
         raise InputError(Problem(TOO_DEEP if "nesting depth" in message else message, file, line)) from None
     except yaml.reader.ReaderError as error:
-        line = text.encode().count(b"\n", 0, error.position) + 1
+        line = whole_text().encode().count(b"\n", 0, error.position) + 1
         raise InputError(Problem(f"not valid YAML: {error.reason}. Remove the character.", file, line)) from None
     if problems is not None:
         problems += repeats
@@ -98,7 +110,7 @@ def _remedy(text: str, line: int) -> str:
     return "Check the indentation, and quote text that holds ': ' or starts with a symbol."
 
 
-def _build(parser: Any, file: str, repeats: list[Problem], allowance: int) -> Any:
+def _build(parser: Any, file: str, repeats: list[Problem], plain_under: str | None, allowance: int) -> Any:
     # Built from events, not nodes: it is faster, and the C composer overflows its stack on deep nesting.
     def refuse(message: str) -> InputError:
         return InputError(Problem(message, file, line))
@@ -143,6 +155,8 @@ def _build(parser: Any, file: str, repeats: list[Problem], allowance: int) -> An
                 _merge(merging.pop())
             if anchor:
                 anchors[anchor] = value, size - size_before, deepest - len(stack)
+            elif plain_under and len(stack) > 1 and stack[1][1] == plain_under and not merging:
+                value = dict(value) if kind is yaml.MappingEndEvent else list(value)
             deepest = max(deepest, deepest_before)
         elif kind is yaml.AliasEvent:
             if event.anchor not in anchors:

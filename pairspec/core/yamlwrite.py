@@ -1,7 +1,7 @@
 """YAML text that reads well in a diff and loads back exactly."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -29,6 +29,16 @@ def to_yaml(mapping: Mapping[str, Any], indent: str = "") -> str:
         else:
             lines.append(f"{indent}{name}:{_value(value, indent)}")
     return "".join(lines)
+
+
+def yaml_pieces(mapping: Mapping[str, Any], key: str, entries: Iterable[Mapping[str, Any]]) -> Iterator[str]:
+    """The mapping, followed by a long list under `key`, without holding all the text at once."""
+    yield f"{to_yaml(mapping)}{_name(key)}:"
+    before = "\n"
+    for entry in entries:
+        yield before + _list_entry(entry, "  ")
+        before = ""
+    yield " []\n" * bool(before)
 
 
 def _value(value: Any, indent: str) -> str:

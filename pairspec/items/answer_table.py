@@ -1,5 +1,6 @@
 """One run's answers as columns. They take a fifth of the memory of `Answer`s, and are scored without a loop."""
 
+from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -19,6 +20,7 @@ _NUMBERS = ("mass", "latency_ms", "input_tokens", "output_tokens", "cost_usd", "
 _NO_STATUS: Any = None
 _NEVER_ASKED = Answer(status=_NO_STATUS)
 _NO_PROBS: dict[str, float] = {}
+_CHUNK = 4096
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,7 +44,7 @@ class AnswerTable(Mapping[str, Answer]):
             return cls.from_rows(ids, list(map(answers.get, ids)))
         if ids is None or ids is answers.ids or ids == answers.ids:
             return answers
-        return answers._take(ids, np.fromiter(map(answers.ids.rows.get, ids, repeat(-1)), np.int64, len(ids)))
+        return answers.take(ids, np.fromiter(map(answers.ids.rows.get, ids, repeat(-1)), np.int64, len(ids)))
 
     @classmethod
     def from_rows(cls, ids: Ids, rows: Sequence[Answer | None]) -> "AnswerTable":
@@ -64,7 +66,7 @@ class AnswerTable(Mapping[str, Answer]):
         values = np.fromiter(chain.from_iterable(map(dict.values, probs)), float, len(keys))
         return cls(ids, list(codes), columns, keys, values)
 
-    def _take(self, ids: Ids, rows: NDArray[np.int64]) -> "AnswerTable":
+    def take(self, ids: Ids, rows: NDArray[np.int64]) -> "AnswerTable":
         """Row -1 is that of an item that was never asked."""
         columns = {
             name: np.append(column, np.array(np.nan if name in _NUMBERS else 0, column.dtype))[rows]
@@ -100,6 +102,9 @@ class AnswerTable(Mapping[str, Answer]):
 
     def holds(self, name: str, text: str) -> NDArray[np.bool_]:
         return np.asarray(self.columns[name] == self.code(text))
+
+    def text_column(self, name: str) -> list[str | None]:
+        return list(map(self.texts.__getitem__, self.columns[name].tolist()))
 
     def distinct(self, name: str) -> list[str]:
         """The texts in a column, in order of appearance."""
@@ -158,13 +163,54 @@ class AnswerTable(Mapping[str, Answer]):
         return f"<{len(self):,} answers>"
 
 
+class TableBuilder:
+    """Takes answers in any order, and turns them into columns a few thousand at a time to save memory."""
+
+    def __init__(self, ids: Ids) -> None:
+        self._ids = ids
+        self._places = array("q", [-1]) * len(ids)
+        """For each row, which of the answers added is its own."""
+        self._chunks: list[AnswerTable] = []
+        self._newest: list[Answer] = []
+
+    def __setitem__(self, row: int, answer: Answer) -> None:
+        if len(self._newest) == _CHUNK:
+            self._close_chunk()
+        self._places[row] = len(self._chunks) * _CHUNK + len(self._newest)
+        self._newest.append(answer)
+
+    def get(self, row: int) -> Answer | None:
+        if self._places[row] < 0:
+            return None
+        chunk, at = divmod(self._places[row], _CHUNK)
+        return self._chunks[chunk].row(at) if chunk < len(self._chunks) else self._newest[at]
+
+    def _close_chunk(self) -> None:
+        self._chunks.append(AnswerTable.from_rows(Ids(), self._newest))
+        self._newest = []
+
+    def finish(self) -> AnswerTable:
+        self._close_chunk()
+        codes: dict[str | None, int] = {}
+        recodings = [[codes.setdefault(text, len(codes)) for text in chunk.texts] for chunk in self._chunks]
+        parts: dict[str, list[NDArray[Any]]] = {}
+        for chunk, recoding in zip(self._chunks, recodings, strict=True):
+            shared = np.array(recoding, np.min_scalar_type(len(codes)))
+            for name, column in (chunk.columns | {"keys": chunk.prob_keys, "values": chunk.prob_values}).items():
+                parts.setdefault(name, []).append(shared[column] if name in (*_TEXTS, "keys") else column)
+        self._chunks = []
+        columns = {name: np.concatenate(parts.pop(name)) for name in list(parts)}
+        keys, values = columns.pop("keys"), columns.pop("values")
+        return AnswerTable(Ids(), list(codes), columns, keys, values).take(self._ids, np.array(self._places))
+
+
 def to_blocks(tables: Sequence[AnswerTable], facts: Any = None) -> Iterator[bytes]:
     """For the cache. `facts` is any JSON that goes with the tables. The ids are left out: the items give them."""
     yield orjson.dumps(facts)
     for table in tables:
         arrays = [*table.columns.values(), table.prob_keys, table.prob_values]
-        yield orjson.dumps([table.texts, list(table.columns), [array.dtype.str for array in arrays]])
-        yield from (array.tobytes() for array in arrays)
+        yield orjson.dumps([table.texts, list(table.columns), [each.dtype.str for each in arrays]])
+        yield from (each.tobytes() for each in arrays)
 
 
 def from_blocks(blocks: Iterator[bytes], ids: Ids) -> tuple[list[AnswerTable], Any]:

@@ -60,6 +60,8 @@ class Run:
     left_out: frozenset[str] = frozenset()
     """The ids of items that it was shown as worked examples. It is complete without them."""
     notes: list[str] = field(default_factory=list)
+    changed: str | None = None
+    """What about the model has changed since it gave these answers. No gate passes such a run."""
 
 
 @dataclass(slots=True)

@@ -9,7 +9,7 @@ from pairspec.analysis.intervals import Flags, Interval, Ints, difference_interv
 from pairspec.analysis.metrics import latency_percentiles
 from pairspec.analysis.results import defined, mean
 from pairspec.analysis.routing import FORCED, Routing
-from pairspec.analysis.thresholds import THRESHOLDS, deal_folds
+from pairspec.analysis.thresholds import THRESHOLDS
 from pairspec.core.errors import PairsError
 from pairspec.core.text import count
 from pairspec.report import numbers as write
@@ -78,7 +78,7 @@ class Cascade(Result):
         rated = bool(report[self.cheap].items_with_probabilities)
         if route == "confidence" and not rated:
             raise PairsError(f"{self.cheap} gave no probabilities to route by. Route by `answer` instead.")
-        self._fold = deal_folds(self._table, self.folds)
+        self._fold = self._table.folds(self.folds)
         nothing = np.zeros(len(self._table.items), bool)
         self.alone = [self._score(self.cheap, ~nothing, nothing), self._score(self.strong, nothing, ~nothing)]
         self.routes: dict[str, Outcome] = {}

@@ -8,7 +8,7 @@ from pairspec.analysis.ranking import auroc
 from pairspec.analysis.thresholds import FEWEST_ACCEPTED, FOLDS, Threshold
 from pairspec.report import numbers as write
 from pairspec.report.columns import metric_table
-from pairspec.report.document import Block, Note, table
+from pairspec.report.document import Block, Bullet, Note, table
 from pairspec.report.links import link
 from pairspec.report.summary import Summary
 
@@ -73,7 +73,7 @@ def brief_thresholds(report: Summary) -> list[Block]:
     for run in rated[:_BRIEF_RUNS]:
         blocks.append(trust(run))
         for advice, alike in groupby(run.thresholds or (), _advice):
-            blocks.append(f"- Aiming at {write.joined([f'{each.target:.0%}' for each in alike])}, {advice}.")
+            blocks.append(Bullet(f"- Aiming at {write.joined([f'{each.target:.0%}' for each in alike])}, {advice}."))
     return blocks + _absent(report) if blocks else []
 
 

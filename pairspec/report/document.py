@@ -26,6 +26,10 @@ class Verbatim:
     text: str
 
 
+class Bullet(str):
+    """An entry of a list. Its text starts with "- "."""
+
+
 Block = str | Table | Note | Verbatim
 
 

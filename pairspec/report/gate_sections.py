@@ -63,7 +63,8 @@ def noun(broken: Sequence[Case]) -> str:
 
 def case_table(listed: Sequence[Case], most: int) -> list[Block]:
     rows = [row for case in listed[:most] for row in example_rows(case.halves, [case.run])]
-    return example_table(rows, f"These are {most} of {len(listed):,}; the JSON names them all." * (len(listed) > most))
+    rest = "--full lists more" if most < LISTED else "the JSON names them all"
+    return example_table(rows, f"These are {most} of {len(listed):,}; {rest}." * (len(listed) > most))
 
 
 def case_lines(listed: Sequence[Case], most: int) -> Iterator[str]:

@@ -42,7 +42,7 @@ class Gates:
 class Gate:
     run: str
     name: str
-    """What was required, `no_worse_than` or `must_pass`."""
+    """What was required, `no_worse_than`, `must_pass` or `up_to_date`."""
     passed: bool
     message: str
     drops: list[Drop] = field(default_factory=list)
@@ -70,10 +70,17 @@ def try_gates(report: Evaluation, gates: Gates, only: str | None = None) -> list
         return []
     limits = gates.checked_limits(report.scoring.whole_set or report.table.items)
     runs = gated_runs(report, gates.no_worse_than, only)
-    tried = [_limit(run, limit) for run in runs for limit in limits]
+    outdated = [_outdated(run) for run in runs if run.run.changed]
+    runs = [run for run in runs if not run.run.changed]
+    tried = outdated + [_limit(run, limit) for run in runs for limit in limits]
     if gates.no_worse_than is not None:
         tried += [_no_worse(run, report[gates.no_worse_than], gates.margin, len(runs)) for run in runs]
     return tried + [gate for run in runs if (gate := _must_pass(run, report.scoring.whole_set))]
+
+
+def _outdated(run: RunMetrics) -> Gate:
+    message = f"{run.name} cannot be judged: {run.run.changed} has changed since it answered. Gate it with `pairs run`."
+    return Gate(run=run.name, name="up_to_date", passed=False, message=message)
 
 
 def _failing(results: Results) -> Flags:
@@ -163,7 +170,8 @@ def _no_worse(run: RunMetrics, reference: RunMetrics, margin: float, runs: int) 
     if gate.passed:
         labelled = shared & now.scored
         change = float(now.right[labelled].mean() - then.right[labelled].mean()) if labelled.any() else None
-        changed = f": {write.change(change)} points of accuracy" if change is not None else ""
+        changed = "" if change is None else f": accuracy changed by {write.change(change)} points"
+        changed = ": accuracy is unchanged" if change == 0 else changed
         gate.message = f"{run.name} is no worse than {reference.name}{changed}. {basis}."
         return gate
     reasons = [_reason(drop, margin) for drop in gate.drops]

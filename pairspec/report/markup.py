@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from pairspec.core.text import printable
-from pairspec.report.document import Note, Section, Table, Verbatim
+from pairspec.report.document import Bullet, Note, Section, Table, Verbatim
 
 # An underscore inside a word, as in most option keys, is not emphasis and needs no escape.
 _ACTIVE = re.compile(r"[\\`*\[\]<>|&~$#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
@@ -25,8 +25,11 @@ def render_markdown(sections: Sequence[Section], title: str) -> str:
     for section in sections:
         if section.heading:
             parts.append(f"## {_text(section.heading)}")
-        for block in section.blocks:
-            if isinstance(block, Table):
+        for at, block in enumerate(section.blocks):
+            if isinstance(block, Bullet):
+                entry = f"- {_paragraph(block[2:])}"
+                parts.append(f"{parts.pop()}\n{entry}" if at and isinstance(section.blocks[at - 1], Bullet) else entry)
+            elif isinstance(block, Table):
                 parts += [f"**{_text(block.caption)}**"] if block.caption else []
                 rule = [":--" if at in block.text_columns else "--:" for at in range(len(block.columns))]
                 lines = [map(_text, block.columns), rule, *(map(_text, row) for row in block.rows)]

@@ -8,7 +8,7 @@ from pairspec.analysis.metrics import RunMetrics
 from pairspec.analysis.weakest import WeakSpot
 from pairspec.core.text import count
 from pairspec.report import numbers as write
-from pairspec.report.document import Block, Note, Section, table
+from pairspec.report.document import Block, Bullet, Note, Section, table
 from pairspec.report.examples import example_rows, example_table
 from pairspec.report.links import link, linked_list, rich
 from pairspec.report.summary import Summary
@@ -36,22 +36,28 @@ def sections(report: Summary) -> list[Section]:
 
 
 def look_next(report: Summary) -> list[Block]:
-    """For the run that the verdict points to: where it is weakest and, if it stands alone, pairs that it failed."""
+    """Where one run is weakest and, if it stands alone, pairs that it failed. A run that missed a gate comes first."""
     if not report.contenders:
         return []
-    run = report[report.choice.cheapest] if report.choice.cheapest else report.contenders[0]
+    failed = [gate.run for gate in report.gates if not gate.passed and gate.run in report.weakest]
+    run = report[next(iter(failed), report.choice.cheapest or report.contenders[0].name)]
+    spots = report.weakest[run.name][:_BRIEF_SPOTS]
+    told = {(spot.family, spot.value, spot.wrong) for spot in spots if spot.field == "answer"}
     blocks: list[Block] = [
-        f"- {run.name} gets {spot.wrong:,} of {spot.items:,} wrong {_place(spot, report)}."
-        for spot in report.weakest[run.name][:_BRIEF_SPOTS]
+        Bullet(f"- {run.name} gets {spot.wrong:,} of {spot.items:,} wrong {_place(spot, report)}.") for spot in spots
     ]
     blocks += [
-        f"- {run.name} answers {found.said} on {found.times:,} of the {found.out_of:,} {found.gold} items"
-        f"{_within(found.family, report)}."
+        Bullet(
+            f"- {run.name} answers {found.said} on {found.times:,} of the {found.out_of:,} {found.gold} items"
+            f"{_within(found.family, report)}."
+        )
         for found in _ranked_confusions(run)[:1]
-        if found.times > 1
+        if found.times > 1 and (found.family, found.gold, found.times) not in told
     ]
     blocks += [
-        f"- Every model misses {line}" for line in _shared_misses(report, _BRIEF_MISSES) if type(line) is not Note
+        Bullet(f"- Every model misses {line}")
+        for line in _shared_misses(report, _BRIEF_MISSES)
+        if type(line) is not Note
     ]
     if not report.gates and (len(report.contenders) == 1 or not blocks):
         blocks += example_table(_failed_rows(report, [run.name], 1 if run.thresholds else _BRIEF_PAIRS)[1])
@@ -141,7 +147,8 @@ def _shared_misses(report: Summary, most: int) -> list[Block]:
     blocks: list[Block] = [
         rich([link(count(len(misses), "item"), show="missed", per="item"), doubt, ": ", named, rest, "."])
     ]
-    if unasked := [run.name for run in report.contenders if not run.run.answers.keys() >= set(misses)]:
+    missed = list(map(report.table.ids.rows.__getitem__, misses))
+    if unasked := [run.name for run in report.contenders if not run.results.asked[missed].all()]:
         blocks.append(Note(f"Some of these were never put to {write.joined(unasked)}."))
     return blocks
 

@@ -178,16 +178,22 @@ def _found(report: Summary) -> list[Block]:
     rows = [
         [
             run.name,
-            counted(write.whole(own.items), own.items, set="found", per="item"),
+            counted(write.whole(own.items), own.items, set="found", per="item") if own.items else "",
             score(write.percent(own.pair_accuracy), own.pair_accuracy, run=run.name, set="found", type="flip"),
             score(write.percent(own.accuracy), own.accuracy, run=run.name, set="found", per="item"),
+            write.whole(own.invariance.pairs) if own.invariance else "",
             write.percent(own.held),
         ]
         for run in report.ranked
         if (own := run.on_found)
     ]
     note = f"They were found against {write.joined(report.found_against)}, so they are left out of every other score."
-    return [table(["Run", "Size", "Pairs", "Items", "Held"], rows), Note(note)] if rows else []
+    note += " Held: the edit left the answer alone, as it should." * any(row[-2] for row in rows)
+    return (
+        [table(["Run", "Labelled items", "Pairs", "Items", "Pairs that must agree", "Held"], rows), Note(note)]
+        if rows
+        else []
+    )
 
 
 def _head_to_head(report: Summary) -> list[Block]:

@@ -85,7 +85,7 @@ class Summary(Evaluation):
     def draft_pairs(self) -> set[str]:
         """The ids of the scored pairs that a model drafted and no person has signed off."""
         table, items = self.table, self.table.items
-        drafted = np.array([item.is_draft for item in items])
+        drafted = np.array(["draft" in item.extra and item.is_draft for item in items])
         a, b = np.append(table.a, table.same_a), np.append(table.b, table.same_b)
         pairs = (Pair(items[a[at]], items[b[at]]) for at in np.flatnonzero(drafted[a] | drafted[b]))
         return {pair.id for pair in pairs if not pair.signed_off}

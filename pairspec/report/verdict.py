@@ -147,7 +147,10 @@ def _among_rivals(
     if rivals and len(behind) == len(rivals):
         ahead_of = joined(behind) + (f", which gets {scores(rivals[0])}" if len(rivals) == 1 else "")
         return [f"{leader.name} is best, with {scores(leader)} right, significantly ahead of {ahead_of}.", *prices]
-    tied = f"{joined(choice.leaders)} are too close to call; " * (len(choice.leaders) > 1)
+    among_leaders = [report.comparison(choice.leaders[0], name) for name in choice.leaders[1:]]
+    are_alike = all(found.items and not found.changed for found in among_leaders)
+    tie = "give the same answers" if are_alike else "are too close to call"
+    tied = f"{joined(choice.leaders)} {tie}; " * bool(among_leaders)
     sentences = [f"{tied}{cheapest or gets}.", *prices]
     if behind:
         sentences.append(f"{joined(behind)} {_is(behind)} significantly behind {leader.name}.")

@@ -1,18 +1,21 @@
 """Two runs head to head."""
 
 from dataclasses import asdict, replace
+from itertools import compress
 from math import ceil
 from typing import Any
 
 import numpy as np
 
 from pairspec.analysis.comparisons import cluster_gains
+from pairspec.analysis.intervals import Flags
 from pairspec.analysis.metrics import RunMetrics
 from pairspec.analysis.power import POWER, items_to_detect, observed_spread
 from pairspec.analysis.regression import DEFAULT_MARGIN
 from pairspec.analysis.scoring import Scoring
 from pairspec.core.errors import PairsError
 from pairspec.core.text import count
+from pairspec.items.answer_table import AnswerTable
 from pairspec.items.answers import RunSet
 from pairspec.report import numbers as write
 from pairspec.report.columns import written
@@ -35,12 +38,14 @@ _LEAST_MORE = 0.25
 _BRIEF_PAIRS = 2
 
 
+def _asked_of_all(scoring: Scoring, run_set: RunSet) -> Flags:
+    return np.asarray(np.all([AnswerTable.of(run.answers, scoring.table.ids).asked for run in run_set.runs], axis=0))
+
+
 def on_shared_items(scoring: Scoring, run_set: RunSet) -> Report:
     """The runs scored on the items that all of them were asked, with a note if that leaves any out."""
     items = scoring.items
-    shared = list(items)
-    for run in run_set.runs:
-        shared = [item for item in shared if item.id in run.answers]
+    shared = list(compress(items, _asked_of_all(scoring, run_set).tolist()))
     names = " and ".join(run.name for run in run_set.runs)
     if not any(item.gold for item in shared):
         raise PairsError(f"No labelled item here was answered by {names}. Get the answers with `pairs run`.")
@@ -62,7 +67,7 @@ class HeadToHead(Result):
         self.a, self.b = self.report.runs
         self.comparison = self.report.comparisons[0]
         self.significant, self.winner = self.comparison.significant, self.comparison.winner
-        self.left_out = sum(any(item.id not in run.answers for run in run_set.runs) for item in scoring.items)
+        self.left_out = int((~_asked_of_all(scoring, run_set)).sum())
         self._gated = self.report
         self._incomplete = self.report.incomplete
         first, second = self.report.results.values()

@@ -12,7 +12,7 @@ from pairspec.core.text import listing
 from pairspec.items.answer_table import AnswerTable, from_blocks, to_blocks
 from pairspec.items.answers import Answer, Run
 from pairspec.items.item import Item
-from pairspec.runners.plan import RunPlan
+from pairspec.runners.plan import RunPlan, what_changed
 from pairspec.runners.recording import Recording, cache_entry, without_examples
 from pairspec.runners.store.runs import StoredRun
 from pairspec.runners.store.store import Store
@@ -33,6 +33,15 @@ def read_run(store: Store, name: str, run: StoredRun, items: Sequence[Item], con
     # Items with the same input share one call.
     calls = sum(len(np.unique(table.columns["call"][table.asked])) for table in tables)
     return replace(plan.as_run(tables, scored, left_out), unmatched=(store.runs.size(run) - calls) // run.repeats)
+
+
+def read_for_report(store: Store, name: str, stored: StoredRun, items: Sequence[Item], config: Config) -> Run:
+    """The run, marked if its model is no longer the one that answered."""
+    run = read_run(store, name, stored, items, config)
+    if changed := what_changed(name, stored.settings, config):
+        run.changed = changed
+        run.notes.append(f"The answers of {name} are out of date: {changed} has changed. Run it again.")
+    return run
 
 
 def prompts_tried(store: Store, test_items: Sequence[Item], config: Config) -> int:

@@ -1,13 +1,11 @@
 """From a name given to `-m`, or a callable, to a provider."""
 
-import glob
 import inspect
 import pkgutil
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from hashlib import file_digest, sha256
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
@@ -21,6 +19,7 @@ from pairspec.runners.prompts.templates import TemplateFault, check_template, te
 from pairspec.runners.providers.base import InProcess, Model, Provider, Service, undeclared_version
 from pairspec.runners.providers.local.objects import provider_for
 from pairspec.runners.providers.local.python import find_function, loaded_since
+from pairspec.runners.versions import files_matching, patterns_from, version_from
 
 # Named rather than imported, so that a command loads only those that it uses.
 PROVIDERS = {
@@ -128,12 +127,13 @@ def resolve(name: str, config: Config) -> Provider:
     if kind == "python":
         return from_callable(find_function(model_id), name, config, model_id)
     provider = provider_class(kind)
-    version = _version(name, settings.version, _files(name, settings.depends_on, config.folder))
+    patterns = patterns_from(config.folder, settings.depends_on)
+    version = version_from(name, settings.version, files_matching(name, patterns))
     if settings.url:
-        return provider(Model(name, kind, model_id, settings, settings.url, version or undeclared_version()))
+        return provider(Model(name, kind, model_id, settings, settings.url, version or undeclared_version(), patterns))
     url = base_url(provider, settings) if issubclass(provider, Service) else ""
     own = provider.version_of(model_id) if issubclass(provider, InProcess) else ""
-    return provider(Model(name, kind, model_id, settings, url, " ".join(filter(None, (version, own)))))
+    return provider(Model(name, kind, model_id, settings, url, " ".join(filter(None, (version, own))), patterns))
 
 
 def callable_name(function: Callable[..., Any]) -> str:
@@ -144,57 +144,24 @@ def from_callable(function: Callable[..., Any], name: str, config: Config, model
     settings = _checked(name, "python", config.models.get(name) or ModelSettings.model_construct(), config)
     # An object's own `version` may be that of its library, so only a function's attributes declare anything.
     attributes = vars(function) if inspect.isfunction(function) else {}
-    patterns = attributes.get("depends_on") or ()
-    files = _files(name, settings.depends_on, config.folder)
-    files += _files(name, [patterns] if isinstance(patterns, str | PathLike) else patterns, Path())
+    own = attributes.get("depends_on") or ()
+    patterns = patterns_from(config.folder, settings.depends_on)
+    patterns += patterns_from(Path(), [own] if isinstance(own, str | PathLike) else own)
     module = inspect.getmodule(function)
     if model_id and hasattr(function, "predict"):  # Its class is a library's, and the user's module builds it.
         module = sys.modules.get(model_id.rpartition(":")[0].removesuffix(".py").rpartition("/")[2], module)
     source = getattr(module, "__file__", None)
-    if files and source and Path(source).is_file():
-        files.append(Path(source))
+    if patterns and source and Path(source).is_file():
+        patterns += patterns_from(Path(), [source])
+    files = files_matching(name, patterns)
     labels = [str(label) for label in (settings.version, attributes.get("version")) if label is not None]
-    version = _version(name, " ".join(labels), files)
+    version = version_from(name, " ".join(labels), files)
     # As in a notebook: the weights in memory may be older than the files, so the files cannot vouch for the answers.
     if not version or any(max(each.st_mtime, each.st_ctime) > loaded_since(module) for each in map(Path.stat, files)):
         version = undeclared_version()
-    return provider_for(Model(name, "python", model_id or name, settings, version=version), function)
-
-
-def _files(name: str, patterns: Iterable[str | PathLike[str]], folder: Path) -> list[Path]:
-    files = []
-    for pattern in patterns:
-        path = folder / Path(pattern).expanduser()
-        matches = [path] if path.exists() else sorted(map(Path, glob.glob(str(path), recursive=True)))  # noqa: PTH207
-        if not (found := [file for match in matches for file in _files_in(match)]):
-            raise PairsError(f"{name} depends on {path}, where there is no file. Correct its `depends_on`.")
-        files += found
-    return files
-
-
-def _files_in(path: Path) -> Iterator[Path]:
-    if path.is_dir():
-        for entry in sorted(path.iterdir()):
-            # These change without the model changing.
-            if entry.name not in ("__pycache__", ".git", ".pairs"):
-                yield from _files_in(entry)
-    elif path.is_file():
-        yield path
-        # SQLite keeps its latest changes in a second file.
-        if (log := path.with_name(f"{path.name}-wal")).is_file() and log.stat().st_size:
-            yield log
-
-
-def _version(name: str, label: str | None, files: list[Path]) -> str:
-    """The label, and a digest of the files' content."""
-    digest = sha256()
-    for path in files:
-        try:
-            with path.open("rb") as file:
-                digest.update(file_digest(file, "sha256").digest())
-        except OSError as error:
-            raise PairsError(f"{name} depends on {path}, which cannot be read: {error.strerror}. Check it.") from None
-    return " ".join(filter(None, (label, f"files:{digest.hexdigest()[:16]}" if files else "")))
+    return provider_for(
+        Model(name, "python", model_id or name, settings, version=version, depends_on=patterns), function
+    )
 
 
 def option_limit(provider: Provider | type[Provider], settings: ModelSettings) -> int:

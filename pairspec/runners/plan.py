@@ -25,7 +25,8 @@ from pairspec.runners.prices import Rates, own_rates, service_rates
 from pairspec.runners.prompts.chat import system_prompt
 from pairspec.runners.prompts.templates import TemplateFault, shows_letters
 from pairspec.runners.prompts.variants import Prompt, Reading, Variant, find_variant
-from pairspec.runners.providers.base import Model, Provider, Service
+from pairspec.runners.providers.base import InProcess, Model, Provider, Service
+from pairspec.runners.versions import files_matching, version_from
 
 # The settings that change what is asked, and how replies are read. The others only say how fast, and at what price.
 _SHAPING = {"system", "body", "max_tokens", "messages"}
@@ -191,6 +192,37 @@ def _current_reading(run: str, settings: Json, provider: Provider, config: Confi
                 return None
         if (_changed(own, _SHAPING), _changed(variant)) == (_changed(model.settings, _SHAPING), settings["prompt"]):
             return _reading(provider, variant, own)
+    return None
+
+
+def what_changed(run: str, settings: Json, config: Config) -> str | None:
+    """What is no longer as it was when the latest run of a name was made. Runs none of the user's code.
+
+    None also where that cannot be told, as when the model's files or its entry in pairs.yaml are not here.
+    """
+    plan = RunPlan.from_settings(run, settings, config)
+    provider, model, variant = plan.provider, plan.provider.model, plan.variant.name
+    if run != _run_name(provider, variant):
+        return None
+    own = config.models.get(model.name)
+    if not model.is_asked_afresh:
+        if own and own.version and not f"{model.version} ".startswith(f"{own.version} "):
+            return "its `version`"
+        with suppress(PairsError):
+            if version_from(run, None, files_matching(run, model.depends_on)) not in model.version:
+                return "a file that it depends on"
+        if isinstance(provider, InProcess) and provider.version_of(model.id) not in model.version:
+            return "its folder"
+    with suppress(PairsError):
+        if own and (own.model or model.kind != "python"):
+            kind, model_id, own = declared(model.name, config)
+            if (kind, model_id, _changed(own, _SHAPING)) != (model.kind, model.id, _changed(model.settings, _SHAPING)):
+                return "its entry in pairs.yaml"
+        if (
+            variant in config.variants
+            and _changed(with_messages(config.variants[variant], config)) != settings["prompt"]
+        ):
+            return "its variant in pairs.yaml"
     return None
 
 

@@ -3,11 +3,17 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from pairspec.core.text import listing
+from pairspec.items.answer_table import AnswerTable
 from pairspec.items.answers import Answer, Run
 from pairspec.items.item import Item, Pair, pair_up
+from pairspec.items.item_list import Ids, ItemList
 from pairspec.items.keys import right_keys
 
 MIN_ACCURACY = 0.75
@@ -29,17 +35,28 @@ class Voter(NamedTuple):
     run: Run
     accuracy: float
     weight: float
+    usable: NDArray[np.bool_]
+    right: NDArray[np.bool_]
+    """For each item, whether it gave a usable answer to a labelled one, and whether that is right."""
 
 
 def voters(items: Sequence[Item], runs: Sequence[Run], min_accuracy: float = MIN_ACCURACY) -> list[Voter]:
     """The runs whose misses say something about the labels, strongest first. A model counts once, by its best run."""
-    found = []
-    for run in runs:
-        marks = [answer.key in right_keys(item) for item in items if (answer := _usable(run, item))]
-        if marks and not run.baseline and sum(marks) >= min_accuracy * len(marks):
+    found, ids = [], ItemList.of(items).ids
+    golds = Ids(dict.fromkeys(item.gold for item in items))
+    gold = np.array([golds.rows[item.gold] for item in items], int)
+    labelled = gold != golds.rows.get("", -1)
+    several = {at: right_keys(item) for at, item in enumerate(items) if "also_right" in item.extra}
+    for run in (run for run in runs if not run.baseline):
+        answers = AnswerTable.of(run.answers, ids)
+        keys, usable = answers.columns["key"], answers.has("key") & labelled
+        right = keys == np.array(list(map(answers.code, golds)), int)[gold]
+        right[list(several)] = [answers.texts[keys[at]] in also for at, also in several.items()]
+        hits, marked = int((right & usable).sum()), int(usable.sum())
+        if marked and hits >= min_accuracy * marked:
             # Log odds are the best weights for a vote; smoothing keeps a short perfect run from deciding it.
-            odds = (sum(marks) + 1) / (len(marks) - sum(marks) + 1)
-            found.append(Voter(run, sum(marks) / len(marks), max(math.log(odds), 0.1)))
+            odds = (hits + 1) / (marked - hits + 1)
+            found.append(Voter(run, hits / marked, max(math.log(odds), 0.1), usable, right))
     by_model: dict[str, Voter] = {}
     for voter in sorted(found, key=lambda voter: -voter.weight):
         by_model.setdefault(voter.run.model, voter)
@@ -55,7 +72,7 @@ def doubtful_labels(
     """
     strong = voters(items, runs, min_accuracy)
     doubts = []
-    for item in _unsettled(items) if strong else ():
+    for item in _unsettled(items, _opposed(strong)) if strong else ():
         heard = [(voter, answer) for voter in strong if (answer := _usable(voter.run, item))]
         against = [(voter, answer) for voter, answer in heard if answer.key not in right_keys(item)]
         if len(against) < max(min_models, 1):
@@ -72,6 +89,17 @@ def doubtful_labels(
             reason = f"{len(against)} of {len(heard)} models answer against the gold '{item.gold}': {said}"
             doubts.append(Doubt(item, suggested, score, reason))
     return sorted(doubts, key=lambda doubt: -doubt.score)
+
+
+def _opposed(strong: Sequence[Voter]) -> list[bool]:
+    """For each item, whether half the weight or the two strongest voters are against its gold."""
+    heard, balance, strongest_against = np.zeros((3, len(strong[0].right)))
+    for voter in strong:
+        against = voter.usable & ~voter.right
+        heard += voter.usable
+        balance += voter.weight * (2 * against - voter.usable)
+        strongest_against += against & (heard <= 2)
+    return list((((balance > -1e-9) & (heard > 0)) | (strongest_against == 2)).tolist())
 
 
 def judged_labels(items: Sequence[Item], runs: Sequence[Run], *, min_margin: float = MIN_MARGIN) -> list[Doubt]:
@@ -96,10 +124,11 @@ def judged_labels(items: Sequence[Item], runs: Sequence[Run], *, min_margin: flo
     return sorted(doubts, key=lambda doubt: -doubt.score)
 
 
-def _unsettled(items: Sequence[Item]) -> list[Item]:
+def _unsettled(items: Sequence[Item], among: Sequence[bool] | None = None) -> list[Item]:
     settled = {pair.id for pair in pair_up(items) if pair.signed_off}
     # An item that stands alone is signed off as its own twin.
-    return [item for item in items if not (item.pair_id in settled if item.pair_id else Pair(item, item).signed_off)]
+    chosen = items if among is None else compress(items, among)
+    return [item for item in chosen if not (item.pair_id in settled if item.pair_id else Pair(item, item).signed_off)]
 
 
 def _usable(run: Run, item: Item) -> Answer | None:

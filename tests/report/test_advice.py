@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from sklearn.model_selection import PredefinedSplit
 
 import pairspec
-from pairspec.analysis.thresholds import FOLDS, THRESHOLDS, deal_folds
+from pairspec.analysis.thresholds import FOLDS, THRESHOLDS
 from pairspec.items.answers import Answer
 from pairspec.items.item import Pair
 from pairspec.report.confidence import trust
@@ -78,7 +78,7 @@ def test_thresholds_agree_with_a_plain_cross_validation(seed):
     stated = random.beta(5, 0.7, 400).round(2)
     right = random.random(400) < stated
     run = confident(stated, right)
-    fold = deal_folds(run.results.table, FOLDS)
+    fold = run.results.table.folds(FOLDS)
     assert (fold[::2] == fold[1::2]).all()
 
     def lowest(among, target):

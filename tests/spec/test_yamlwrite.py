@@ -43,7 +43,7 @@ def test_items_that_share_little_come_back_the_same():
         replace(first, id="3", family="other", question="R?", type="score", options=(Option("no", "x"), options[2])),
     ]
     problems = []
-    rows = document_rows(parse_yaml(items_to_yaml(items), "f"), "f", problems)
+    rows = document_rows(parse_yaml("".join(items_to_yaml(items)), "f"), "f", problems)
     loaded = items_from_rows(rows, "f", problems)
     assert (loaded, problems) == (items, [])
     assert loaded[1].extra["n"] is True
@@ -51,7 +51,7 @@ def test_items_that_share_little_come_back_the_same():
 
 def test_the_public_items_come_back_the_same(public):
     items = load_items([public / "items"])
-    Path("all.yaml").write_text(items_to_yaml(items), encoding="utf-8")
+    Path("all.yaml").write_text("".join(items_to_yaml(items)), encoding="utf-8")
     assert load_items([Path("all.yaml")]) == items
 
 

@@ -1,6 +1,8 @@
 """Predictions made elsewhere as a run, and a run as rows that read back."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import compress
 from pathlib import Path
@@ -9,11 +11,11 @@ from typing import Any, NamedTuple
 from pairspec.core import cache
 from pairspec.core.errors import InputError, Problem, collect
 from pairspec.core.text import count, listing, shorten
-from pairspec.items.answer_table import AnswerTable, from_blocks, to_blocks
-from pairspec.items.answers import Answer, Run
+from pairspec.items.answer_table import AnswerTable, TableBuilder, from_blocks, to_blocks
+from pairspec.items.answers import Run
 from pairspec.items.formats.answer_row import AMOUNTS, field_text, is_given, rescale, to_answer
 from pairspec.items.formats.columns import Columns
-from pairspec.items.formats.rows import read_rows
+from pairspec.items.formats.rows import Row, read_rows
 from pairspec.items.formats.shifted import shifted_ids
 from pairspec.items.item import Item
 from pairspec.items.item_list import ItemList
@@ -65,106 +67,129 @@ def read_answers(
     return Run(name=path.stem, model=path.stem, answers=answers, unmatched=unmatched), notes
 
 
-def _read(path: Path, items: ItemList, encoding: str | None) -> _Read:
-    matcher, file = _Matcher(items), str(path)
-    problems: list[Problem] = []
-    answers: dict[str, Answer] = {}
-    lines: dict[str, int | None] = {}
-    by_digest: dict[str, tuple[int | None, dict[str, Any]]] = {}
-    by_id_alone: set[str] = set()
-    unknown, changed, repeated, unreadable, rescaled = [], [], [], [], []
-    zero_or_one: list[Answer] = []
-    answered = keys_are_probabilities = False
+class _Reader:
+    """Matches the rows of one file to the items, and keeps track of those that a reader must be told of."""
 
-    def take(item: Item, line: int | None, row: dict[str, Any]) -> None:
-        nonlocal keys_are_probabilities
+    def __init__(self, items: ItemList) -> None:
+        self._items, self._rows, self._answers = items, items.ids.rows, TableBuilder(items.ids)
+        self.lines: list[int | None] = [None] * len(items)
+        self.by_id_alone = [False] * len(items)
+        self.has_answers = False
+        self.unknown: list[str] = []
+        self.changed: list[str] = []
+        self.repeated: list[str] = []
+        self.unreadable: list[str] = []
+        self.rescaled: list[str] = []
+        self._by_digest: dict[str, Row] = {}
+        self._zero_or_one: list[int] = []
+        self._keys_are_probabilities = False
+
+    @cached_property
+    def _digests(self) -> list[str]:
+        """Worked out only for a file that has some."""
+        return [item.digest for item in self._items]
+
+    @cached_property
+    def _uses(self) -> Counter[str]:
+        return Counter(self._digests)
+
+    def read(self, line: int | None, row: dict[str, Any]) -> None:
+        item_id, digest = field_text(row, "item_id"), field_text(row, "input_digest")
+        if not item_id:
+            raise ValueError("'item_id' is missing or empty. Give the id of the item that this answers.")
+        self.has_answers = self.has_answers or "key" in row or "probs" in row or "status" in row
+        at = self._rows.get(item_id)
+        if digest and digest in self._uses:
+            is_own = at is not None and self._digests[at] == digest
+            if not is_own or self._uses[digest] > 1:  # Another item may need this row.
+                self._by_digest.setdefault(digest, (line, row))
+            if at is not None and is_own:
+                self.take(at, line, row)
+        elif at is None:
+            self.unknown.append(item_id)
+        elif digest:
+            self.changed.append(item_id)
+        else:
+            self.by_id_alone[at] = True
+            self.take(at, line, row)
+
+    def found_by_digest(self) -> Iterator[tuple[int, Row]]:
+        """The items that no row names, each with a row that answers the same input."""
+        for at, digest in enumerate(self._digests if self._by_digest else ()):
+            if digest in self._by_digest and self._answers.get(at) is None:
+                yield at, self._by_digest[digest]
+
+    def take(self, at: int, line: int | None, row: dict[str, Any]) -> None:
+        item = self._items[at]
         answer = to_answer(row, item)
         if answer.probs and rescale(answer.probs, len(item.options)):
-            rescaled.append(item.id)
+            self.rescaled.append(item.id)
+        first = self._answers.get(at)
         if item.type == "noul" and answer.key and not is_given(row.get("probs")):
-            keys_are_probabilities |= answer.probs is not None
-            zero_or_one.extend([answer] if field_text(row, "key") in ("0", "1") else [])
-        if (first := answers.get(item.id)) is None:
-            answers[item.id], lines[item.id] = answer, line
+            self._keys_are_probabilities |= answer.probs is not None
+            if first is None and field_text(row, "key") in ("0", "1"):
+                self._zero_or_one.append(at)
+        if first is None:
+            self._answers[at], self.lines[at] = answer, line
             if answer.status == "unreadable" and not field_text(row, "status"):
-                unreadable.append(f"{item.id} ({shorten(field_text(row, 'key'), 30) or 'empty'})")
+                self.unreadable.append(f"{item.id} ({shorten(field_text(row, 'key'), 30) or 'empty'})")
         elif (first.status, first.key, first.probs) == (answer.status, answer.key, answer.probs):
-            repeated.append(item.id)
+            self.repeated.append(item.id)
         else:
-            raise ValueError(f"'{item.id}' has different answers on lines {lines[item.id]} and {line}. Keep one.")
+            raise ValueError(f"'{item.id}' has different answers on lines {self.lines[at]} and {line}. Keep one.")
 
+    def finish(self) -> AnswerTable:
+        # In a column of P(yes), 0 and 1 are probabilities too.
+        for at in self._zero_or_one if self._keys_are_probabilities else ():
+            if answer := self._answers.get(at):
+                self._answers[at] = replace(answer, probs={key: float(key == answer.key) for key in ("yes", "no")})
+        return self._answers.finish()
+
+
+def _read(path: Path, items: ItemList, encoding: str | None) -> _Read:
+    reader, file = _Reader(items), str(path)
+    problems: list[Problem] = []
     for line, row in read_rows(path, problems, ANSWER_COLUMNS, encoding):
         try:
-            item_id, digest = field_text(row, "item_id"), field_text(row, "input_digest")
-            if not item_id:
-                raise ValueError("'item_id' is missing or empty. Give the id of the item that this answers.")
-            answered = answered or "key" in row or "probs" in row or "status" in row
-            item = matcher.by_id.get(item_id)
-            if digest and digest in matcher.digests:
-                by_digest.setdefault(digest, (line, row))
-                if item and matcher.digest_of[item_id] == digest:
-                    take(item, line, row)
-            elif item is None:
-                unknown.append(item_id)
-            elif digest:
-                changed.append(item_id)
-            else:
-                by_id_alone.add(item_id)
-                take(item, line, row)
+            reader.read(line, row)
         except ValueError as error:
             collect(problems, Problem(str(error), file, line))
-    for item in items if by_digest and not problems else ():
-        if item.id not in answers and (found := by_digest.get(matcher.digest_of[item.id])):
-            try:
-                take(item, *found)
-            except ValueError as error:
-                collect(problems, Problem(str(error), file, found[0]))
+    for at, (line, row) in () if problems else reader.found_by_digest():
+        try:
+            reader.take(at, line, row)
+        except ValueError as error:
+            collect(problems, Problem(str(error), file, line))
     if problems:
         raise InputError(problems)
-    if not answered:
+    if not reader.has_answers:
         raise InputError(Problem("no answers found. Give each an `item_id`, and a `key` or `probs`.", file))
+    answers, unknown, changed = reader.finish(), reader.unknown, reader.changed
     if not answers and changed:
         message = "every input, question or set of options has changed since these answers were given. Export new ones."
         raise InputError(Problem(message, file))
     if not answers:
-        ids = f"It has {_some(unknown)}; the items have {_some(list(matcher.by_id))}"
+        ids = f"It has {_some(unknown)}; the items have {_some(items.ids)}"
         raise InputError(Problem(f"no answer is for a known item. {ids}. Name the items that it answers.", file))
-    if shifted := shifted_ids(items, {id: answers[id].key for id in by_id_alone}, len(unknown)):
+    keys = [key if by_id else "" for key, by_id in zip(answers.text_column("key"), reader.by_id_alone, strict=True)]
+    if any(reader.by_id_alone) and (shifted := shifted_ids(items, keys, len(unknown))):
         message = (
             f"these answers do not fit the items: that of '{shifted[0]}' and those after it fit '{shifted[1]}' and "
             "those after it. The ids have moved since the file was written. Report it on the items that it was made "
             "for, or export the answers again."
         )
-        raise InputError(Problem(message, file, lines[shifted[0]]))
-    for answer in zero_or_one if keys_are_probabilities else []:
-        answer.probs = {key: float(key == answer.key) for key in ("yes", "no")}
+        raise InputError(Problem(message, file, reader.lines[items.ids.rows[shifted[0]]]))
     notes = [
         f"{file}: {sentence.format(count(len(ids), noun))}: {_some(ids)}."
         for ids, noun, sentence in [
             (unknown, "answer", "left out {} for unknown items"),
             (changed, "answer", "left out {} whose input has changed"),
-            (repeated, "repeated answer", "counted {} once"),
-            (unreadable, "answer", "counted {} naming no option as unreadable"),
-            (rescaled, "answer", "rescaled the probabilities of {}, which were far from summing to 1"),
+            (reader.repeated, "repeated answer", "counted {} once"),
+            (reader.unreadable, "answer", "counted {} naming no option as unreadable"),
+            (reader.rescaled, "answer", "rescaled the probabilities of {}, which were far from summing to 1"),
         ]
         if ids
     ]
-    return _Read(AnswerTable.of(answers, items.ids), len(unknown) + len(changed), notes)
-
-
-class _Matcher:
-    """Digests are worked out only for a file that has some."""
-
-    def __init__(self, items: Sequence[Item]) -> None:
-        self.by_id = {item.id: item for item in items}
-
-    @cached_property
-    def digest_of(self) -> dict[str, str]:
-        return {id: item.digest for id, item in self.by_id.items()}
-
-    @cached_property
-    def digests(self) -> set[str]:
-        return set(self.digest_of.values())
+    return _Read(answers, len(unknown) + len(changed), notes)
 
 
 def answer_rows(run: Run, items: Sequence[Item]) -> Iterator[dict[str, Any]]:

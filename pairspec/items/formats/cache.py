@@ -1,6 +1,8 @@
 """Checked items kept as columns of JSON, so that a large set is parsed and checked once."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import count, starmap
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -11,7 +13,7 @@ from pairspec.core.cache import Entry, are_large, cached, content_of
 from pairspec.items.item import Item, Option
 
 _CHUNK = 4096
-# Many items have these in common. Each chunk holds each distinct value once.
+# Many items have these in common. Each distinct value is written once, in the first chunk that has it.
 _SHARED = ("question", "options", "gold", "type", "family", "difficulty", "edit", "file")
 _OWN = ("id", "state", "pair_id", "group", "extra", "line")
 
@@ -26,26 +28,36 @@ def cached_items(
             return Entry.of(folder, "items", repr(list(map(str, files))), content, encoding)
         return None
 
-    return cached(find, load, _blocks, lambda blocks: [item for block in blocks for item in _items(block)])
+    return cached(find, load, _blocks, _items)
 
 
 def _blocks(items: Sequence[Item]) -> Iterator[bytes]:
+    known: dict[str, dict[Any, int]] = {name: {} for name in _SHARED}
     for start in range(0, len(items), _CHUNK):
         chunk = items[start : start + _CHUNK]
-        columns: list[Any] = [list(map(attrgetter(name), chunk)) for name in _OWN]
-        for name in _SHARED:
-            codes: dict[Any, int] = {}
-            column = [codes.setdefault(value, len(codes)) for value in map(attrgetter(name), chunk)]
-            columns.append([list(codes), column])
+        columns: dict[str, Any] = {name: list(map(attrgetter(name), chunk)) for name in (*_OWN, *_SHARED)}
+        for name, codes in known.items():
+            new = [value for value in dict.fromkeys(columns[name]) if value not in codes]
+            codes.update(zip(new, count(len(codes))))
+            columns[name] = new, list(map(codes.__getitem__, columns[name]))
         yield orjson.dumps(columns, default=list)
 
 
-def _items(block: bytes) -> list[Item]:
-    columns = orjson.loads(block)
-    own, shared = columns[: len(_OWN)], columns[len(_OWN) :]
-    distinct_options = shared[_SHARED.index("options")][0]
-    distinct_options[:] = [tuple(map(Option._make, options)) for options in distinct_options]
-    rows = zip(*own, *(map(values.__getitem__, codes) for values, codes in shared), strict=True)
+def _items(blocks: Iterator[bytes]) -> list[Item]:
+    items: list[Item] = []
+    known: dict[str, list[Any]] = {name: [] for name in _SHARED}
+    option = cache(Option)
+    for columns in map(orjson.loads, blocks):
+        for name, values in known.items():
+            new, codes = columns[name]
+            values += [tuple(starmap(option, each)) for each in new] if name == "options" else new
+            columns[name] = map(values.__getitem__, codes)
+        items += _chunk(columns)
+    return items
+
+
+def _chunk(columns: dict[str, Any]) -> list[Item]:
+    rows = zip(*columns.values(), strict=True)
     return [
         Item(
             id=id,

@@ -29,7 +29,7 @@ def read_rows(
     """A bad row goes to `problems`; a file that cannot be read at all raises InputError. `encoding` is for tables."""
     suffix, file = path.suffix.lower(), str(path)
     if suffix in YAML_SUFFIXES:
-        return document_rows(read_yaml(path, problems), file, problems, columns)
+        return document_rows(read_yaml(path, problems, plain_under="items"), file, problems, columns)
     if suffix in JSON_LINES_SUFFIXES:
         return named_rows(read_json_lines(path, problems), file, problems, columns)
     if suffix == ".json":
@@ -71,7 +71,7 @@ def is_spec(document: Any) -> bool:
 
 
 def document_rows(document: Any, file: str, problems: list[Problem], columns: Columns = ITEM_COLUMNS) -> Iterator[Row]:
-    """Rows of a list, or of `items:` under fields that all of them share."""
+    """Rows of a list, or of `items:` under fields that all of them share. It empties the list."""
     if is_spec(document):
         raise InputError(Problem("this is a spec. Turn it into items with `pairs generate`.", file))
     if is_rasa(document):
@@ -84,12 +84,19 @@ def document_rows(document: Any, file: str, problems: list[Problem], columns: Co
         raise InputError(Problem("expected a list of entries, or `items:` with such a list.", file, 1))
     lines = getattr(entries, "lines", {})
     descriptions = shared.get("options")
-    numbered = ((lines.get(index), entry) for index, entry in enumerate(entries))
+    numbered = ((lines.get(index), entry) for index, entry in enumerate(_drained(entries)))
     for line, entry in named_rows(numbered, file, problems, columns):
         row = shared | entry
         if isinstance(descriptions, dict) and isinstance(entry.get("options"), list):
             row["options"] = [_described(key, descriptions) for key in entry["options"]]
         yield line, row
+
+
+def _drained(entries: list[Any]) -> Iterator[Any]:
+    """Each is let go once it is read, so that a large file is not held twice."""
+    entries.reverse()
+    while entries:
+        yield entries.pop()
 
 
 def _unwrap(document: dict[str, Any], file: str, columns: Columns) -> tuple[Any, dict[str, Any]]:

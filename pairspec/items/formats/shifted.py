@@ -1,9 +1,11 @@
 """Whether answers that go by id alone were given to other items than those that now have their ids."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache
 from typing import Any
+
+import numpy as np
 
 from pairspec.items.item import Item
 
@@ -15,46 +17,48 @@ _NEAR = 3
 _FEWEST = 4
 
 
-def shifted_ids(items: Sequence[Item], keys: Mapping[str, str | None], unknown: int) -> tuple[str, str] | None:
+def shifted_ids(items: Sequence[Item], keys: Sequence[str | None], unknown: int) -> tuple[str, str] | None:
     """An id whose answer, like those after it, is plainly that of a neighbour; and the neighbour's id.
 
     The evidence is a likelihood ratio against chance over the best stretch of pairs. Chance allows for labels that
-    repeat in a pattern, so that a model which is wrong in a pattern is scored, not refused. `unknown` is how many of
-    the file's ids no item has.
+    repeat in a pattern, so that a model which is wrong in a pattern is scored, not refused. `keys` has each item's
+    answer, or "" for none. `unknown` is how many of the file's ids no item has.
     """
-    units: dict[str, list[Item]] = {}
-    for item in items if keys else ():
-        units.setdefault(item.id if item.pair_id is None else f"pair:{item.pair_id}", []).append(item)
-    cases = [case for case in units.values() if case[0].gold]
+    firsts: dict[str, int] = {}
+    lasts = {}
+    for at, item in enumerate(items):
+        lasts[at if item.pair_id is None else firsts.setdefault(item.pair_id, at)] = at
+    places = [(first, last) for first, last in lasts.items() if items[first].gold]
+    cases, labels = [items[first] for first, _ in places], [item.gold for item in items]
     # Halves may have changed places, so a pair is the set of its answers.
-    shared: Callable[[tuple[str | None, ...]], frozenset[str | None]] = cache(frozenset)
-    golds = [shared(tuple([item.gold for item in case])) for case in cases]
-    said = [shared(tuple([keys.get(item.id, "") for item in case])) for case in cases]
+    shared: Callable[[str | None, str | None], frozenset[str | None]] = cache(lambda *both: frozenset(both))
+    golds = [shared(labels[first], labels[last]) for first, last in places]
+    said = [shared(keys[first], keys[last]) for first, last in places]
     if sum(gold != given and "" not in given for gold, given in zip(golds, said, strict=True)) < _FEWEST:
         return None
-    import numpy as np
 
     def numbered(values: Iterable[Hashable], codes: dict[Hashable, int]) -> Any:
         return np.array([codes.setdefault(value, len(codes)) for value in values])
 
     def among(known: Any, wanted: Any) -> Any:
         """How often each of `wanted` stands in `known`."""
-        known = np.sort(known)
-        return np.searchsorted(known, wanted, "right") - np.searchsorted(known, wanted)
+        values, counts = np.unique(known, return_counts=True)
+        at = np.minimum(np.searchsorted(values, wanted), len(values) - 1)
+        return np.where(values[at] == wanted, counts[at], 0)
 
     codes: dict[Hashable, int] = {}
     gold, given = numbered(golds, codes), numbered(said, codes)
-    family = numbered((case[0].family for case in cases), {})
+    family = numbered((case.family for case in cases), {})
     asked = np.array(["" not in each for each in said])
     size, fits = len(codes), gold == given
     common = among(family * size + gold, family * size + given) / among(family, family)
     # Ids that the file has and the items lack, or the reverse, say how far the others may have moved.
-    implied = {-unknown // len(cases[0]), int((~asked).sum())} - {0}
+    implied = {-unknown // len(set(places[0])), int((~asked).sum())} - {0}
     shifts = {shift for shift in {*range(-_NEAR, _NEAR + 1), *implied} if 0 < abs(shift) < len(cases)}
+    alike = among(gold, gold) - 1
     for shift in sorted(shifts, key=lambda shift: (shift not in implied, abs(shift))):
         neighbour = np.roll(gold, -shift)
         matches = neighbour == given
-        alike = among(gold, gold) - 1
         patterned = (among(gold * size + neighbour, gold * size + given) - matches) / np.maximum(alike, 1)
         chance = np.clip(np.maximum(common, patterned), 0.02, _RIGHT)
         evidence = asked * np.log(np.where(matches, _RIGHT / chance, (1 - _RIGHT) / (1 - chance)))
@@ -63,5 +67,5 @@ def shifted_ids(items: Sequence[Item], keys: Mapping[str, str | None], unknown: 
         start = end - int(np.argmin(total[end::-1]))
         needed = math.log(len(cases) * (1 if shift in implied else len(shifts)) / _RISK)
         if total[end] - total[start] > needed and fits[start:end].sum() < _RIGHT * matches[start:end].sum():
-            return cases[start][0].id, cases[(start + shift) % len(cases)][0].id
+            return cases[start].id, cases[(start + shift) % len(cases)].id
     return None

@@ -9,9 +9,9 @@ from typing import Any
 import orjson
 
 from pairspec.core.errors import PairsError
-from pairspec.core.files import replacing, write_text
+from pairspec.core.files import replacing
 from pairspec.core.yamlfile import plain_value
-from pairspec.core.yamlwrite import to_yaml
+from pairspec.core.yamlwrite import yaml_pieces
 from pairspec.items.formats.cells import to_cell
 from pairspec.items.formats.columns import ITEM_COLUMNS, Columns
 from pairspec.items.formats.record import FIELDS, to_row
@@ -29,7 +29,7 @@ def check_format(path: Path) -> None:
 def write_items(items: Sequence[Item], path: Path) -> None:
     """Write a file that loads back to equal items."""
     if path.suffix.lower() in YAML_SUFFIXES:
-        write_text(path, items_to_yaml(items))
+        _write_pieces(items_to_yaml(items), path)
     else:
         write_rows(map(to_row, items), path, FIELDS, ITEM_COLUMNS)
 
@@ -39,7 +39,7 @@ def write_rows(rows: Iterable[dict[str, Any]], path: Path, order: Sequence[str],
     check_format(path)
     suffix = path.suffix.lower()
     if suffix in YAML_SUFFIXES:
-        write_text(path, to_yaml({"items": list(rows)}))
+        _write_pieces(yaml_pieces({}, "items", rows), path)
     elif suffix == ".xlsx":
         from pairspec.items.formats.workbook import write_workbook
 
@@ -54,6 +54,11 @@ def write_rows(rows: Iterable[dict[str, Any]], path: Path, order: Sequence[str],
                 file.write(b"[")
                 file.writelines((b",\n" if at else b"\n") + orjson.dumps(row) for at, row in enumerate(rows))
                 file.write(b"\n]\n")
+
+
+def _write_pieces(pieces: Iterable[str], path: Path) -> None:
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        file.writelines(pieces)
 
 
 def _table(rows: list[dict[str, Any]], order: Sequence[str], columns: Columns) -> list[list[str]]:

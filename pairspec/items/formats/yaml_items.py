@@ -1,21 +1,27 @@
 """An items file in YAML: what the items share at the top, then each with the rest."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from pairspec.core.yamlwrite import to_yaml
+from pairspec.core.yamlwrite import yaml_pieces
 from pairspec.items.formats.rows import FILE_KEYS, FORMAT
 from pairspec.items.item import Item
 
 
-def items_to_yaml(items: Sequence[Item]) -> str:
-    return to_yaml({"format": FORMAT} | items_document(items))
+def items_to_yaml(items: Sequence[Item]) -> Iterator[str]:
+    shared, entries = _shared_and_own(items)
+    return yaml_pieces({"format": FORMAT} | shared, "items", entries)
 
 
 def items_document(items: Sequence[Item]) -> dict[str, Any]:
+    shared, entries = _shared_and_own(items)
+    return shared | {"items": list(entries)}
+
+
+def _shared_and_own(items: Sequence[Item]) -> tuple[dict[str, Any], Iterable[dict[str, Any]]]:
     if not items:
-        return {"items": []}
+        return {}, []
     family = _commonest(item.family for item in items)
     kind = _commonest(item.type for item in items)
     question = _commonest(item.question for item in items)
@@ -47,7 +53,7 @@ def items_document(items: Sequence[Item]) -> dict[str, Any]:
         own = {name: value for name, value in item.extra.items() if name not in shared}
         return {name: value for name, value in fields.items() if value is not None} | own
 
-    return shared | {"items": list(map(entry, items))}
+    return shared, map(entry, items)
 
 
 def _commonest(values: Iterable[Any]) -> Any:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from math import inf
 from typing import Any, Protocol
 
 from pairspec.core.text import shorten
@@ -22,6 +23,8 @@ from pairspec.runners.store.calls import Call
 RETRIES = 5
 # After Ctrl-C, seconds to wait for calls that are already paid for.
 GRACE = 5
+# Answers from a function in this process are saved together while they took less than this in all.
+_QUICK_MS, _MOST_UNSAVED = 2, 64
 
 
 class Work(Protocol):
@@ -59,6 +62,8 @@ class CallQueue:
         self._in_flight: dict[Any, tuple[Job, float]] = {}
         self._backing_off = 0
         self._unsaved: list[Call] = []
+        self._unsaved_ms = 0.0
+        """The time that they took. Infinite if one was billed or failed."""
         self._changed = asyncio.Event()
         self._crash: BaseException | None = None
 
@@ -67,19 +72,28 @@ class CallQueue:
             while True:
                 self._changed.clear()
                 # Saved before anything more is sent, so that a kill loses only the calls in flight.
-                if self._unsaved:
-                    calls, self._unsaved = self._unsaved, []
-                    self._save(calls)
+                if not self._saving_can_wait():
+                    self._flush()
                 if self._crash:
                     raise self._crash
                 pause = self._launch()
                 if not self._in_flight and (self.stopped or not (self._ready or self._backing_off)):
+                    self._flush()
                     return
                 with suppress(TimeoutError):
                     async with asyncio.timeout(pause):
                         await self._changed.wait()
         finally:
             self._cancel()
+
+    def _saving_can_wait(self) -> bool:
+        """None of the unsaved calls was billed, and making them again would take no longer than saving them."""
+        return not (self._crash or self.stopped) and len(self._unsaved) < _MOST_UNSAVED and self._unsaved_ms < _QUICK_MS
+
+    def _flush(self) -> None:
+        calls, self._unsaved, self._unsaved_ms = self._unsaved, [], 0
+        if calls:
+            self._save(calls)
 
     def interrupt(self) -> None:
         """Send no more. Calls in flight get a moment to arrive, or none if this is the second time."""
@@ -176,6 +190,8 @@ class CallQueue:
 
     def _record(self, calls: Sequence[Call], held: float) -> None:
         self._unsaved += calls
+        for call in calls:
+            self._unsaved_ms += inf if call.billed or call.answer.latency_ms is None else call.answer.latency_ms
         if calls and calls[0].billed:
             share = calls[0].answer.cost_usd
             cost = share and share * len(calls)
@@ -213,4 +229,4 @@ class CallQueue:
     def _fail(self, job: Job, failure: Failure) -> None:
         for question in job.questions:
             answer = Answer("failed", detail=failure.message, at=time.time())
-            self._unsaved.append(Call(question.plan.service, question.cache_key, answer))
+            self._record([Call(question.plan.service, question.cache_key, answer)], 0)

@@ -38,6 +38,8 @@ class Model:
     base_url: str = ""
     version: str = ""
     """Part of every cache key. Empty where nothing says when the model changes."""
+    depends_on: Sequence[str] = ()
+    """The files, folders and patterns whose content is in the version."""
 
     @property
     def is_asked_afresh(self) -> bool:

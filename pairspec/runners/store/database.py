@@ -44,6 +44,9 @@ class Database:
         with self._explained():
             if write:
                 self.file.parent.mkdir(parents=True, exist_ok=True)
+                # It will hold inputs and replies. Only in the default folder are there no files of the user's.
+                if self.file.parent.name == ".pairs" and not self.file.exists():
+                    (self.file.parent / ".gitignore").write_text("*\n")
             self._db = _connect(self.file.absolute() if write or self.file.exists() else ":memory:")
             try:
                 self._open_to_write() if write else self._open_to_read()

@@ -37,9 +37,10 @@ class StoredRun:
     missed_gate: bool = False
 
     def asks_alike(self, settings: Json) -> bool:
-        """Whether the settings give the same requests, whatever the model is called."""
+        """Whether the settings give the same requests, whatever the model is called and wherever its files lie."""
         own, other = (
-            each | {"model": each["model"] | {"name": ""}, "reading": None} for each in (self.settings, settings)
+            each | {"model": each["model"] | {"name": "", "depends_on": None}, "reading": None}
+            for each in (self.settings, settings)
         )
         return orjson.dumps(own) == orjson.dumps(other)
 
