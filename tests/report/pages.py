@@ -3,12 +3,22 @@
 from dataclasses import replace
 from random import Random
 
+from bs4 import BeautifulSoup
+
 from pairspec.items.answers import Answer
 from pairspec.items.item import YES_NO, Item, Option
 from tests.report.samples import make_pairs, make_run, report_of
 
 MARKUP = "</script></style></svg><!--<script>document.title='run'</script><b id=\"made\">{{ 7*7 }} &amp; $x$ '"
 NAMES = [MARKUP, "$\\frac{$", "_hidden", "分類モデル・大規模版", "مصنف", "W" * 90, "#000001", "a\x1b[31m\uffff\ud800"]
+
+
+def parsed(report):
+    return BeautifulSoup(report if isinstance(report, str) else report.render("html"), "html.parser")
+
+
+def texts(parent, selector):
+    return [found.get_text() for found in parent.select(selector)]
 
 
 def rated_run(name, items, wrong=(), **answer):
@@ -31,6 +41,13 @@ def ladder(names, pairs=60):
             for at, name in enumerate(names)
         ),
     )
+
+
+def priced(costs, wrong=(), pairs=10):
+    """Runs of equal accuracy. Each takes as many milliseconds as a million of its tasks cost in dollars."""
+    items = make_pairs(pairs)
+    runs = (make_run(name, items, wrong, cost_usd=cost, latency_ms=cost * 1e6) for name, cost in costs.items())
+    return report_of(items, *runs)
 
 
 def twenty_runs():

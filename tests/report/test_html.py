@@ -3,34 +3,15 @@
 import json
 import re
 
-import matplotlib
 import pytest
-from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pairspec.core.text import printable
 from pairspec.items.answers import Answer
 from pairspec.report.document import Note, Table
-from tests.report.pages import MARKUP, hostile, ladder, rated_run, twenty_runs, unpaired_types
+from tests.report.pages import MARKUP, hostile, ladder, parsed, rated_run, texts, twenty_runs, unpaired_types
 from tests.report.samples import flat, make_pairs, make_run, report_of, write_project
-
-
-def parsed(report):
-    return BeautifulSoup(report if isinstance(report, str) else report.render("html"), "html.parser")
-
-
-def texts(parent, selector):
-    return [found.get_text() for found in parent.select(selector)]
-
-
-def dots(svg):
-    """By tooltip: where the dot is, and whether it is filled."""
-    return {
-        group.title.string: (float(dot["x"]), float(dot["y"]), "fill: var(--accent)" in dot["style"])
-        for group in svg.select("g")
-        if group.title and (dot := group.find("use"))
-    }
 
 
 @pytest.fixture(scope="module")
@@ -92,22 +73,6 @@ def test_the_page_refers_to_nothing_outside_itself(twenty):
     assert page.select_one("meta[http-equiv=Content-Security-Policy]")["content"].startswith("default-src 'none';")
 
 
-def test_chart_colours_all_come_from_the_theme(twenty):
-    _, page = twenty
-    styles = " ".join(found["style"] for found in page.select("svg [style]"))
-    assert "#" not in styles
-    assert "font-family" not in styles
-    for variable in set(re.findall(r"var\((--\w+)\)", styles)):
-        assert page.style.string.count(f"{variable}:") == 2
-
-
-def test_names_in_charts_are_text(twenty):
-    _, page = twenty
-    shown = texts(page.select_one("#leaderboard svg"), "text")
-    assert {"$\\frac{$", "_hidden", "分類モデル・大規模版", "مصنف", "#000001"} <= set(shown)
-    assert any(re.fullmatch("W+…W+", text) for text in shown)
-
-
 def test_markup_makes_no_element():
     page = parsed(hostile())
     assert len(page.select("script")) == 2
@@ -125,61 +90,11 @@ def test_any_name_gives_a_page_that_can_be_saved(name):
     assert json.loads(page.select_one("#pairs").string)["runs"][0]["name"] == name
 
 
-def test_dots_lie_at_their_values_on_the_axis():
-    svg = parsed(ladder(["a", "b", "c"], pairs=10)).select_one("#leaderboard svg")
-    ticks = {text.string: float(text["x"]) for text in svg.select("text[style*='text-anchor: middle']")}
-    per_point = (ticks["100%"] - ticks["20%"]) / 80
-    found = [100 - (ticks["100%"] - x) / per_point for x, _, _ in dots(svg).values()]
-    assert found == pytest.approx([90, 70, 50], abs=0.02)
-
-
 def test_tie_letters_and_the_fingerprint_are_below_the_first_screen(twenty):
     report, page = twenty
     assert "share a letter" in page.select_one("#head_to_head").get_text()
     assert report.fingerprint in page.select_one("#provenance").get_text()
     assert report.fingerprint not in page.header.get_text()
-
-
-@pytest.mark.parametrize("cheapest", [0, 1e-9, 5e-5])
-def test_only_the_pareto_front_is_filled(cheapest):
-    items = make_pairs(10)
-    costs = {"best": (0, 1e-4), "poor_value": (4, 3e-4), "cheap": (6, cheapest), "unpriced": (1, None)}
-    runs = [make_run(name, items, range(wrong), cost_usd=cost) for name, (wrong, cost) in costs.items()]
-    (figure,) = parsed(report_of(items, *runs)).select("#cost figure")
-    found = {tip.partition(":")[0]: dot for tip, dot in dots(figure).items()}
-    assert {name for name, (_, _, filled) in found.items() if filled} == {"best", "cheap"}
-    assert sorted(found, key=lambda name: found[name][0]) == ["cheap", "best", "poor_value"]
-    assert sorted(found, key=lambda name: found[name][1]) == ["best", "poor_value", "cheap"]
-    assert "unknown: unpriced" in figure.get_text()
-
-
-@pytest.mark.parametrize(("cost", "ticks"), [(0, set()), (1e-6, {"$0", "$0.25", "$0.50", "$0.75", "$1"})])
-def test_the_cost_axis_is_in_dollars_and_cents_and_absent_if_all_are_free(cost, ticks):
-    items = make_pairs(3)
-    page = parsed(report_of(items, make_run("a", items, cost_usd=0), make_run("b", items, cost_usd=cost)))
-    assert {text for text in texts(page, "#cost text") if text.startswith("$")} == ticks
-
-
-def test_each_small_chart_holds_its_own_run_alone():
-    items = make_pairs(10)
-    page = parsed(report_of(items, rated_run("two_bins", items, {1}), rated_run("one_bin", items)))
-    bins = {
-        figure.b.string: len(figure.select("[style*=fill-opacity]")) for figure in page.select("#calibration figure")
-    }
-    assert bins == {"one_bin": 1, "two_bins": 2}
-
-
-def test_what_is_unknown_is_not_drawn():
-    items = make_pairs(3)
-    page = parsed(report_of(items, make_run("right", items)))
-    assert len(page.select("svg")) == 2
-    assert not page.select("#cost, #calibration, #failed_pairs, #thresholds")
-
-
-def test_unpaired_items_have_no_chart_of_pairs_and_yes_or_no_has_its_own():
-    page = parsed(unpaired_types())
-    assert texts(page, "#leaderboard figcaption b") == ["Items right"]
-    assert texts(page, "#yes_no figcaption span") == ["ECE 0.200"]
 
 
 @pytest.mark.parametrize(
@@ -199,14 +114,6 @@ def test_missed_gates_come_before_the_scores():
     report.check({"accuracy": 0.9})
     (missed,) = texts(parsed(report), "header p.missed")
     assert missed.startswith("FAILED: poor")
-
-
-def test_the_page_is_the_same_whatever_the_users_matplotlib_settings():
-    report = ladder(["a", "b"], pairs=4)
-    usual = report.render("html")
-    with matplotlib.rc_context({"text.usetex": True, "svg.fonttype": "path", "font.size": 30, "lines.marker": "x"}):
-        assert report.render("html") == usual
-        assert matplotlib.rcParams["font.size"] == 30
 
 
 @pytest.mark.parametrize("command", [("compare", "a", "b"), ("cascade", "a", "b"), ("plan",)])

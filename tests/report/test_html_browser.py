@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 
 from tests.report.browsers import chromium
-from tests.report.pages import MARKUP, hostile, ladder, mixed_failures, twenty_runs, unpaired_types
+from tests.report.pages import MARKUP, hostile, ladder, mixed_failures, priced, twenty_runs, unpaired_types
 from tests.report.samples import make_pairs, make_run, report_of
 
 BOXES = """svgs => svgs.map(svg => [svg.parentElement, ...svg.querySelectorAll("text")].map(shown => {
@@ -140,9 +140,21 @@ def test_it_reads_without_javascript(visit):
     assert page.locator("#failed_pairs mark").all_text_contents()[:2] == ["30.", "31."]
 
 
-@pytest.mark.parametrize(
-    "make", [lambda: ladder(["one"]), lambda: ladder(["a", "_b", "$c$", "分類"]), twenty_runs, hostile, unpaired_types]
-)
+CROWDED = {
+    "one run": lambda: ladder(["one"]),
+    "four runs": lambda: ladder(["a", "_b", "$c$", "分類"]),
+    "twenty runs": twenty_runs,
+    "markup": hostile,
+    "yes or no": unpaired_types,
+    "long names": lambda: ladder([text * 30 for text in ("分類", "분류", "ЩЖ", "шж", "😀", "é", "வகை", "Om@")]),
+    "twenty equal runs": lambda: priced({f"same-{at}": 1e-5 for at in range(20)}, pairs=1000),
+    "eight equal names": lambda: priced({f"model-of-a-kind-{at}": 1e-5 for at in range(8)}, wrong={1}),
+    "from free to dear": lambda: priced({"free": 0, "tiny": 1e-10, "usual": 5e-5, "dear": 30}),
+    "long tick labels": lambda: priced({"dear": 2, "dearer": 4.4}),
+}
+
+
+@pytest.mark.parametrize("make", CROWDED.values(), ids=CROWDED)
 def test_nothing_overlaps_or_spills(visit, make):
     page = visit(make())
     for width in (1280, 390):
@@ -164,6 +176,15 @@ def test_text_has_contrast_in_both_themes(visit):
         backgrounds.add(page.evaluate("getComputedStyle(document.documentElement).backgroundColor"))
         assert page.evaluate(LOWEST_CONTRAST) >= 4.5
     assert len(backgrounds) == 2
+
+
+def test_every_mark_takes_its_colour_from_the_theme(visit):
+    page = visit(twenty_runs())
+    paints = """marks => marks.map(mark => getComputedStyle(mark)[mark.matches("text, circle") ? "fill" : "stroke"])"""
+    light = page.locator("svg :not(g, title)").evaluate_all(paints)
+    page.emulate_media(color_scheme="dark")
+    dark = page.locator("svg :not(g, title)").evaluate_all(paints)
+    assert light and all(a != b for a, b in zip(light, dark, strict=True))
 
 
 def test_paper_is_light_and_holds_every_column_and_the_list_of_pairs(visit):

@@ -1,17 +1,11 @@
 """Lays a result's sections, charts, style and script into the template."""
 
-from collections.abc import Mapping
-from functools import cache
-
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
-from markupsafe import Markup
-
-from pairspec.core.text import printable
 from pairspec.core.version import __version__
-from pairspec.report.document import Note, Section, Table, Verbatim
+from pairspec.report.document import Section, Table
 from pairspec.report.html import tables
+from pairspec.report.html.charts.galleries import charts_by_section
 from pairspec.report.html.explorer import explorer_data
-from pairspec.report.html.shared import asset, page_script, script_json
+from pairspec.report.html.shared import asset, page_script, script_json, template
 from pairspec.report.links import pieces_of
 from pairspec.report.page import Page
 
@@ -51,7 +45,7 @@ def render_html(page: Page) -> str:
         place = next((keys.index(key) for key in _EXAMPLES_BEFORE if key in keys), len(keys))
         sections.insert(place, Section("examples", "Examples", []))
     script, script_hash = page_script(*_SCRIPTS)
-    return _template().render(
+    return template("page.html").render(
         title=page.title,
         lead=lead,
         verdict=Section("verdict", "", [*filter(None, [rest]), *beneath]),
@@ -59,11 +53,15 @@ def render_html(page: Page) -> str:
         missed=[line for section in gates for line in section.blocks if str(line).startswith("FAILED")],
         notes=notes,
         sections=sections,
-        charts=_charts(page),
+        charts=charts_by_section(report, page.full_charts) if report else {},
         explorer=explorer,
         style=asset("shared.css") + asset("page.css"),
         script=script,
         script_hash=script_hash,
+        version=__version__,
+        short_headings=_SHORT_HEADINGS,
+        tables=tables,
+        pieces_of=pieces_of,
     )
 
 
@@ -76,34 +74,3 @@ def _headline(page: Page) -> tuple[str, str]:
         masked = masked.replace(name, "_" * len(name))
     end = masked.find(". ") + 1 or len(masked)
     return page.verdict[:end], page.verdict[end + 1 :]
-
-
-def _charts(page: Page) -> Mapping[str, object]:
-    if page.summary is None:
-        return {}
-    from pairspec.report.html.charts import charts_by_section  # Matplotlib is slow to import.
-
-    return charts_by_section(page.summary, page.full_charts)
-
-
-@cache
-def _template() -> Template:
-    environment = Environment(
-        loader=PackageLoader("pairspec.report.html", "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        finalize=lambda value: printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value,
-    )
-    environment.tests["verbatim"] = lambda block: isinstance(block, Verbatim)
-    environment.tests.update(table=lambda block: isinstance(block, Table), note=lambda block: isinstance(block, Note))
-    environment.globals.update(
-        version=__version__,
-        short_headings=_SHORT_HEADINGS,
-        tables=tables,
-        pieces_of=pieces_of,
-        lists_pairs=tables.lists_pairs,
-    )
-    return environment.get_template("page.html")

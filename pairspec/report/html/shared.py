@@ -15,11 +15,14 @@ from hashlib import sha256
 from importlib.resources import files
 from typing import Any
 
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from rapidfuzz.distance import Prefix
 
+from pairspec.core.text import printable
 from pairspec.items.edit import Edit, edit_between
 from pairspec.items.item import State
+from pairspec.report.document import Note, Table, Verbatim
 
 Part = str | tuple[str, str]
 _ESCAPE = re.compile(r"\\.")
@@ -27,6 +30,22 @@ _IMPORT = re.compile(r"^import\b[^;]*;\n", re.MULTILINE)
 # What could end the script element, cannot be written in UTF-8, or would act on a terminal that shows the page.
 _UNSAFE = re.compile("[<\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _AROUND_TEXT, _AROUND_JSON = re.compile(r"\s*"), re.compile(r'[\s",]*')
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("pairspec.report.html", "."),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+    finalize=lambda value: printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value,
+)
+_TEMPLATES.tests.update(
+    table=lambda block: isinstance(block, Table),
+    note=lambda block: isinstance(block, Note),
+    verbatim=lambda block: isinstance(block, Verbatim),
+)
+template = _TEMPLATES.get_template
 
 
 def input_data(a: State, b: State | None = None, *, edit: Edit | None = None) -> dict[str, Any]:
