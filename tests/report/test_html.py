@@ -2,11 +2,13 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import pairspec
 from pairspec.core.text import printable
 from pairspec.items.answers import Answer
 from pairspec.report.document import Note, Table
@@ -124,3 +126,34 @@ def test_other_results_get_the_same_page(pairs, command):
     page = parsed(pairs(*arguments, "html").stdout)
     assert json.loads(pairs(*arguments, "json").stdout)["verdict"] in flat(page.select_one("#verdict").get_text())
     assert page.select("main .table table")
+
+
+HUNTED = """\
+family: claims
+question: Is the claim paid?
+type: noul
+templates:
+  - name: claim
+    state: "Please pay <b>{{ amount }}</b> for the order of {{ days }} days ago."
+    facts: {days: {range: [0, 90]}, amount: {range: [1, 2000]}}
+    rules: [{when: "days > 30", gold: "no"}, {gold: "yes"}]
+pairs:
+  - {state: "Please pay for 3 days.", gold: "yes", edit: {replace: "3", with: "50", gold: "no"}}
+"""
+
+
+def lenient(state):
+    """Pays up to day 60, and only if it is asked in just these words."""
+    days = re.search(r"(\d+) days", state)
+    return "yes" if state.startswith("Please pay") and days and int(days[1]) <= 60 else "no"
+
+
+def test_a_hunts_edits_are_highlighted():
+    Path("claims.yaml").write_text(HUNTED)
+    page = parsed(pairspec.hunt("claims.yaml", lenient, calls=800, kinds=["greeting"]))
+    assert not re.search(r"\[-|\{\+", page.main.get_text())
+    before, after = map(int, texts(page, "#weak-spot-1 .edit mark"))
+    assert 30 < after <= 60 and not 30 < before <= 60
+    assert all(cell.select("mark.b") and not cell.select("mark.a") for cell in page.select("#edits td.edit"))
+    assert page.select("#edits td.edit") and not page.select(".runs-across, main b")
+    assert texts(page, "nav a") == texts(page, "main h2")

@@ -1,5 +1,5 @@
 // One pair or item as a card: its inputs, its right answers, and what each run said.
-import { caseOutcome, confidenceAt, itemOutcome, percent, valueAt } from "./data.js";
+import { caseOutcome, confidenceAt, failedRuns, itemOutcome, percent, valueAt } from "./data.js";
 import { viewLink } from "./filters.js";
 import { hitsIn } from "./search.js";
 import { drawInput, element, inputText, visible } from "./shared.js";
@@ -9,17 +9,17 @@ const SIGNS = { right: "✓", wrong: "✗", unasked: "–", unlabelled: "" };
 
 /**
  * @typedef {object} Showing
- * @property {import("./data.js").Data} data
+ * @property {import("./data.js").ReportData} data
  * @property {import("./filters.js").View} view
  * @property {import("./search.js").Term[]} terms
  * @property {boolean} whole Nothing is folded away, as on paper.
  */
 
-/** @type {(showing: Showing, example: import("./data.js").Case, matched: number[]) => HTMLElement} */
+/** @type {(showing: Showing, example: import("./data.js").ReportCase, matched: number[]) => HTMLElement} */
 export function card(showing, example, matched) {
   const { data, view } = showing;
   const crowded = data.runs.length > RUNS_SHOWN && !showing.whole;
-  const failed = data.runs.filter((run) => run.judged && caseOutcome(run, example) === "wrong");
+  const failed = failedRuns(data, example);
   const named = data.runs.filter((run) => [view.run, view.right, view.wrong, view.unlike].includes(run.name));
   const runs = crowded ? [...new Set([...named, ...failed, ...data.runs])] : data.runs;
   const [first] = example.items;
@@ -65,7 +65,7 @@ export function card(showing, example, matched) {
   return made;
 }
 
-/** @type {(data: import("./data.js").Data, example: import("./data.js").Case, failed: number) => string} */
+/** @type {(data: import("./data.js").ReportData, example: import("./data.js").ReportCase, failed: number) => string} */
 function tally(data, example, failed) {
   const outcomes = data.runs.filter((run) => run.judged).map((run) => caseOutcome(run, example));
   const asked = outcomes.filter((outcome) => outcome !== "unasked").length;
@@ -93,16 +93,16 @@ function questionFold([question, options], { terms }) {
 
 /**
  * @param {Showing} showing
- * @param {import("./data.js").Case} example
+ * @param {import("./data.js").ReportCase} example
  * @param {number} side
- * @param {import("./data.js").Run[]} runs
- * @param {boolean} singled It is the half that the view asks for.
+ * @param {import("./data.js").RunAnswers[]} runs
+ * @param {boolean} singled Whether to point it out as the half that the filters matched.
  */
 function half({ data, terms, whole }, example, side, runs, singled) {
   const item = example.items[side];
   const rights = valueAt(data.rights, item);
   const rated = runs.some((run) => confidenceAt(run, item) >= 0);
-  // A probability was rounded down, so it lies within the step above.
+  // Probabilities were rounded down, so half a step is added back, except to 0 and 1.
   /** @type {(scaled: number) => number} */
   const middle = (scaled) => (scaled + (scaled % data.scale ? 0.5 : 0)) / data.scale;
   /** @param {number} scaled */

@@ -1,7 +1,7 @@
 // The examples and the confidence slider. Both are drawn from the view alone, and the view lives in the browser's
 // history, so the controls and the list agree after a reload and after Back.
 import { card } from "./cards.js";
-import { caseOutcome, confidenceAt, percent } from "./data.js";
+import { confidenceAt, failedRuns, percent } from "./data.js";
 import { chosen, readView, viewLink } from "./filters.js";
 import { searcher, searchTerms } from "./search.js";
 import { byId, element, number, visible } from "./shared.js";
@@ -11,15 +11,13 @@ const PAGE_SIZE = 10;
 /** @type {(size: number, noun: string) => string} */
 const counted = (size, noun) => `${number(size)} ${noun}${size === 1 ? "" : "s"}`;
 
-/** @param {import("./data.js").Data} data */
+/** @param {import("./data.js").ReportData} data */
 export function startExplorer(data) {
   const form = /** @type {HTMLFormElement} */ (byId("filters"));
   const controls = /** @type {(HTMLInputElement | HTMLSelectElement)[]} */ ([...form.querySelectorAll("[name]")]);
   const hasTerms = searcher(data);
   const failures = new Map(
-    data.cases.map((
-      each,
-    ) => [each, data.runs.filter((run) => run.judged && caseOutcome(run, each) === "wrong").length]),
+    data.cases.map((each) => [each, failedRuns(data, each).length]),
   );
   data.cases.sort((a, b) => (failures.get(b) ?? 0) - (failures.get(a) ?? 0));
   let view = readView(data.start);
@@ -35,7 +33,7 @@ export function startExplorer(data) {
       if (control instanceof HTMLSelectElement && control.name in choices) {
         const offered = choices[control.name];
         control.length = 1;
-        // An address may name what this report lacks. The control must still say why nothing is listed.
+        // The address may hold a value that this report lacks. It is offered too, to show why nothing is listed.
         for (const each of new Set([...offered, value])) {
           if (each) control.add(new Option(isPart ? JSON.parse(each).join(": ") : each, each));
         }
@@ -128,7 +126,7 @@ export function startExplorer(data) {
   arrive();
 }
 
-/** @type {(data: import("./data.js").Data, view: import("./filters.js").View) => Record<string, string[]>} */
+/** @type {(data: import("./data.js").ReportData, view: import("./filters.js").View) => Record<string, string[]>} */
 function choicesFor(data, view) {
   /** @type {(values: Iterable<string | null>) => string[]} */
   const sorted = (values) =>
@@ -168,7 +166,7 @@ function summary(matches, view) {
   return [pairs && counted(pairs, "pair"), alone && counted(alone, "unpaired item")].filter(Boolean).join(" and ");
 }
 
-/** @type {(data: import("./data.js").Data, accept: string) => void} */
+/** @type {(data: import("./data.js").ReportData, accept: string) => void} */
 function drawThreshold(data, accept) {
   const step = Math.max(0, data.thresholds.findLastIndex((level) => level <= parseFloat(accept)));
   const level = String(data.thresholds[step]);

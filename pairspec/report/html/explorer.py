@@ -1,7 +1,7 @@
-"""Every pair and unpaired item with every answer, as compact JSON from which the page draws the few on show.
+"""The data behind the report's examples: every item with every run's answer, as compact JSON.
 
-The `Data` type in data.js describes it. Items are numbered through the scored ones and then those that were chosen
-for failing a model.
+`ReportData` in data.js describes it. Items are referred to by position: first the scored ones, then those that were
+chosen for failing a model.
 """
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -23,7 +23,7 @@ from pairspec.report.summary import Summary
 _SCALE = 10_000
 """Probabilities are whole ten-thousandths, rounded down, so that comparing one with a threshold is exact."""
 _ALL = 0.9995
-"""Probabilities that add up to this leave nothing for an option that is not listed."""
+"""If the listed probabilities add up to more than this, an option that is not listed is taken to have none."""
 
 
 def explorer_data(report: Summary, start: str) -> dict[str, Any]:
@@ -59,7 +59,7 @@ def _options(item: Item) -> tuple[tuple[str, str], ...]:
 
 
 def _column(values: Iterable[Hashable]) -> dict[str, Any]:
-    """What repeats is written once."""
+    """The distinct values, and for each item the index of its own."""
     codes, distinct = encode(values)
     return {"codes": codes.tolist(), "values": distinct}
 
@@ -108,7 +108,7 @@ def _answers(results: Sequence[Results], items: Sequence[Item]) -> dict[str, Any
     for at in np.flatnonzero(~asked).tolist():
         said[at] = "(not asked)"
     rated = ~np.isnan(confidence)
-    # Where the one right answer was given, its probability is the confidence.
+    # The right answer's probability is left out where it equals the confidence: it was given, and no other is right.
     several = np.array(["also_right" in item.extra for item in items])
     right_answer = {}
     for at in np.flatnonzero(rated & labelled & (~right | several)).tolist():

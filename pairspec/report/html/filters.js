@@ -1,11 +1,11 @@
-// A view of the examples, as it stands in the address, and the examples that it chooses.
+// The filters on the examples. A view is one setting of them all, and is kept in the page's address.
 import { agrees, caseOutcome, confidenceAt, itemOutcome, valueAt } from "./data.js";
 
-/** @typedef {import("./data.js").Data} Data */
-/** @typedef {import("./data.js").Case} Case */
-/** @typedef {import("./data.js").Run} Run */
+/** @typedef {import("./data.js").ReportData} ReportData */
+/** @typedef {import("./data.js").ReportCase} ReportCase */
+/** @typedef {import("./data.js").RunAnswers} RunAnswers */
 
-// docs/reports.md says what each means. The report's links are written with these keys.
+// The manual says what each means. The report's links are written with these keys.
 export const DEFAULTS = {
   show: "all",
   run: "",
@@ -44,7 +44,7 @@ export function viewLink(view, place = "examples") {
 
 /**
  * The cases that the view chooses, each with the halves that it counts.
- * @type {(data: Data, view: View) => {example: Case, items: number[]}[]}
+ * @type {(data: ReportData, view: View) => {example: ReportCase, items: number[]}[]}
  */
 export function chosen(data, view) {
   if (view.item) {
@@ -68,29 +68,29 @@ export function chosen(data, view) {
     (!view.kind || valueAt(data.kind, item) === view.kind) &&
     (!view.field || (field && valueAt(field, item)) === view.value);
 
-  /** @type {(each: Run, item: number) => boolean} */
+  /** Whether the answer passes the filters on answers. @type {(each: RunAnswers, item: number) => boolean} */
   function answeredSo(each, item) {
     const [said, rights, sure] = [valueAt(each.said, item), valueAt(data.rights, item), confidenceAt(each, item)];
-    // Of several right answers, a run's precision and recall count the one that it gave.
+    // Where several answers are right, precision and recall count the one that the run gave, so this does too.
     const expected = !run ? rights : [rights.includes(said) ? said : rights[0]];
     return (!view.answer || expected.includes(view.answer)) && (!view.said || said === view.said) &&
       (!(view.min || view.below) || (sure >= 0 && !(sure < min) && !(sure >= below))) &&
       (!unlike || answersDiffer(each, unlike, item));
   }
 
-  /** @type {(example: Case, items: number[]) => boolean} */
+  /** @type {(example: ReportCase, items: number[]) => boolean} */
   function matches(example, items) {
-    /** @param {Run} each */
+    /** @param {RunAnswers} each */
     const outcome = (each) => (perItem ? itemOutcome(each, items[0]) : caseOutcome(each, example));
-    /** @param {Run} each */
+    /** @param {RunAnswers} each */
     const fits = (each) => {
       const mistakes = items.filter((item) => itemOutcome(each, item) === "wrong");
       const telling = ["failed", "missed"].includes(view.show) && mistakes.length ? mistakes : items;
       return telling.some((item) => answeredSo(each, item));
     };
-    /** @type {(test: (each: Run) => boolean) => boolean} */
+    /** @type {(test: (each: RunAnswers) => boolean) => boolean} */
     const some = (test) => runs.some((each) => test(each) && fits(each));
-    /** @type {(each: Run) => boolean} */
+    /** @type {(each: RunAnswers) => boolean} */
     const bothAsked = (each) => caseOutcome(each, example) !== "unasked";
     if (!items.every(inPart) || (right && outcome(right) !== "right") || (wrong && outcome(wrong) !== "wrong")) {
       return false;
@@ -128,7 +128,7 @@ export function chosen(data, view) {
   });
 }
 
-/** @type {(a: Run, b: Run, item: number) => boolean} */
+/** @type {(a: RunAnswers, b: RunAnswers, item: number) => boolean} */
 function answersDiffer(a, b, item) {
   const outcomes = a.outcomes[item] + b.outcomes[item];
   return !outcomes.includes("n") && outcomes !== "uu" && valueAt(a.said, item) !== valueAt(b.said, item);

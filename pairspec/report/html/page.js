@@ -1,4 +1,4 @@
-// The report page's tables, and the start of its explorer.
+// Makes the report's tables sortable, starts the examples, and prepares the page for printing.
 import { startExplorer } from "./explorer.js";
 import { byId, element } from "./shared.js";
 
@@ -34,7 +34,7 @@ const widths = new ResizeObserver((changes) => {
 for (const frame of document.querySelectorAll(".table")) {
   const table = /** @type {HTMLTableElement} */ (frame.firstElementChild);
   const headings = [...table.rows[0].cells];
-  // Sorting would part the halves of a pair.
+  // Sorting would separate the halves of a pair.
   if (table.tBodies[0].rows.length > 2 && headings[0].textContent && !frame.classList.contains("pairs")) {
     makeSortable(headings, table.tBodies[0]);
   }
@@ -43,7 +43,7 @@ for (const frame of document.querySelectorAll(".table")) {
 }
 if (byId("pairs")) startExplorer(JSON.parse(byId("pairs").textContent ?? ""));
 
-// Paper cannot be unfolded, so what is folded is printed too, unless that would run to pages.
+// Folded tables are opened for printing, unless they would fill pages.
 /** @type {HTMLDetailsElement[]} */
 let unfolded = [];
 addEventListener("beforeprint", () => {

@@ -5,10 +5,11 @@ from pairspec.report.document import Section, Table
 from pairspec.report.html import tables
 from pairspec.report.html.charts.galleries import charts_by_section
 from pairspec.report.html.explorer import explorer_data
-from pairspec.report.html.shared import asset, page_script, script_json, template
+from pairspec.report.html.shared import render_page, script_json
 from pairspec.report.links import pieces_of
 from pairspec.report.page import Page
 
+# For the list of contents, where the sections' own headings are too long.
 _SHORT_HEADINGS = {
     "leaderboard": "Scores",
     "thresholds": "When to accept",
@@ -21,11 +22,12 @@ _SHORT_HEADINGS = {
 }
 
 _SCRIPTS = ("data.js", "search.js", "filters.js", "cards.js", "explorer.js", "page.js")
+# The examples go before the first of these sections that the report has.
 _EXAMPLES_BEFORE = ("failed_pairs", "broken", "fixed", "calibration", "families", "provenance")
 
 
 def render_html(page: Page) -> str:
-    """The page for any result. One that scores runs also gets charts and its examples."""
+    """The page for any result. A result that scores runs also gets charts and searchable examples."""
     sections = list(page.sections)
 
     def take(key: str) -> list[Section]:
@@ -44,8 +46,9 @@ def render_html(page: Page) -> str:
         keys = [section.key for section in sections]
         place = next((keys.index(key) for key in _EXAMPLES_BEFORE if key in keys), len(keys))
         sections.insert(place, Section("examples", "Examples", []))
-    script, script_hash = page_script(*_SCRIPTS)
-    return template("page.html").render(
+    return render_page(
+        "page",
+        _SCRIPTS,
         title=page.title,
         lead=lead,
         verdict=Section("verdict", "", [*filter(None, [rest]), *beneath]),
@@ -55,20 +58,17 @@ def render_html(page: Page) -> str:
         sections=sections,
         charts=charts_by_section(report, page.full_charts) if report else {},
         explorer=explorer,
-        style=asset("shared.css") + asset("page.css"),
-        script=script,
-        script_hash=script_hash,
         version=__version__,
-        short_headings=_SHORT_HEADINGS,
+        short_headings=_SHORT_HEADINGS if report else {},
         tables=tables,
         pieces_of=pieces_of,
     )
 
 
 def _headline(page: Page) -> tuple[str, str]:
-    """The verdict's first sentence, and the rest. A full stop within a name that the tables have ends no sentence."""
-    tables = [block for section in page.sections for block in section.blocks if isinstance(block, Table)]
-    names = {row[0] for table in tables for row in table.rows} | set(page.summary.results if page.summary else ())
+    """The verdict's first sentence, and the rest. Names are masked first, since one may contain a full stop."""
+    shown = [block for section in page.sections for block in section.blocks if isinstance(block, Table)]
+    names = {row[0] for table in shown for row in table.rows} | set(page.summary.results if page.summary else ())
     masked = page.verdict
     for name in sorted((name for name in names if ". " in f"{name} "), key=len, reverse=True):
         masked = masked.replace(name, "_" * len(name))

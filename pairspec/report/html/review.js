@@ -1,6 +1,6 @@
-// The steps of a review, and the way between its views. The address names the view, so Back and reload keep it.
+// The steps of a review, and moving between its views. The address names the view, so Back and reload keep it.
 import { byId, element, number } from "./shared.js";
-import { data, resume, savedFile, takeUp, work } from "./review_work.js";
+import { data, loadFile, resume, savedFile, work } from "./review_work.js";
 import {
   box,
   button,
@@ -72,14 +72,15 @@ function drawProgress() {
 }
 
 function startView() {
+  // Form controls are not made with `element`, because TypeScript then finds their types too complex.
   const name = Object.assign(document.createElement("input"), {
     type: "text",
     id: "name",
     required: true,
     maxLength: data.limits.name,
   });
-  const start = element("button", { className: "primary" }, "Start");
   const known = work.reviewers();
+  const start = element("button", { className: known.length ? "" : "primary" }, "Start");
   const form = element(
     "form",
     {},
@@ -94,7 +95,7 @@ function startView() {
   };
   const file = Object.assign(document.createElement("input"), { type: "file", id: "file", accept: ".json" });
   file.onchange = async () => {
-    const fault = takeUp((await file.files?.[0]?.text()) ?? "");
+    const fault = loadFile((await file.files?.[0]?.text()) ?? "");
     if (fault) tell(fault);
     else go(nextOpen(0), "Going on from the saved file.");
   };
@@ -104,7 +105,6 @@ function startView() {
       go(nextOpen(0));
     }, { className: "primary" })
   );
-  start.className = known.length ? "" : "primary";
   return [
     drawIntroduction(),
     goOn,
@@ -204,7 +204,7 @@ function commentBox(at) {
   return field(title, comment);
 }
 
-/** Draws the next step on the same pair, with what it asks for in sight. */
+/** Draws the next step on the same pair, and scrolls to what it asks for. */
 function step() {
   tell("");
   draw();
@@ -227,7 +227,10 @@ function answerBlind(at, key) {
 /** @type {(at: number, labels: string[]) => boolean} */
 const isLabelled = (at, labels) => data.pairs[at].labels.every((label, side) => label === labels[side]);
 
-/** @type {(at: number, labels: string[]) => boolean} */
+/**
+ * Whether the labels are the same where the halves must differ, or differ where they must agree.
+ * @type {(at: number, labels: string[]) => boolean}
+ */
 const conflict = (at, [a, b]) => b !== undefined && (a === b) !== Boolean(data.pairs[at].same);
 
 /** @type {(at: number, key: string) => void} */
@@ -252,7 +255,7 @@ function decide(at, action, labels = []) {
   go(nextOpen(at + 1), `${outcome(at)} no. ${number(at + 1)}.`);
 }
 
-/** Answers stay once the labels have been seen: new ones would not be blind. @param {number} at */
+/** Answers cannot be undone once the labels have been seen, since new ones would not be blind. @param {number} at */
 function undo(at) {
   const { action, answers } = work.on(at);
   if (picked) picked = null;

@@ -2,8 +2,8 @@
 import { drawInput, element, inputText, number, visible } from "./shared.js";
 import { data, work } from "./review_work.js";
 
-/** @typedef {import("./shared.js").Child} Drawn */
-/** @typedef {import("./review_work.js").Pair} Reviewed */
+/** @typedef {import("./shared.js").Child} Child */
+/** @typedef {import("./review_work.js").ReviewPair} ReviewPair */
 
 const ROWS = 100;
 const UNSURE = "?";
@@ -19,30 +19,26 @@ export const FILTERS = {
 /** What each key does in the view that was drawn last. @type {Map<string, () => void>} */
 export const keys = new Map();
 
-/** @type {(press: string, label: Drawn | Drawn[], act: () => void, more?: Partial<HTMLButtonElement>) => Node} */
+/** @type {(press: string, label: Child | Child[], act: () => void, more?: Partial<HTMLButtonElement>) => Node} */
 export function button(press, label, act, more = {}) {
   if (press && !more.disabled) keys.set(press, act);
   const shortcut = press && element("kbd", { ariaHidden: "true" }, press);
   const made = element("button", { type: "button", ...more }, shortcut, element("span", {}, label));
-  // The second tap of a double tap would land on whatever the next step draws there. Only moving may repeat.
+  // The second tap of a double tap would land on the next step's button, so only navigation buttons accept it.
   made.onclick = (event) => (event.detail > 1 && !["", "p", "s"].includes(press)) || act();
   return made;
 }
 
-/** @type {(className: string, ...children: (Drawn | Drawn[])[]) => Node} */
+/** @type {(className: string, ...children: (Child | Child[])[]) => Node} */
 export const box = (className, ...children) => element("div", { className }, ...children);
 
 /** @type {(title: Node | string, control: Node) => Node} */
-export function field(title, control) {
-  const label = document.createElement("label");
-  label.append(title, control);
-  return label;
-}
+export const field = (title, control) => element("label", {}, title, control);
 
 /** @param {string} key */
 const answer = (key) => element("b", {}, element("bdi", {}, visible(key)));
 
-/** @type {(pair: Reviewed, side: number) => string} */
+/** @type {(pair: ReviewPair, side: number) => string} */
 export const halfName = (pair, side) => (pair.labels.length === 2 ? `Text ${"AB"[side]}` : "Text");
 
 /** @param {number} at */
@@ -93,7 +89,7 @@ function said(at, side) {
   );
 }
 
-/** @type {(option: import("./review_work.js").Option) => Drawn[]} */
+/** @type {(option: import("./review_work.js").ReviewOption) => Child[]} */
 const described = ({ key, description }) => [
   answer(key),
   description && element("span", { className: "description", dir: "auto" }, visible(description)),
@@ -125,7 +121,7 @@ export function drawOptions(at, prompt, choose, mayBeUnsure) {
   ];
 }
 
-/** What goes with the labels: why the pair is here, and what was decided. @param {number} at */
+/** Why the pair is up for review, and what was decided. @param {number} at */
 export function drawReasons(at) {
   const pair = data.pairs[at];
   const { action, labels } = work.on(at);

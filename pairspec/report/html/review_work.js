@@ -1,14 +1,14 @@
 // One reviewer's work: kept in the browser after every step, and written to or read from the file that is sent back.
 import { byId } from "./shared.js";
 
-/** @typedef {{press: string, key: string, description: string}} Option */
-/** @typedef {{text: string, options: Option[], key: string}} Question */
+/** @typedef {{press: string, key: string, description: string}} ReviewOption */
+/** @typedef {{text: string, options: ReviewOption[], key: string}} ReviewQuestion */
 /**
- * @typedef {object} Pair
+ * @typedef {object} ReviewPair
  * @property {string} id
  * @property {string} key
  * @property {number} question
- * @property {import("./shared.js").Input} input
+ * @property {import("./shared.js").InputParts} input
  * @property {string[]} labels One for each half.
  * @property {boolean} [same] Whether the halves must agree.
  * @property {boolean} [unlabelled]
@@ -16,36 +16,36 @@ import { byId } from "./shared.js";
  * @property {string[]} [reasons]
  */
 /**
- * @typedef {object} Data
+ * @typedef {object} ReviewData
  * @property {string} format
  * @property {number} version
  * @property {string} page
  * @property {{comment: number, name: number}} limits
- * @property {Question[]} questions
- * @property {Pair[]} pairs
+ * @property {ReviewQuestion[]} questions
+ * @property {ReviewPair[]} pairs
  */
 /** @typedef {"accept" | "relabel" | "drop"} Action */
 /** @typedef {{answers: (string | null)[], action: Action | null, labels: string[], comment: string}} Judgement */
-/** @typedef {{id: string, name: string}} Reviewer */
+/** @typedef {{id: string, name: string}} ReviewerIdentity */
 
-/** @type {Data} */
+/** @type {ReviewData} */
 export const data = JSON.parse(byId("data").textContent ?? "");
 
 const PREFIX = `pairs-review:${data.page}:`;
 /** @type {Judgement} */
 const UNTOUCHED = { answers: [], action: null, labels: [], comment: "" };
 
-/** What is kept for this page, by name. Each pair has an entry of its own, so two tabs do not undo each other. */
+/** A copy of this page's storage. Each pair has its own entry, so two tabs do not overwrite each other's work. */
 const kept = new Map();
 
 export const work = {
-  /** Whether the browser takes what it is given to keep. */
+  /** False once the browser's storage has failed, as it may in a private window. */
   isKept: true,
 
-  /** @returns {Reviewer | undefined} */
+  /** @returns {ReviewerIdentity | undefined} */
   reviewer: () => kept.get("reviewer"),
 
-  /** @returns {Reviewer[]} */
+  /** @returns {ReviewerIdentity[]} */
   reviewers: () => kept.get("reviewers") ?? [],
 
   /** @type {(at: number) => Judgement} */
@@ -61,7 +61,7 @@ export const work = {
   isUnsaved: () => Boolean(kept.get(`${work.reviewer()?.id}:unsaved`)),
 
   /** @type {(name: string, id?: string) => void} */
-  begin(name, id = work.reviewers().find((one) => one.name === name)?.id ?? drawnId()) {
+  begin(name, id = work.reviewers().find((one) => one.name === name)?.id ?? randomId()) {
     keep("reviewers", [{ id, name }, ...work.reviewers().filter((one) => one.id !== id)]);
     keep("reviewer", { id, name });
   },
@@ -77,7 +77,7 @@ function keep(name, value) {
   }
 }
 
-/** Takes up earlier work, and then that of other tabs as it is done. @param {() => void} onChange */
+/** Loads the stored work, and follows changes that other tabs make. @param {() => void} onChange */
 export function resume(onChange) {
   /** @type {(key: string) => void} */
   const read = (key) => void kept.set(key.slice(PREFIX.length), JSON.parse(localStorage.getItem(key) ?? "null"));
@@ -94,16 +94,16 @@ export function resume(onChange) {
   });
 }
 
-function drawnId() {
+function randomId() {
   return [...crypto.getRandomValues(new Uint8Array(8))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-/** Half of a character, as a cut or a paste can leave, would make the file unreadable. @param {string} text */
+/** Replaces lone surrogates, which cutting text can leave and which make the file unreadable. @param {string} text */
 const wellFormed = (text) => text.replace(/\p{Cs}/gu, "\ufffd");
 
 /** The text of the file to send back. It holds no inputs. */
 export function savedFile() {
-  const { id, name } = /** @type {Reviewer} */ (work.reviewer());
+  const { id, name } = /** @type {ReviewerIdentity} */ (work.reviewer());
   const decisions = data.pairs.flatMap((pair, at) => {
     if (work.on(at) === UNTOUCHED) return [];
     const { answers, action, labels, comment } = work.on(at);
@@ -125,11 +125,11 @@ export function savedFile() {
 }
 
 /**
- * Goes on from a saved file. Work in this browser that is newer than the file stays.
+ * Loads a saved file. Work in this browser that is newer than the file is kept.
  * @param {string} text
- * @returns {string | undefined} Why it was not taken.
+ * @returns {string | undefined} Why the file was refused, if it was.
  */
-export function takeUp(text) {
+export function loadFile(text) {
   const places = new Map(data.pairs.map((pair, at) => [pair.key, at]));
   let file, judgements;
   try {
@@ -148,7 +148,10 @@ export function takeUp(text) {
   }
 }
 
-/** Throws unless it fits its pair. @type {(at: number, given: Judgement) => {at: number, judgement: Judgement}} */
+/**
+ * Throws if a saved judgement is not possible for its pair.
+ * @type {(at: number, given: Judgement) => {at: number, judgement: Judgement}}
+ */
 function checked(at, { answers, action, labels = [], comment = "" }) {
   const pair = data.pairs[at];
   /** @type {(key: string | null) => boolean} */

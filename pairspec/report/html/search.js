@@ -20,14 +20,14 @@ export function searchTerms(query) {
 
 /**
  * Gives a test of whether a case has every term.
- * @type {(data: import("./data.js").Data) => (example: import("./data.js").Case, terms: Term[]) => boolean}
+ * @type {(data: import("./data.js").ReportData) => (example: import("./data.js").ReportCase, terms: Term[]) => boolean}
  */
 export function searcher(data) {
-  // A question that several cases share would match them all, so only one of a case's own is searched.
-  const uses = data.question.values.map(([question]) => question).reduce((all, text) => all.set(text, 0), new Map());
+  // A question that several cases share would match them all, so a question is searched only if one case has it.
+  const uses = new Map();
   /** @type {(items: number[]) => string[]} */
   const questions = (items) => [...new Set(items.map((item) => valueAt(data.question, item)[0]))];
-  for (const { items } of data.cases) for (const text of questions(items)) uses.set(text, uses.get(text) + 1);
+  for (const { items } of data.cases) for (const text of questions(items)) uses.set(text, (uses.get(text) ?? 0) + 1);
   const texts = new Map();
   return (example, terms) => {
     if (!texts.has(example)) {
@@ -37,7 +37,7 @@ export function searcher(data) {
         folded([...example.items.map((_, side) => inputText(example.input, side)), ...own].join("\0")),
       );
     }
-    // Ids begin with their family's name, so a plain word must be the whole id.
+    // Ids begin with their family's name, so a term without a digit matches only a whole id.
     /** @type {(text: string) => boolean} */
     const inId = (text) =>
       [example.id, ...example.items.map((item) => data.ids[item])]

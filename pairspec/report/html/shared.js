@@ -1,18 +1,15 @@
-// What the report page and the review page share. A page's own script starts with
-//   import { byId, drawInput, element } from "./shared.js";
-// and `page_script` in shared.py joins the files into one module, so top-level names must not repeat between them.
-//   element("p", { className: "note" }, "any text", child)   an element; strings never become markup
-//   drawInput(input, 0)                                      half a of what `input_data` made, with its edit marked
-//   drawInput(input, 1, { marked: false })                   half b with no sign of the edit
-// Types are JSDoc comments, which `make check` holds to with Deno.
+// What the report page and the review page share: making elements, and drawing an input with its edit marked.
+// `render_page` in shared.py joins a page's scripts into one module, so top-level names must not repeat between them.
+// Types are JSDoc comments, which `make check` checks with Deno.
 
 /** @typedef {Node | string | false | null | undefined} Child */
-/** @typedef {{parts: (string | [string, string])[], json?: boolean}} Input */
+/** @typedef {{parts: (string | [string, string])[], json?: boolean}} InputParts */
 
+// How many characters stay in sight at each end of a folded stretch.
 const CONTEXT = 160;
-// Control codes but for tab and line feed, format characters, unusual spaces, and letters that are drawn blank.
+// Control codes other than tab and line feed, format characters, unusual spaces, and letters that are drawn blank.
 const INVISIBLE = /((?![\t\n ])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])/u;
-// These shape emoji, Persian and Indic scripts, so outside an edit they are left to do that.
+// Emoji, Persian and Indic scripts need these to display properly, so they are labelled only inside an edit.
 const JOINER = /\u200c|\u200d|\ufe0e|\ufe0f/;
 /** @type {Record<string, string>} */
 const SPACE_SIGNS = { " ": "·", "\t": "→", "\n": "↵" };
@@ -51,7 +48,7 @@ export function visible(text, joiners = false) {
 
 /**
  * One half as plain text.
- * @param {Input} input
+ * @param {InputParts} input
  * @param {number} side 0 for half a, 1 for half b.
  */
 export const inputText = (input, side) =>
@@ -59,7 +56,7 @@ export const inputText = (input, side) =>
 
 /**
  * One half, as a paragraph of class `state`.
- * @param {Input} input
+ * @param {InputParts} input
  * @param {number} side 0 for half a or a lone input, 1 for half b.
  * @param {{marked?: boolean, fold?: boolean, hits?: [number, number][]}} [options] `marked`: show the edit.
  *   `fold`: put long unchanged stretches behind a button; by default, where the edit is shown.
@@ -118,7 +115,7 @@ function changed(text, spaces) {
 
 /** @type {(text: string, from: number, to: number, hits: [number, number][]) => [number, number][]} */
 function foldable(text, from, to, hits) {
-  /** @type {(at: number) => number} */
+  /** Moves a cut that would split a surrogate pair. @type {(at: number) => number} */
   const whole = (at) => at + Number((text.codePointAt(at - 1) ?? 0) > 0xffff);
   /** @type {[number, number][]} */
   const stretches = [];

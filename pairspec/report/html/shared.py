@@ -1,18 +1,12 @@
-"""What the report page and the review page share on the Python side.
-
-    data = script_json({"pairs": [{"id": pair.id, "input": input_data(pair.a.state, pair.b.state)}]})
-    script, digest = page_script("page.js")
-
-In the template, put `data` in a `<script type="application/json">`, `script` in a `<script type="module">`, and
-`script-src 'sha256-{{ digest }}'` in the content security policy. `drawInput` in shared.js draws each `input`.
-"""
+"""What the report page and the review page share: their templates, their assembly, and inputs with edits marked."""
 
 import json
 import re
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from importlib.resources import files
+from itertools import groupby
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -23,11 +17,13 @@ from pairspec.core.text import printable
 from pairspec.items.edit import Edit, edit_between
 from pairspec.items.item import State
 from pairspec.report.document import Note, Table, Verbatim
+from pairspec.report.links import Rich
 
-Part = str | tuple[str, str]
+_Segment = str | tuple[str, str]
 _ESCAPE = re.compile(r"\\.")
+_VISIBLE = re.compile(r"(\S)")
 _IMPORT = re.compile(r"^import\b[^;]*;\n", re.MULTILINE)
-# What could end the script element, cannot be written in UTF-8, or would act on a terminal that shows the page.
+# "<" could end the script element, lone surrogates are not valid UTF-8, and the rest would act on a terminal.
 _UNSAFE = re.compile("[<\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _AROUND_TEXT, _AROUND_JSON = re.compile(r"\s*"), re.compile(r'[\s",]*')
 
@@ -41,6 +37,7 @@ _TEMPLATES = Environment(
     finalize=lambda value: printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value,
 )
 _TEMPLATES.tests.update(
+    rich=lambda text: isinstance(text, Rich),
     table=lambda block: isinstance(block, Table),
     note=lambda block: isinstance(block, Note),
     verbatim=lambda block: isinstance(block, Verbatim),
@@ -49,11 +46,11 @@ template = _TEMPLATES.get_template
 
 
 def input_data(a: State, b: State | None = None, *, edit: Edit | None = None) -> dict[str, Any]:
-    """One input, or the two halves of a pair.
+    """One input, or the two halves of a pair, for `drawInput` in shared.js.
 
-    `parts` are texts that both halves have, and `[in a, in b]` where they differ. Joined in order they give each
-    half back, with every space. `json` is set where an input is an object or an array, which is then indented.
-    `edit` saves working out again the one between the halves.
+    `parts` lists the text that both halves share as strings, and each difference as `[in a, in b]`. Joined in order,
+    they give each half back exactly. `json` is set if an input is an object or an array, which is then indented.
+    Pass `edit` if the edit between the halves is already known.
     """
     structured = not isinstance(a, str) or not isinstance(b, str | None)
     parts = [_laid_out(a)] if b is None else _parts(_laid_out(a), _laid_out(b), structured, edit)
@@ -61,25 +58,18 @@ def input_data(a: State, b: State | None = None, *, edit: Edit | None = None) ->
 
 
 def _laid_out(state: State) -> str:
+    """Text as it is, and JSON indented, with the line breaks inside its strings shown as line breaks."""
     if isinstance(state, str):
         return state
     text = json.dumps(state, indent=2, ensure_ascii=False)
     return _ESCAPE.sub(lambda found: "\n" if found[0] == "\\n" else found[0], text)
 
 
-def _parts(a: str, b: str, structured: bool, edit: Edit | None) -> list[Part]:
+def _parts(a: str, b: str, structured: bool, edit: Edit | None) -> list[_Segment]:
     around = _AROUND_JSON if structured else _AROUND_TEXT
-    merged: list[tuple[list[str], list[str], bool]] = []
-    for left, right in _aligned(a, b, None if structured else edit):
-        if not (left or right):
-            continue
-        if not merged or merged[-1][2] != (left != right):
-            merged.append(([], [], left != right))
-        merged[-1][0].append(left)
-        merged[-1][1].append(right)
-    parts: list[Part] = []
-    for lefts, rights, changed in merged:
-        left, right = "".join(lefts), "".join(rights)
+    parts: list[_Segment] = []
+    for changed, stretches in groupby(_aligned(a, b, None if structured else edit), lambda both: both[0] != both[1]):
+        left, right = map("".join, zip(*stretches, strict=True))
         for part in _trimmed(left, right, around) if changed else [left]:
             if isinstance(part, str) and parts and isinstance(parts[-1], str):
                 parts[-1] += part
@@ -89,7 +79,7 @@ def _parts(a: str, b: str, structured: bool, edit: Edit | None) -> list[Part]:
 
 
 def _aligned(a: str, b: str, edit: Edit | None) -> Iterator[tuple[str, str]]:
-    """The word-by-word edit, and within its unchanged stretches the white space, which that edit overlooks."""
+    """Matching stretches of both texts. The word-by-word edit ignores white space, so that is compared here."""
     if not (a.strip() and b.strip()):
         yield a, b
         return
@@ -97,16 +87,12 @@ def _aligned(a: str, b: str, edit: Edit | None) -> Iterator[tuple[str, str]]:
         if span.changed or span.a == span.b:
             yield span.a, span.b
         else:
-            yield from zip(_words_and_spaces(span.a), _words_and_spaces(span.b), strict=True)
+            # Both sides have the same visible characters, so splitting at them lines up the spaces in between.
+            yield from filter(any, zip(_VISIBLE.split(span.a), _VISIBLE.split(span.b), strict=True))
 
 
-def _words_and_spaces(text: str) -> list[str]:
-    """Each visible character, with the white space (perhaps none) before it and at the end."""
-    return re.split(r"(\S)", text)
-
-
-def _trimmed(a: str, b: str, around: re.Pattern[str]) -> list[Part]:
-    """A change without the spaces, or JSON's quotes and commas, that both sides begin and end with."""
+def _trimmed(a: str, b: str, around: re.Pattern[str]) -> list[_Segment]:
+    """Moves the spaces that both sides begin or end with out of a change; in JSON, the quotes and commas too."""
 
     def shared(left: str, right: str) -> int:
         found = around.match(left, 0, Prefix.similarity(left, right))
@@ -123,12 +109,17 @@ def script_json(data: object) -> Markup:
     return Markup(_UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
 
 
-def asset(name: str) -> Markup:
-    """A file of this folder."""
-    return Markup(files("pairspec.report.html").joinpath(name).read_text(encoding="utf-8"))
+def render_page(name: str, scripts: Sequence[str], **values: object) -> str:
+    """The template NAME.html as one file, with NAME.css, the scripts, and the shared style and script inside it."""
+    # The modules are joined into one, so their imports of each other must go.
+    script = "\n".join(_IMPORT.sub("", _asset(file)) for file in ("shared.js", *scripts))
+    return template(f"{name}.html").render(
+        values,
+        style=Markup(_asset("shared.css") + _asset(f"{name}.css")),
+        script=Markup(script),
+        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+    )
 
 
-def page_script(*names: str) -> tuple[Markup, str]:
-    """shared.js and these modules as one, less their `import` lines, and its SHA-256 in base 64."""
-    script = "\n".join(_IMPORT.sub("", str(asset(name))) for name in ("shared.js", *names))
-    return Markup(script), b64encode(sha256(script.encode()).digest()).decode()
+def _asset(name: str) -> str:
+    return files("pairspec.report.html").joinpath(name).read_text(encoding="utf-8")

@@ -1,4 +1,4 @@
-"""How the sections' tables are dressed. The text of a cell is never changed."""
+"""How tables are laid out and shaded on the page, and how the edits in them are highlighted."""
 
 import re
 from collections.abc import Iterator
@@ -8,11 +8,13 @@ from math import ceil
 from pairspec.items.edit import marked_parts
 from pairspec.report.document import Table
 from pairspec.report.examples import COLUMNS
-from pairspec.report.links import Piece, rich
+from pairspec.report.links import Piece, Rich, rich
 
 _RUN_COLUMNS = ("families", "difficulty", "edits", "edit_sizes")
 """The sections whose tables have a column of shares for each run."""
 _MOST_RUNS_ACROSS = 7
+_EDIT_COLUMNS = (["Pair", "Edit"], ["Kind", "Smallest edit found"])
+"""The first two columns of the tables whose second column holds an edit."""
 _BASELINES = ("Majority", "Best guess")
 _SHARE = re.compile(r"<?([\d.]+)%")
 
@@ -29,7 +31,7 @@ def _first_run_column(table: Table) -> int:
 def parts(key: str, table: Table) -> list[Table]:
     """The table, cut into several if it has more runs across than fit on a sheet of paper."""
     first, end = _first_run_column(table), len(table.columns)
-    if key not in _RUN_COLUMNS or end - first <= _MOST_RUNS_ACROSS:
+    if not has_run_columns(key, table) or end - first <= _MOST_RUNS_ACROSS:
         return [table]
     step = ceil((end - first) / ceil((end - first) / _MOST_RUNS_ACROSS))
     return [
@@ -43,27 +45,38 @@ def parts(key: str, table: Table) -> list[Table]:
 
 
 def lists_pairs(table: Table) -> bool:
-    return table.columns == COLUMNS or table.columns[:2] == ["Pair", "Edit"]
+    return table.columns == COLUMNS or table.columns[:2] == _EDIT_COLUMNS[0]
 
 
-def has_run_columns(key: str) -> bool:
-    return key in _RUN_COLUMNS
+def has_run_columns(key: str, table: Table) -> bool:
+    return key in _RUN_COLUMNS and table.columns[:2] not in _EDIT_COLUMNS
 
 
 def has_baseline(key: str, table: Table) -> bool:
     return key in _RUN_COLUMNS and _first_run_column(table) > 2
 
 
+def is_edit(key: str, paragraph: str) -> bool:
+    """Whether this is the edit that `pairs show` gives, or the nearest pair of one of `pairs hunt`'s weak spots."""
+    return key == "edit" or (key.startswith("weak-spot-") and paragraph.startswith("Nearest pair: "))
+
+
+def highlighted(edit: str) -> Rich:
+    """An edit written as `kept [-removed-]{+added+}`, with highlights in place of the brackets."""
+    return rich(Piece(text[2:-2] if half else text, half=half) for text, half in marked_parts(edit))
+
+
 def cells(key: str, table: Table, row: list[str]) -> Iterator[tuple[str, str, str]]:
     """The text, class and style of each cell after the row's heading."""
+    first_run = _first_run_column(table) if has_run_columns(key, table) else len(row)
     for at, cell in enumerate(row[1:], 1):
-        if table.columns[: at + 1] == ["Pair", "Edit"]:
-            yield rich(Piece(text[2:-2] if half else text, half=half) for text, half in marked_parts(cell)), "text", ""
+        if at == 1 and table.columns[:2] in _EDIT_COLUMNS:
+            yield highlighted(cell), "text edit", ""
         elif at in table.text_columns:
             yield cell, "text", ""
-        elif key in _RUN_COLUMNS and at >= _first_run_column(table) and (share := _share(cell)) is not None:
+        elif at >= first_run and (share := _share(cell)) is not None:
             if has_baseline(key, table):
-                yield cell, "share bar", f"--share:{share}%;--baseline:{_share(row[_first_run_column(table) - 1])}%"
+                yield cell, "share bar", f"--share:{share}%;--baseline:{_share(row[first_run - 1])}%"
             else:
                 yield cell, "share", f"--share:{share}%"
         elif key == "answers" and (share := _share(cell)) is not None and share < 100:
