@@ -1,4 +1,4 @@
-"""How often the gates and the verdicts are wrong. docs/statistics.md gives these rates."""
+"""How often the gates and the verdicts are wrong. docs/reference/statistics.md gives these rates."""
 
 import numpy as np
 import pytest

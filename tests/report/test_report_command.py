@@ -192,7 +192,7 @@ def test_the_fingerprint_follows_labels_but_not_order():
 
 
 def test_the_docs_name_every_json_key_and_gate():
-    docs = Path(__file__).parents[2] / "docs"
+    docs = Path(__file__).parents[2] / "docs" / "reference"
     content = report_of(ITEMS, SIXTY, PERFECT).to_dict(full=True)
     keys = {*content, *content["runs"][0], *content["comparisons"][0]}
     assert keys <= set(re.findall(r"`(\w+)`", (docs / "reports.md").read_text(encoding="utf-8")))

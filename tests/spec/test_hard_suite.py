@@ -1,4 +1,4 @@
-"""What docs/suite.md says of the hard suite."""
+"""What docs/reference/suite.md says of the hard suite."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""What docs/suite.md says of the bundled suite."""
+"""What docs/reference/suite.md says of the bundled suite."""
 
 import json
 from collections import Counter
@@ -13,7 +13,7 @@ from pairspec.items.item import pair_up
 from pairspec.spec.starter import BUNDLED
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGE = " ".join((ROOT / "docs" / "suite.md").read_text("utf-8").split())
+PAGE = " ".join((ROOT / "docs" / "reference" / "suite.md").read_text("utf-8").split())
 
 
 @pytest.fixture(scope="module")

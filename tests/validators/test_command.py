@@ -175,6 +175,6 @@ def test_explain(pairs):
 
 
 def test_the_rules_page_is_current(pairs):
-    page = (ROOT / "docs" / "lint.md").read_text("utf-8")
+    page = (ROOT / "docs" / "reference" / "lint.md").read_text("utf-8")
     rules = pairs("lint", "--explain", "all").stdout
     assert page[page.index("## Errors") :] == rules, "Replace the page's rules with `pairs lint --explain all`."

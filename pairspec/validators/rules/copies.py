@@ -10,11 +10,12 @@ from pairspec.validators.suite import Suite
 
 @rule("pairs")
 def near_copy(suite: Suite, *, max_words: float = 5, max_share: float = 0.2) -> Iterator[Hit]:
-    """A pair or item repeats an earlier one, with the same question and answers.
+    """A pair or item nearly duplicates an earlier one that has the same question and labels.
 
-    Copies are counted as independent evidence, so intervals come out too narrow. A copy differs, apart from case and
-    punctuation, in at most `max_words` words and `max_share` of its words, or shares a whole half. A shared preamble
-    is not a copy: the words around the edit must match too. Pairs of one `group` are never copies of each other.
+    Duplicates are counted as independent evidence, which makes confidence intervals too narrow. Two pairs are near
+    copies if they have an identical half, or if they differ in at most `max_words` words and at most `max_share` of
+    their words, ignoring case and punctuation. A long shared preamble is not enough: the words around the edit must
+    match too. Pairs in the same `group` are exempt.
     """
     for item, original in near_copies(suite.sound, suite.wording, max_words, max_share):
         same = item.state == original.state
@@ -30,9 +31,10 @@ def near_copy(suite: Suite, *, max_words: float = 5, max_share: float = 0.2) -> 
 def not_held_out(suite: Suite, *, max_words: float = 8, max_share: float = 0.2) -> Iterator[Hit]:
     """An input appears in a file given to `--against`.
 
-    A model that was trained or prompted on it may recall the answer. Case and punctuation do not count, and up to
-    `max_words` words and `max_share` of the words may differ. The input may be part of a longer text, or spread over
-    lines or columns. Text that many items share, such as a policy, does not make a match.
+    A model that was trained or prompted on that file may have memorised the answer. Case and punctuation are
+    ignored, and a match may differ in up to `max_words` words and up to `max_share` of its words. The input may be
+    part of a longer text, or spread over several lines or columns. Text that many items share, such as a policy, is
+    not enough for a match.
     """
     if suite.against:
         from pairspec.validators.leaks import leaks  # It imports numpy, which would slow every other call.

@@ -12,10 +12,10 @@ from pairspec.validators.words import length_in_words
 def large_edit(suite: Suite, *, min_kept: float = 0.6, small_words: float = 3, max_words: float = 20) -> Iterator[Hit]:
     """The halves differ by more than one small edit.
 
-    When much changes, topic words tell the halves apart and the pair no longer shows that the model reads. An edit
-    is too large when the halves share less than `min_kept` of their words, or when it changes more than `max_words`,
-    however long the input. An edit of up to `small_words` always passes. The order of JSON keys does not count, and
-    in scripts without spaces two characters count as a word.
+    After a large edit, topic words are enough to tell the halves apart, so the pair no longer shows that the model
+    reads. An edit is too large if the halves share less than `min_kept` of their words, or if it changes more than
+    `max_words` words. An edit of up to `small_words` words always passes. The order of JSON keys is ignored. In
+    scripts that are written without spaces, two characters count as one word.
     """
     for pair, edit in suite.edits(longer_than=small_words):
         size = sum(max(length_in_words(span.a), length_in_words(span.b)) for span in edit.changes)
@@ -28,8 +28,9 @@ def large_edit(suite: Suite, *, min_kept: float = 0.6, small_words: float = 3, m
 def scattered_edit(suite: Suite, *, max_places: float = 2) -> Iterator[Hit]:
     """The halves differ in more than `max_places` places.
 
-    Each extra change is another cue, so nobody knows which one the model used. Changes one word apart are one place,
-    unless they are in different JSON fields. A pair that `large-edit` reports is not reported again.
+    Each extra change is another cue, so you cannot tell which one the model used. Changes that are one word apart
+    count as one place, unless they are in different JSON fields. A pair that `large-edit` reports is not reported
+    again here.
     """
     for pair, edit in suite.edits(longer_than=max_places):
         is_json = not isinstance(pair.a.state, str)

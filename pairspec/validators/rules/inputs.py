@@ -14,11 +14,11 @@ _EVERYDAY_KEYS = {"yes", "no", "true", "false", "none", "other"}
 
 @rule("pairs")
 def answer_in_input(suite: Suite) -> Iterator[Hit]:
-    """The right answer's key is written in the input.
+    """The input contains the key of the right option.
 
-    A model can copy it without reading. `late_delivery` is also found as "Late delivery". A key that stands in both
-    halves beside other keys, as in a quoted policy, gives nothing away. Nor do numbers, one or two letters, or `yes`,
-    `no`, `true`, `false`, `none` and `other`.
+    A model can copy it without reading. The key `late_delivery` also matches "Late delivery". The rule does not
+    fire if the key is in both halves together with other keys, as in a quoted policy. It also ignores keys that are
+    numbers, one or two letters, `yes`, `no`, `true`, `false`, `none` or `other`.
     """
     for case in suite.sound:
         for item in case:
@@ -41,21 +41,22 @@ def _phrase(key: str) -> str | None:
 
 @rule("pairs")
 def secret(suite: Suite) -> Iterator[Hit]:
-    """An item holds what looks like an API key, a password or a private key.
+    """An item contains what looks like an API key, a password or a private key.
 
-    Items are committed, and sent to every model under test. A value marked as a placeholder, with `EXAMPLE`, `xxxx`
-    or `<...>` for instance, passes. Findings show only the first characters.
+    Items are committed, and sent to every model under test. Obvious placeholders are allowed, such as values with
+    `EXAMPLE`, `xxxx` or `<...>`. Findings show only the first characters of the value.
     """
     return _sightings(suite, secrets_in, "Replace it with a placeholder, and revoke it if it is real.")
 
 
 @rule("pairs")
 def personal_data(suite: Suite) -> Iterator[Hit]:
-    """An item holds what looks like a real email address, phone, card, IBAN or US social security number.
+    """An item contains what looks like personal data.
 
-    Items are committed, and sent to every model under test. Reserved domains such as `example.com`, shared
-    mailboxes such as `billing@`, 555 phone numbers and the usual test cards pass. Names and street addresses are not
-    detected. Findings show only the first characters.
+    That means a real email address, or a phone, card, IBAN or US social security number. Items are committed, and
+    sent to every model under test. Reserved domains such as `example.com`, shared mailboxes such as `billing@`, 555
+    phone numbers and the usual test cards are allowed. Names and street addresses are not detected. Findings show
+    only the first characters of the value.
     """
     return _sightings(suite, personal_data_in, "Replace it with a value that belongs to nobody.")
 
@@ -76,8 +77,8 @@ def _sightings(suite: Suite, search: Callable[[str], Iterator[Sighting]], remedy
 def stray_whitespace(suite: Suite) -> Iterator[Hit]:
     """A text input starts or ends with white space.
 
-    It is easy to miss, yet changes the tokens that a model sees. A single final line break passes, as does the
-    indentation of a text of several lines. `--fix` removes the rest.
+    This is easy to miss, but it changes the tokens that a model sees. A single final line break is allowed, and so
+    is the indentation of a multi-line text. `--fix` removes the rest.
     """
     for case in suite.sound:
         for item in case:

@@ -11,12 +11,13 @@ from pairspec.validators.suite import Suite
 def doubtful_label(
     suite: Suite, *, min_accuracy: float = MIN_ACCURACY, min_models: float = MIN_MODELS
 ) -> Iterator[Hit]:
-    """Every strong model misses the item, or the strongest agree on another answer.
+    """Every accurate model misses the item, or the most accurate ones agree on another answer.
 
-    Either the label is wrong or the item is very hard. It takes `min_models` models against the gold, from stored
-    runs or `--answers`. Baselines and models under `min_accuracy` have no say, and a model's variants count once.
-    The most doubtful come first: each model's belief against the gold is weighted by its accuracy. A pair that a
-    person has signed off passes.
+    Either the label is wrong or the item is very hard. At least `min_models` models must disagree with the label,
+    in stored runs or `--answers` files. Baselines and models with an accuracy below `min_accuracy` are ignored, and
+    all the variants of a model count as one model. The most doubtful items come first, ranked by the probability
+    that the models give to other answers, with more weight for more accurate models. Pairs that are signed off are
+    exempt.
     """
     for doubt in doubtful_labels(suite.sound_items, suite.runs, min_accuracy=min_accuracy, min_models=min_models):
         yield Hit(doubt.item, f"{doubt.reason}. Settle it with `pairs review`.")
@@ -24,9 +25,9 @@ def doubtful_label(
 
 @rule("labels")
 def judge_disagrees(suite: Suite) -> Iterator[Hit]:
-    """The `--judge` model gives another answer than the gold, in both option orders.
+    """The `--judge` model disagrees with the label, in both option orders.
 
-    It sees one half at a time, and never the label. A pair that a person has signed off passes.
+    The judge sees one half at a time, and never sees the label. Pairs that are signed off are exempt.
     """
     for doubt in judged_labels(suite.sound_items, suite.judge, min_margin=0):
         if doubt.suggested is not None:
@@ -35,10 +36,10 @@ def judge_disagrees(suite: Suite) -> Iterator[Hit]:
 
 @rule("labels")
 def judge_unsure(suite: Suite, *, min_margin: float = MIN_MARGIN) -> Iterator[Hit]:
-    """The `--judge` model changes its answer with the option order, or finds two answers about as likely.
+    """The `--judge` model's answer depends on the option order, or is nearly tied with another answer.
 
-    The item may have two defensible answers. Two probabilities are about equal within `min_margin`. A pair that a
-    person has signed off passes.
+    The item may have two defensible answers. Two answers are nearly tied if their probabilities differ by less than
+    `min_margin`. Pairs that are signed off are exempt.
     """
     for doubt in judged_labels(suite.sound_items, suite.judge, min_margin=min_margin):
         if doubt.suggested is None:

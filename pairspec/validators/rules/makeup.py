@@ -14,9 +14,10 @@ FEW_WORDINGS = 3
 
 @rule("families")
 def never_right(suite: Suite, *, alpha: float = ALPHA) -> Iterator[Hit]:
-    """An option is offered often and is never the right answer.
+    """An option is offered often, but is never the right answer.
 
-    A model that never gives it loses nothing, so the test cannot tell whether the model knows when to.
+    A model that never gives that answer loses nothing, so the test cannot show whether the model knows when to give
+    it.
     """
     for family in suite.families:
         tallies = family.tally(lambda options: {key: key for key, _ in options})
@@ -29,10 +30,10 @@ def never_right(suite: Suite, *, alpha: float = ALPHA) -> Iterator[Hit]:
 
 @rule("families")
 def inconsistent_description(suite: Suite) -> Iterator[Hit]:
-    """One key has two descriptions under one question.
+    """One option key has two different descriptions for the same question.
 
-    Figures for that answer then mix two meanings. Keys whose text changes with most items, as in an exam's A to D,
-    pass.
+    The scores for that answer then mix two meanings. Keys whose description changes with most items, such as A to D
+    in an exam, are exempt.
     """
     for family in suite.families:
         wordings: dict[tuple[str, str], dict[str, Item]] = {}
@@ -59,10 +60,10 @@ def inconsistent_description(suite: Suite) -> Iterator[Hit]:
 
 @rule("families")
 def hard_share(suite: Suite, *, alpha: float = ALPHA, target: float = 0.4, tolerance: float = 0.15) -> Iterator[Hit]:
-    """The share of hard pairs is further than `tolerance` from `target`.
+    """The share of hard pairs differs from `target` by more than `tolerance`.
 
-    With too few, good models all score alike; with too many, the score says little about everyday inputs. Only pairs
-    with a `difficulty` count.
+    With too few hard pairs, good models all get similar scores. With too many, the score says little about everyday
+    inputs. Only pairs that have a `difficulty` are counted.
     """
     for family in suite.families:
         tally = Tally()
@@ -79,9 +80,9 @@ def hard_share(suite: Suite, *, alpha: float = ALPHA, target: float = 0.4, toler
 def too_few_pairs(suite: Suite, *, min_pairs: float = 20) -> Iterator[Hit]:
     """A family has fewer than `min_pairs` independent pairs.
 
-    The exact test needs one model to win at least six pairs before it can tell two apart, which on 20 pairs is a gap
-    of 30 points. A `group`, such as a template, counts as one pair, and so does an unpaired item. `pairs plan` says
-    how many a given gap needs.
+    A difference between two models cannot be significant unless one of them wins at least six pairs. On 20 pairs,
+    that is a gap of 30 points. A whole `group`, such as a template, counts as one pair, and so does an unpaired
+    item. `pairs plan` says how many pairs you need to detect a given gap.
     """
     # Pairs with errors count too: mending them is the remedy there.
     clusters: dict[str, set[str]] = {}

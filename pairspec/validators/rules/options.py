@@ -65,9 +65,9 @@ def _repeat(options: tuple[Option, ...]) -> str | None:
 
 @rule("pairs")
 def misplaced_option(suite: Suite) -> Iterator[Hit]:
-    """An option such as "none of the above" is not the last.
+    """An option such as "none of the above" is not in the last position.
 
-    It then covers only some of the others, and more than one answer may be defensible.
+    It then refers to only some of the other options, so more than one answer may be defensible.
     """
     for item, *_ in suite.cases:
         if (option := refers_by_place(item.options)) and not refers_by_place(item.options[-1:]):
@@ -79,8 +79,8 @@ def misplaced_option(suite: Suite) -> Iterator[Hit]:
 def option_count(suite: Suite, *, min_options: float = 2, max_options: float = 24) -> Iterator[Hit]:
     """An item has fewer than `min_options` options, or more than `max_options`.
 
-    With few, guessing scores well. With more than 24, `tev` and some open decision models cannot be asked; for a
-    classifier that has that many labels, raise `max_options`. Yes-or-no items are exempt.
+    With few options, guessing scores well. With more than 24, `tev` and some open decision models cannot be run. If
+    your classifier has that many labels, raise `max_options`. Yes-or-no items are exempt.
     """
     for item, *_ in suite.sound:
         if item.type != "noul" and len(item.options) < min_options:
@@ -95,8 +95,8 @@ def option_count(suite: Suite, *, min_options: float = 2, max_options: float = 2
 def model_limit(suite: Suite, *, bytes_per_token: float = 4) -> Iterator[Hit]:
     """An item has too many options, or is too long, for a model named in `pairs.yaml`.
 
-    That model could not be scored on it. Tokens are estimated from the input, the question and the options, at
-    `bytes_per_token` bytes of UTF-8 each.
+    That model could not be scored on the item. The length in tokens is estimated from the input, the question and
+    the options, at `bytes_per_token` bytes of UTF-8 per token.
     """
     for case in suite.cases if suite.limits else ():
         size, item = max(((_size(half), half) for half in case), key=lambda sized: sized[0])

@@ -15,10 +15,11 @@ MOST_WORDS_NAMED = 3
 
 @rule("families")
 def position_bias(suite: Suite, *, alpha: float = ALPHA, min_lead: float = 0.1) -> Iterator[Hit]:
-    """The right answer stands in one position too often.
+    """The right option is in the same position too often.
 
-    Always picking that position beats guessing by `min_lead` or more, which rewards models that favour it. Scales
-    and yes-or-no items are exempt, since their order is fixed. `--fix` deals the positions out evenly.
+    Always picking that position beats random guessing by `min_lead` or more, which rewards models that favour it.
+    Scales and yes-or-no items are exempt, since their order is fixed. `--fix` spreads the right options evenly over
+    the positions.
     """
     for family in suite.families:
         cases = [(case, weight) for case, weight in family.cases if case[0].type != "noul" and not case[0].ordered]
@@ -36,9 +37,9 @@ def _positions(options: tuple[Option, ...]) -> dict[str, str]:
 
 @rule("families")
 def length_bias(suite: Suite, *, alpha: float = ALPHA, min_lead: float = 0.1) -> Iterator[Hit]:
-    """The longest description, or the shortest, is right too often.
+    """The option with the longest description, or the shortest, is right too often.
 
-    Always picking it beats guessing by `min_lead` or more, without a look at the input.
+    Always picking that option beats random guessing by `min_lead` or more, without reading the input.
     """
     for family in suite.families:
         if found := _best_guess(family, _extremes, alpha, min_lead):
@@ -53,9 +54,10 @@ def _extremes(options: tuple[Option, ...]) -> dict[str, str]:
 
 @rule("families")
 def dominant_answer(suite: Suite, *, alpha: float = ALPHA, min_lead: float = 0.1) -> Iterator[Hit]:
-    """One answer is right far more often than the others.
+    """One label is far more common than the others.
 
-    Always giving it beats guessing by `min_lead` or more, so accuracy flatters a model that leans towards it.
+    Always giving that answer beats random guessing by `min_lead` or more, so a model that is biased towards it gets
+    an inflated accuracy.
     """
     for family in suite.families:
         if found := _best_guess(family, lambda options: {f"'{key}'": key for key, _ in options}, alpha, min_lead):
@@ -79,10 +81,11 @@ def _best_guess(
 
 @rule("families")
 def half_order(suite: Suite, *, alpha: float = ALPHA, min_lead: float = 0.15) -> Iterator[Hit]:
-    """An answer belongs to the first half, or to the second, too often.
+    """One label is on the first half of its pairs too often, or on the second half.
 
-    Its share lies `min_lead` or more over one half. Usually one half is the natural original and the other is
-    edited, so traces of editing give the answer away. Answers in fewer than a fifth of the pairs are not reported.
+    The rule fires if that share is at least 0.5 + `min_lead` (65% by default). Usually one half is the natural
+    original and the other is edited, so signs of editing would give the label away. Labels that occur in fewer than
+    a fifth of the pairs are not reported.
     """
     for family in suite.families:
         tallies: dict[tuple[str, str], Tally] = defaultdict(Tally)
@@ -100,10 +103,10 @@ def half_order(suite: Suite, *, alpha: float = ALPHA, min_lead: float = 0.15) ->
 
 @rule("families")
 def word_overlap(suite: Suite, *, alpha: float = ALPHA, min_share: float = 0.15) -> Iterator[Hit]:
-    """Picking the option that shares most words with the input solves too many pairs.
+    """Too many pairs can be solved by picking the option that shares the most words with the input.
 
-    That is what the `keyword` model does, and it solves `min_share` of the pairs or more, so a good score does not
-    show reading. For unpaired items, it beats guessing by `min_share`.
+    That is what the `keyword` baseline does. If it solves `min_share` of the pairs or more, a good score does not
+    show that a model reads. For unpaired items, the rule fires if it beats random guessing by `min_share` or more.
     """
     for family in map(Family.sample, suite.families):
         tally = Tally()
@@ -127,11 +130,11 @@ def word_overlap(suite: Suite, *, alpha: float = ALPHA, min_share: float = 0.15)
 def giveaway_word(
     suite: Suite, *, alpha: float = ALPHA, min_share: float = 0.1, min_lead: float = 0.3
 ) -> Iterator[Hit]:
-    """One word in the edits predicts the answer across pairs.
+    """One word in the edits predicts the label across many pairs.
 
-    A model that has learnt "not means deny" passes without reading. The word is in the edits of `min_share` of the
-    pairs or more, and the share of them in which it falls on the side of one answer lies `min_lead` or more over one
-    half. At most three words of a family are reported.
+    A model that has learnt "not means deny" can then pass without reading. The rule fires if a word is in the edits
+    of at least `min_share` of the pairs, and the half that contains it has one particular label in at least 0.5 +
+    `min_lead` of those pairs (80% by default). At most three words are reported for each family.
     """
     for family in map(Family.sample, suite.families):
         enough = min_share * sum(weight for _, weight in family.pairs)

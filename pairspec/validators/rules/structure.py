@@ -36,10 +36,10 @@ for _check in CHECKS:
 
 @rule("errors")
 def schema(suite: Suite) -> Iterator[Hit]:
-    """A file, an item or a pair of a spec cannot be read.
+    """A file, an item or a pair in a spec cannot be read.
 
-    The syntax is broken, or a field is missing, repeated or of the wrong kind. The rest of the file is still
-    checked. This rule cannot be switched off.
+    The syntax is invalid, or a field is missing, repeated or of the wrong type. The rest of the file is still
+    checked. This rule cannot be turned off.
     """
     return iter(())  # Its findings come from the readers.
 
@@ -57,9 +57,9 @@ def different_option_order(suite: Suite) -> Iterator[Hit]:
 
 @rule("errors")
 def bad_split(suite: Suite) -> Iterator[Hit]:
-    """The halves of a pair are in different splits, or `split` is none of dev, test and train.
+    """The halves of a pair are in different splits, or `split` is not dev, test or train.
 
-    A half that was tuned on gives its partner away. `validation` is read as dev.
+    Tuning on one half would reveal the answer to the other. `validation` is read as dev.
     """
     return (Hit(*violation) for violation in split_violations(suite.items))
 
@@ -77,9 +77,10 @@ def identical_halves(suite: Suite) -> Iterator[Hit]:
 
 @rule("errors")
 def invisible_edit(suite: Suite) -> Iterator[Hit]:
-    """The halves differ only in white space, invisible characters or Unicode composition.
+    """The halves differ only in white space, invisible characters or Unicode normalisation.
 
-    A reader sees one input with two answers. Where white space is the point, as in code, suppress the rule.
+    To a reader, they are one input with two labels. If white space is what you are testing, as in code, suppress
+    this rule.
     """
     for a, b in suite.pairs:
         left, right = exact(a.state), exact(b.state)
@@ -91,9 +92,10 @@ def invisible_edit(suite: Suite) -> Iterator[Hit]:
 
 @rule("errors")
 def conflicting_labels(suite: Suite) -> Iterator[Hit]:
-    """One input has two different right answers to one question.
+    """The same input and question appear twice, with different labels.
 
-    Every model is marked wrong on at least one. Labels conflict only where both items offer both answers.
+    Every model will be marked wrong on at least one of them. Two labels conflict only if both items offer both
+    answers as options.
     """
     seen: dict[tuple[str, str], dict[str, Item]] = {}
     for item in suite.items:
@@ -130,9 +132,9 @@ def _visible_leaves(value: Any) -> Any:
 
 @rule("files")
 def outdated_items(suite: Suite) -> Iterator[Hit]:
-    """A generated file is not what its spec now gives.
+    """A generated items file is out of date with its spec.
 
-    Runs and reports read the items, so they would miss the change. It is judged by content: comments, layout and
-    dates do not count.
+    Runs and reports read the items, so they would miss the change to the spec. Only content is compared, not
+    comments, layout or file dates.
     """
     return (Hit(item, f"{item.file} {OUTDATED}") for item in suite.outdated())

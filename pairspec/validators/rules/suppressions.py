@@ -9,10 +9,11 @@ from pairspec.validators.suite import Suite, ignored_by
 
 @rule("suppressions")
 def unused_ignore(suite: Suite) -> Iterator[Hit]:
-    """A pair's `ignore` names a rule that does not exist, or that finds nothing there.
+    """A pair's `ignore` field names a rule that does not exist, or that finds nothing on the pair.
 
-    It would hide a later fault. A rule that a whole file or group ignores need only find something on one of its
-    pairs. Rules that did not run, or that depend on a model or on `--against`, are given the benefit of the doubt.
+    An unneeded `ignore` would hide a later problem. If a whole file or group ignores a rule, a finding on any one
+    of its pairs is enough to justify that. Rules that did not run, or that depend on a model or on `--against`, are
+    not reported.
     """
     for case in suite.cases:
         for name in sorted(ignored_by(case)):
