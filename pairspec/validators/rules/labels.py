@@ -11,7 +11,7 @@ from pairspec.validators.suite import Suite
 def doubtful_label(
     suite: Suite, *, min_accuracy: float = MIN_ACCURACY, min_models: float = MIN_MODELS
 ) -> Iterator[Hit]:
-    """Every accurate model misses the item, or the most accurate ones agree on another answer.
+    """Every accurate model misses the item, or the best two or a weighted majority agree on another answer.
 
     Either the label is wrong or the item is very hard. At least `min_models` models must disagree with the label,
     in stored runs or `--answers` files. Baselines and models with an accuracy below `min_accuracy` are ignored, and
