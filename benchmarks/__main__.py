@@ -12,7 +12,7 @@ import click
 
 from benchmarks import peers
 
-PARTS = ("peers", "running", "targets", "commands")
+PARTS = ("peers", "running", "large", "targets", "commands", "pages")
 _ISOLATED = "PAIRS_BENCHMARK_ISOLATED"
 
 

@@ -41,7 +41,7 @@ def command(arguments: str, folder: Path, rounds: int = 1) -> Timing:
     return median([timed([PAIRS, *arguments.split()], folder) for _ in range(rounds)])
 
 
-def _call(call: str, folder: Path, warm: bool) -> float:
+def python_call(call: str, folder: Path, warm: bool) -> float:
     """Seconds for the call alone. `warm` makes it once before, as in a notebook, where libraries are loaded."""
     once = f"pairspec.{call}\n"
     code = f"import time, pairspec\n{once * warm}start = time.perf_counter()\n{once}print(time.perf_counter() - start)"
@@ -68,7 +68,7 @@ def _each_command(folder: Path, size: int, rounds: int) -> None:
             timing = command(arguments.format(**fill), folder, rounds)
             # At the largest size the call takes as long as the command, so one format is enough to show it.
             if size < SIZES[-1] or suffix == ".jsonl":
-                timing = f"{timing}; {_call(call.format(**fill), folder, size == SIZES[0]):.2f} s"
+                timing = f"{timing}; {python_call(call.format(**fill), folder, size == SIZES[0]):.2f} s"
             say(f"  {name}, {suffix}", timing)
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from benchmarks.commands import _call, command
+from benchmarks.commands import command, python_call
 from benchmarks.harness import say
 from benchmarks.workload import answers, rows, write_lines
 
@@ -28,7 +28,7 @@ def _both_pages(folder: Path, size: int, runs: int, rounds: int) -> None:
     }
     for name, (arguments, call) in pages.items():
         timing = command(f"{arguments} --out page.html", folder, rounds)
-        seconds = _call(call, folder, warm=(size, runs) == SIZES[0])
+        seconds = python_call(call, folder, warm=(size, runs) == SIZES[0])
         result = f"{timing}; {seconds:.2f} s; {(folder / 'page.html').stat().st_size / 1e6:.1f} MB"
         say(f"  {name} page", result, f"under {TARGET_SECONDS} s", timing.seconds < TARGET_SECONDS)
 

@@ -80,7 +80,7 @@ def _race(server: Server, commands: dict[str, list], size: int, rounds: int, **s
 def main(folder: Path, rounds: int) -> None:
     with serving() as server:
         server.env |= QUIET
-        for size, target in ((4000, 4), (400, 2)):
+        for size, target in ((4000, 5), (400, 3)):
             print(f"{size:,} items, instant replies, 64 in flight")
             seconds = _race(server, _commands(folder, server, size), size, rounds)
             ratio = seconds["sys1bench"] / seconds["pairs -m jev"]

@@ -17,10 +17,10 @@ def _at_scale(folder: Path, server: Server) -> None:
     large, _ = server.measure(command, 346_000)
     growth = (large.seconds / 346_000) / (small.seconds / 35_000)
     say("35,000 answers", small)
-    say("346,000 answers", large, "under 120 s and 1,000 MB", large.seconds < 120 and large.megabytes < 1000)
+    say("346,000 answers", large, "under 90 s and 1,000 MB", large.seconds < 90 and large.megabytes < 1000)
     say("  time per item, against 35,000", f"{growth:.2f}x", "at most 1.3x", growth <= 1.3)
     rerun, _ = server.measure(command, 0)
-    say("  rerun with nothing to call, and its report", rerun, "under 15 s", rerun.seconds < 15)
+    say("  rerun with nothing to call, and its report", rerun, "under 5 s", rerun.seconds < 5)
 
 
 def _at_the_limit(folder: Path, server: Server) -> None:

@@ -98,21 +98,23 @@ def _cases(report: Summary, tables: Sequence[ItemTable]) -> Iterator[dict[str, A
 
 
 def _answers(results: Sequence[Results], items: Sequence[Item]) -> dict[str, Any]:
-    answers = [each.answers.row(at) for each in results for at in range(len(each.asked))]
     asked, usable, right, confidence = (
         np.concatenate([getattr(each, name) for each in results]) for name in ("asked", "usable", "right", "confidence")
     )
     labelled = np.array([bool(item.gold) for item in items])
     outcomes = np.select([~asked, right, ~usable, labelled], ["n", "r", "u", "w"], "a")
-    said = [answer.key or f"({answer.status})" for answer in answers]
-    for at in np.flatnonzero(~asked).tolist():
-        said[at] = "(not asked)"
+    said = [
+        key or f"({status or 'not asked'})"
+        for each in results
+        for key, status in zip(each.answers.text_column("key"), each.answers.text_column("status"), strict=True)
+    ]
     rated = ~np.isnan(confidence)
     # The right answer's probability is left out where it equals the confidence: it was given, and no other is right.
     several = np.array(["also_right" in item.extra for item in items])
-    right_answer = {}
+    right_answer, first_size = {}, len(results[0].asked)
     for at in np.flatnonzero(rated & labelled & (~right | several)).tolist():
-        probs = answers[at].probs or {}
+        part, row = (0, at) if at < first_size else (1, at - first_size)
+        probs = results[part].answers.row(row).probs or {}
         listed = [probs[key] for key in set(right_keys(items[at])) if key in probs]
         right_answer[at] = int(min(sum(listed), 1) * _SCALE + 1e-6) if listed or sum(probs.values()) > _ALL else -1
     return {
