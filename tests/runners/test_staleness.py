@@ -181,3 +181,73 @@ def test_a_wider_refresh_does_not_count_what_a_narrow_one_left_alone(server, sco
     scored("run", "-m", "jev", "--refresh", "--limit", 1, "--concurrency", 1, exit_code=3)
     assert scored("run", "-m", "jev", "--refresh")["runs"][0]["accuracy"] == 0
     assert len(server.requests) == 6 + 2 + 5
+
+
+def test_no_gate_passes_the_stored_answers_of_a_retrained_function(pairs):
+    write_rows(make_rows(3))
+    Path("mine.py").write_text(LAZY)
+    Path("pairs.yaml").write_text("models: {mine: {model: 'python:mine:classify', depends_on: 'weights.*'}}")
+    accuracy_and_calls("mine", weights="deny")
+    gate = "report", "--require", "accuracy=0.9"
+    assert pairs(*gate).exit_code == 0
+    for file in ("weights.txt", "mine.py", "weights.new"):
+        before = Path(file).read_text() if Path(file).exists() else ""
+        Path(file).write_text(f"{before} ")
+        result = pairs(*gate)
+        assert result.exit_code == 1
+        assert "mine cannot be judged: a file that it depends on has changed" in result.stderr
+        assert "The answers of mine are out of date" in pairs("report").stdout
+        Path(file).write_text(before) if before else Path(file).unlink()
+        assert pairs(*gate).exit_code == 0
+    # Without the files, as on a machine that has only the store, nothing shows a change.
+    Path("weights.txt").unlink()
+    assert pairs(*gate).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "changed"),
+    [
+        ("version: one", "version: two", "its `version`"),
+        ("system: Route", "system: Sort", "its entry in pairs.yaml"),
+        ("openai:small", "openai:large", "its entry in pairs.yaml"),
+        ("advice: Look", "advice: Think", "its variant in pairs.yaml"),
+        ("rpm: 9000", "rpm: 8000", None),
+    ],
+)
+def test_no_gate_passes_stored_answers_after_the_settings_change(server, pairs, old, new, changed):
+    settings = "models: {prod: {model: 'openai:small', version: one, system: Route, rpm: 9000}}\n"
+    settings += "variants: {mine: {advice: Look}}"
+    Path("pairs.yaml").write_text(settings)
+    assert pairs("run", "-m", "prod@mine").exit_code == 0
+    Path("pairs.yaml").write_text(settings.replace(old, new))
+    result = pairs("report", "--require", "accuracy=0.9")
+    assert (result.exit_code, f"{changed} has changed" in result.stderr) == ((1, True) if changed else (0, False))
+    assert pairs("run", "-m", "prod@mine").exit_code == 0
+    assert pairs("report", "--require", "accuracy=0.9").exit_code == 0
+
+
+def test_no_gate_passes_stored_answers_after_a_checkpoint_is_replaced(pairs, monkeypatch):
+    from pairspec.runners.providers.local.huggingface import Local
+
+    monkeypatch.setattr(Local, "prepare", lambda self: None)
+    monkeypatch.setattr(Local, "answer", lambda self, requests: [{"key": "deny"}] * len(requests))
+    write_rows(make_rows(3))
+    Path("model").mkdir()
+    Path("model/model.safetensors").write_text("old")
+    assert pairs("run", "-m", "local:./model").exit_code == pairs("report", "--require", "accuracy=0.5").exit_code == 0
+    Path("model/model.safetensors").write_text("newer")
+    assert "its folder has changed" in pairs("report", "--require", "accuracy=0.5").stderr
+
+
+def test_a_report_on_a_run_of_one_split_points_to_the_option(pairs):
+    write_rows(make_rows(10))
+    pairs("run", "-m", "first", "--split", "test")
+    assert "first answered only the test split. To score that alone, add --split test." in pairs("report").stderr
+    assert "only the" not in pairs("report", "--split", "test").output
+
+
+def test_the_default_store_is_kept_out_of_git_and_the_users_own_folder_is_not(pairs):
+    write_rows(make_rows(1))
+    pairs("run", "-m", "first")
+    pairs("run", "-m", "first", "--store", "results")
+    assert list(map(str, Path().glob("*/.gitignore"))) == [".pairs/.gitignore"]

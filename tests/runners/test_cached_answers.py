@@ -1,0 +1,122 @@
+"""A large run's answers are cached as columns. Whatever happens next, a report is the same as without the cache."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from pairspec.core import cache
+from pairspec.items.formats import answers as answers_file
+from pairspec.runners.plan import RunPlan
+from tests.runners.conftest import make_rows, reads_the_day, write_rows
+from tests.standin.server import error
+from tests.standin.wire import Said
+
+
+@pytest.fixture(autouse=True)
+def every_set_is_large(monkeypatch):
+    monkeypatch.setattr(cache, "FEWEST_ITEMS", 0)
+
+
+@pytest.fixture
+def report(pairs, monkeypatch):
+    """The first run's scores, once they are seen to be the same on a first reading, a second, and with no cache."""
+
+    def checked(*arguments):
+        command = "report", *arguments, "--format", "json", "--full"
+        first, second = pairs(*command).stdout, pairs(*command).stdout
+        with monkeypatch.context() as patch:
+            patch.setattr(cache, "FEWEST_ITEMS", 10**9)
+            assert first == second == pairs(*command).stdout
+        return json.loads(first)["runs"][0]
+
+    return checked
+
+
+def test_a_rerun_and_a_report_look_nothing_up(server, scored, report, monkeypatch):
+    first = scored("run", "-m", "jev", "--repeat", "2")["runs"]
+    keys = RunPlan.cache_keys
+    monkeypatch.setattr(RunPlan, "cache_keys", lambda plan, items, repeats: 1 / 0 if items else [[]] * repeats)
+    assert scored("run", "-m", "jev", "--repeat", "2")["runs"] == scored("report")["runs"] == first
+    assert len(server.requests) == 12
+    monkeypatch.setattr(RunPlan, "cache_keys", keys)
+    assert report() == first[0]
+
+
+def test_edited_relabelled_reordered_and_renamed_items(server, scored, report):
+    scored("run", "-m", "jev")
+    rows = write_rows(make_rows(3)[::-1])
+    assert report()["accuracy"] == 1
+    rows[0]["state"], rows[1]["state"] = rows[1]["state"], rows[0]["state"]
+    write_rows(rows)
+    assert report()["items_right"] == 4
+    rows[0]["id"], rows[2]["state"], rows[4]["question"], rows[5]["question"] = "new", "On day 9.", "And?", "And?"
+    write_rows(rows)
+    assert report()["missing"] == 3
+    assert scored("run", "-m", "jev")["runs"][0]["complete"]
+    assert len(server.requests) == 9
+    write_rows([row | {"options": row["options"][::-1]} for row in rows])
+    assert report("-m", "jev")["missing"] == 6
+
+
+def test_a_run_that_grows_retries_and_is_refreshed(server, pairs, scored, report):
+    pairs("run", "-m", "jev", "--limit", "1")
+    assert report()["missing"] == 4
+    server.brain = lambda asked: error(400, "No.") if "Order 1" in asked.state else reads_the_day(asked)
+    pairs("run", "-m", "jev")
+    assert report()["missing"] == 0
+    server.brain = reads_the_day
+    assert scored("run", "-m", "jev")["runs"][0]["accuracy"] == report()["accuracy"] == 1
+    server.brain = lambda asked: Said("wait")
+    assert scored("run", "-m", "jev", "--refresh")["runs"][0]["accuracy"] == 0
+    assert [report("-m", name)["accuracy"] for name in ("jev", "jev~1")] == [0, 1]
+
+
+def test_a_new_price_is_applied(server, scored, report):
+    scored("run", "-m", "jev")
+    before = report()["cost_usd"]
+    Path("pairs.yaml").write_text("models: {jev: {price: {input: 1000}}}")
+    assert scored("run", "-m", "jev")["runs"][0]["cost_usd"] == report()["cost_usd"] > 100 * before
+
+
+def test_a_copy_of_the_store_that_went_another_way(server, pairs, report):
+    pairs("run", "-m", "jev", "--limit", "1")
+    shutil.copytree(".pairs", "copy")
+    pairs("run", "-m", "jev")
+    server.brain = lambda asked: Said("wait")
+    pairs("run", "-m", "jev", "--store", "copy")
+    assert report()["items_right"] == 6
+    shutil.copy("copy/calls.sqlite", ".pairs")
+    assert report()["items_right"] == 2
+
+
+def test_removing_a_run_leaves_none_of_its_answers_behind(server, pairs):
+    pairs("run", "-m", "jev")
+    assert list(Path(".pairs/cache").glob("*.run"))
+    pairs("runs", "remove", "jev", "--yes")
+    assert not list(Path(".pairs/cache").glob("*.run"))
+
+
+def test_an_answers_file_is_read_again_only_when_it_or_the_items_change(server, pairs, scored, report, monkeypatch):
+    rows = [{"item_id": row["id"], "key": "refund"} for row in make_rows(4)]
+    write_rows(rows, "mine.jsonl")
+    assert report("--answers", "mine.jsonl")["accuracy"] == 0.5
+    with monkeypatch.context() as patch:
+        patch.delattr(answers_file, "_read")
+        assert "left out 2 answers for unknown items" in scored("report", "--answers", "mine.jsonl")["notes"][0]
+    write_rows([row | {"key": "wait"} for row in rows], "mine.jsonl")
+    assert report("--answers", "mine.jsonl")["accuracy"] == 0
+    write_rows(make_rows(5))
+    assert report("--answers", "mine.jsonl")["missing"] == 2
+
+
+def test_old_entries_make_room(server, scored, monkeypatch):
+    for pairs in range(1, 6):
+        write_rows(make_rows(pairs))
+        scored("run", "-m", "jev")
+    sizes = [path.stat().st_size for path in Path(".pairs/cache").glob("*.run")]
+    assert len(sizes) == 3
+    monkeypatch.setattr(cache, "MOST_BYTES", 1.5 * max(sizes))
+    scored("run", "-m", "tev")
+    assert len(list(Path(".pairs/cache").glob("*.run"))) == 1
