@@ -5,9 +5,9 @@ from collections.abc import Hashable, Sequence
 
 
 def cohens_kappa(answers: Sequence[tuple[Hashable, str, str]]) -> float | None:
-    """Of (set of options, one person's answer, the other's). None where chance alone gives full agreement.
+    """Each entry is (set of options, one person's answer, the other's). None if chance alone gives full agreement.
 
-    Chance is worked out within each set of options. Pooled over sets it would be too low, and flatter kappa.
+    Chance is worked out within each set of options. Pooling the sets would understate it and inflate kappa.
     """
     sizes = Counter(options for options, _, _ in answers)
     first = Counter((options, a) for options, a, _ in answers)

@@ -21,7 +21,7 @@ FEWEST_CLUSTERS = 10
 
 
 class _Answers:
-    """One run's answers to one data set. A metric takes the places to use, which a resample repeats."""
+    """One run's answers to one data set. A metric takes the rows to use; a bootstrap sample repeats some."""
 
     def __init__(self, results: Results, at: Ints) -> None:
         self._at, self._results = at, results
@@ -89,7 +89,7 @@ class _Answers:
 
 
 def _parts(code: Ints, at: Ints) -> list[Ints]:
-    """The places in `at`, parted by their code."""
+    """The rows in `at`, grouped by their code."""
     return [at[members] for members in members_by_code(code[at]) if len(members)] if len(at) else []
 
 
@@ -152,9 +152,9 @@ class DataSetScore:
     """One run on one data set."""
 
     items: int = 0
-    """Those of the headline's items that it was asked."""
+    """How many of the headline metric's items it was asked."""
     left_out: int = 0
-    """Those of them that a metric of ranks cannot use: unusable replies, and for AUPRC any without a probability."""
+    """How many of those a rank metric cannot use: unusable replies, and for AUPRC any without a probability."""
     value: float | None = None
     ci: Interval | None = None
     ece: float | None = None
@@ -169,7 +169,7 @@ class DataSet:
     metric: str
     examples: int
     items: int
-    """Those that the headline is over."""
+    """How many items the headline metric is based on."""
     runs: dict[str, DataSetScore]
 
 
@@ -181,7 +181,7 @@ class Pooled:
 
 
 class Benchmark:
-    """Of the items whose `data_set` and `headline` fields say that they belong to one."""
+    """Scores the items that have the fields `data_set` and `headline`."""
 
     def __init__(self, table: ItemTable, runs: dict[str, Results], bins: int) -> None:
         self._bins = bins
@@ -199,7 +199,7 @@ class Benchmark:
             self.pooled.setdefault(run, {})[kind] = Pooled(data_sets=len(parts), items=len(stated), ece=ece)
 
     def _data_set(self, name: str, table: ItemTable, members: list[int], runs: dict[str, Results]) -> list[DataSet]:
-        """One row, unless its items name no headline or several."""
+        """One entry for each headline metric that the data set's items name."""
         headed: dict[str, list[int]] = {}
         for at in members:
             item = table.items[at]
@@ -247,7 +247,7 @@ class Benchmark:
 
 
 def _bootstrap(score: Callable[[Ints], float | None], cluster: Ints) -> Interval | None:
-    """The percentile interval from resampling whole clusters; None where that shows nothing of the spread."""
+    """The percentile interval from resampling whole clusters; None with too few clusters, or no variation."""
     if (clusters := int(cluster.max()) + 1) < FEWEST_CLUSTERS:
         return None
     generator, every = np.random.default_rng(0), np.arange(len(cluster))

@@ -14,10 +14,10 @@ class Choice:
     unpriced: list[str]
     """The leaders whose price is unknown."""
     cheapest: str | None = None
-    """Of the leaders that have a price and missed no gate."""
+    """The cheapest of the leaders that have a price and missed no gate."""
     cost_per_task_usd: float | None = None
     gives_up: float | None = None
-    """The accuracy of the first leader, less that of the cheapest."""
+    """The accuracy of the first leader, minus that of the cheapest."""
     gives_up_ci: Interval | None = None
 
 

@@ -16,7 +16,7 @@ from pairspec.analysis.significance import ALPHA, cluster_p, holm, mcnemar_p, si
 
 @dataclass(slots=True, kw_only=True)
 class Comparison:
-    """Two runs on the items that both were asked. Differences are b less a."""
+    """Two runs on the items that both were asked. Differences are b minus a."""
 
     a: str
     b: str
@@ -38,7 +38,7 @@ class Comparison:
     mcnemar_p: float | None
     pair_p: float | None
     p: float | None
-    """What decides: `pair_p`, or where there are groups the interval's p-value if that is larger."""
+    """The p-value that decides. It is `pair_p`, or with groups the interval's p-value if that is larger."""
     holm_p: float | None
     """`p` after Holm's correction."""
     significant: bool
@@ -54,7 +54,7 @@ class Comparison:
 
 
 def cluster_gains(a: Results, b: Results) -> tuple[Floats, Floats]:
-    """For each cluster: the items that b has right less those that a has, and the items that both were asked."""
+    """For each cluster: b's right items minus a's, and the number of items that both were asked."""
     return a.table.by_cluster(b.right.astype(np.int64) - a.right, a.scored & b.scored)
 
 
@@ -106,7 +106,7 @@ def correct(family: Sequence[Comparison]) -> None:
 
 
 def revise_for_stopping(runs: Sequence[RunMetrics], comparisons: Sequence[Comparison], sample: Sample) -> None:
-    """Replace the tests and intervals that assume a size fixed beforehand with those that hold at any stop."""
+    """Replace the fixed-sample tests and intervals with ones that are valid whenever the run stopped."""
     results = {run.name: run.results for run in runs}
 
     def items(own: Results, among: Flags) -> Draws:
@@ -144,7 +144,7 @@ def revise_for_stopping(runs: Sequence[RunMetrics], comparisons: Sequence[Compar
 
 
 def _around(bounds: Interval, value: float | None) -> Interval:
-    """The score shown counts failed calls as wrong and each original once, and must still lie within."""
+    """Widens the bounds to hold the score shown, which differs a little: it counts failed calls as wrong."""
     return bounds if value is None else (min(bounds[0], value), max(bounds[1], value))
 
 
@@ -181,16 +181,16 @@ def default_runs(runs: Sequence[RunMetrics]) -> dict[str, str]:
 
 
 def partial_runs(runs: Sequence[RunMetrics]) -> set[str]:
-    """Those asked under nine tenths as many items as the fullest."""
+    """The runs that were asked fewer than 90% as many items as the largest run."""
     most = max((run.items for run in runs), default=0)
     return {run.name for run in runs if run.items < 0.9 * most}
 
 
 def compare_all(runs: Sequence[RunMetrics]) -> list[Comparison]:
-    """Each two runs, in the order given.
+    """Every two runs, in the order given.
 
-    Every comparison is corrected within one family: those with a baseline, one model's variants against its
-    default, those with a partial run, or the rest. So a baseline never changes what is said of two models.
+    Holm's correction is applied separately to comparisons with a baseline, to each model's variants against its
+    default, to comparisons with a partial run, and to the rest. So adding a baseline never changes a verdict.
     """
     default_of, partial = default_runs(runs), partial_runs(runs)
     comparisons = []

@@ -1,4 +1,4 @@
-"""Precision and recall of each answer, and what it is taken for."""
+"""Precision and recall of each answer, and the answers that it is confused with."""
 
 import numpy as np
 

@@ -16,7 +16,7 @@ UNLISTED_COST = 1.0
 
 
 class MistakeCosts:
-    """`given` is by the right answer, and then optionally by the answer given."""
+    """`given` maps the right answer to a cost, or to a cost for each wrong answer."""
 
     def __init__(self, given: Mapping[str, float | Mapping[str, float]], items: Sequence[Item]) -> None:
         options = tuple(map(Option, dict.fromkeys(key for each in {item.options for item in items} for key, _ in each)))
@@ -29,7 +29,7 @@ class MistakeCosts:
     def _key(self, typed: str, options: tuple[Option, ...]) -> str:
         if typed == ANY or (key := match_key(typed, options) or match_key(typed, options, "noul")):
             return typed if typed == ANY else key or ""
-        # A slip would leave a costly mistake at the usual cost, and a gate would pass it.
+        # With a typo in its key, a costly mistake would get the default cost, and a gate would pass it.
         if near := get_close_matches(typed, [option.key for option in options], 1, 0.8):
             raise PairsError(
                 f"`mistake_costs` in pairs.yaml names '{typed}', which is no option. Did you mean '{near[0]}'?"
@@ -38,7 +38,7 @@ class MistakeCosts:
         return typed
 
     def of(self, gold: str, key: str | None) -> float:
-        """Of a wrong answer. An unusable one costs as much as the worst that it might have been."""
+        """The cost of a wrong answer. An unusable reply costs as much as the costliest wrong answer."""
         rows = [row for name in (gold, ANY) if (row := self._rows.get(name))]
         if key is None:
             return max(self.of(gold, other) for other in {ANY, *(name for row in rows for name in row)} - {gold})

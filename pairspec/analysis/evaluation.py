@@ -74,7 +74,7 @@ class Evaluation:
 
     @cached_property
     def contenders(self) -> list[RunMetrics]:
-        """The ranked runs that have answers, less the baselines unless there is nothing else."""
+        """The ranked runs that have answers, without the baselines unless there is nothing else."""
         scored = [run for run in self.ranked if run.items]
         return [run for run in scored if not run.baseline] or scored
 
@@ -83,7 +83,7 @@ class Evaluation:
         return {frozenset((comparison.a, comparison.b)): comparison for comparison in self.comparisons}
 
     def comparison(self, a: str, b: str) -> Comparison:
-        """Two different runs compared; differences are b less a."""
+        """Two different runs compared; differences are b minus a."""
         return oriented(self._comparison_of[frozenset((self[a].name, self[b].name))], a)
 
     @cached_property
@@ -94,7 +94,7 @@ class Evaluation:
 
     @cached_property
     def pareto(self) -> dict[str, list[str]]:
-        """For `cost` and `latency`: the complete runs that no other matches in accuracy for less; cheapest first."""
+        """For `cost` and `latency`: the complete runs on the Pareto front against accuracy, cheapest first."""
         return {
             axis: pareto_front(
                 {
@@ -141,7 +141,7 @@ class Evaluation:
 
     @cached_property
     def shared_misses(self) -> list[str]:
-        """The items that no contender got right, of those that any was asked."""
+        """The items that were put to at least one contender, and that none got right."""
         runs = [run.results for run in self.contenders]
         missed = np.any([run.scored for run in runs], axis=0) & ~np.any([run.right for run in runs], axis=0)
         return [self.table.ids[at] for at in np.flatnonzero(missed).tolist()]

@@ -39,10 +39,10 @@ def _t_criticals(freedom: Floats) -> Floats:
 
 
 def effective_sizes(hits: Floats, sizes: Floats, part: Ints, parts: int) -> tuple[Floats, Floats, Floats]:
-    """For each part: its share of hits, the independent items it is worth, and the least it could be worth.
+    """For each part: its share of hits, its effective sample size, and the lowest that this could be.
 
-    Entry i is a cluster of `sizes[i]` items in part `part[i]`. The least is Kish's count of clusters, which is
-    what the part is worth if every cluster is right or wrong as a whole.
+    Entry i is a cluster of `sizes[i]` items in part `part[i]`. The lowest is Kish's effective number of
+    clusters, which is the effective sample size if every cluster is right or wrong as a whole.
     """
     size = totals(part, sizes, parts)
     share = ratio(totals(part, hits, parts), size)
@@ -50,11 +50,11 @@ def effective_sizes(hits: Floats, sizes: Floats, part: Ints, parts: int) -> tupl
     with np.errstate(divide="ignore", invalid="ignore"):
         # A large cluster pulls the mean towards itself, so its residual is scaled up by its leverage.
         squares = (hits - share[part] * sizes) ** 2 / (1 - sizes / size[part])
-        # The residuals miss large clusters that happened not to fail. This gives every cluster the pooled correlation.
+        # Residuals understate the variance if no large cluster happened to fail, so the pooled estimate is a floor.
         pooled = totals(part, share[part] * (1 - share[part]) * sizes**2 - hits * (sizes - hits), parts)
         worth = share * (1 - share) * size**2 / np.maximum(totals(part, squares, parts), pooled)
         worth *= (_t_criticals(size - 1) / _t_criticals(np.maximum(least - 1, 0.1))) ** 2
-    # Under two clusters' worth, or with nothing but hits or misses, the data cannot show a spread.
+    # With under two effective clusters, or with only hits or only misses, the variance cannot be estimated.
     worth = np.where(np.isnan(worth) | (least < 2), least, worth)
     return share, np.clip(worth, least, size), least
 
@@ -63,7 +63,7 @@ def share_intervals(hits: Floats, sizes: Floats, part: Ints, parts: int) -> tupl
     """Each part's share with its Korn-Graubard interval; NaN for an empty part."""
     share, worth, least = effective_sizes(hits, sizes, part, parts)
     low, high = clopper_pearson(share, worth)
-    # A few scattered misses say nothing of clusters that fail whole, so no score is surer than a perfect one.
+    # Scattered misses do not rule out clusters that fail as a whole, so no bound may be tighter than a perfect score's.
     surest = TAIL ** (1 / least)
     return share, np.minimum(low, surest), np.maximum(high, 1 - surest)
 
@@ -93,16 +93,16 @@ def bootstrap_interval(hits: Floats, sizes: Floats, seed: int = 0) -> Interval:
 
 
 def added_clusters(grouped: bool) -> float:
-    """How many clusters wholly gained, and as many wholly lost, are added to a paired difference.
+    """How many pseudo-clusters of gains, and as many of losses, are added to a paired difference.
 
-    One each, after Bonett and Price, keeps agreement from giving a width of 0. A model may fail whole groups, though
-    none happens to be in the sample. Allowing for that takes half as many again.
+    One of each (Bonett and Price) keeps the interval from having no width when two runs agree. With groups it is 1.5,
+    because a model may fail whole groups even though the sample shows none.
     """
     return 1.5 if grouped else 1
 
 
 def _difference(gains: Floats, sizes: Floats, grouped: bool) -> tuple[float, float, float]:
-    """Its centre, standard error and degrees of freedom."""
+    """The difference's centre, standard error and degrees of freedom."""
     typical = sizes @ sizes / sizes.sum()
     weights = np.append(np.ones(len(sizes)), [added_clusters(grouped)] * 2)
     gains, sizes = np.append(gains, [typical, -typical]), np.append(sizes, [typical, typical])

@@ -1,10 +1,10 @@
-"""Who ties with whom, and who is worth the price."""
+"""Groups of tied runs, and the Pareto front of accuracy against cost or latency."""
 
 from collections.abc import Collection, Mapping, Sequence
 
 
 def tie_groups(ranked: Sequence[str], apart: Collection[frozenset[str]]) -> list[list[str]]:
-    """Groups, in order of rank, such that two names share one exactly when they are not told apart."""
+    """Groups in order of rank. Two runs share a group unless they are in `apart`, which means that they differ."""
     groups: list[set[str]] = []
     for place, name in enumerate(ranked):
         for other in [*ranked[place + 1 :], name]:
@@ -18,7 +18,7 @@ def tie_groups(ranked: Sequence[str], apart: Collection[frozenset[str]]) -> list
 
 
 def pareto_front(points: Mapping[str, tuple[float, float]]) -> list[str]:
-    """Of (price, merit) points, those that no other beats on one count and matches on the other; cheapest first."""
+    """The (price, accuracy) points that no other point dominates, cheapest first."""
     front: list[str] = []
     for name in sorted(points, key=lambda name: (points[name][0], -points[name][1])):
         if not front or points[name][1] > points[front[-1]][1] or points[name] == points[front[-1]]:

@@ -44,7 +44,7 @@ class Metric(NamedTuple):
     """Set where a gate may put a floor or a ceiling on it."""
     most: float = 1
     needs: Literal["probabilities", "yes-or-no probabilities", "latencies"] | None = None
-    """What it is worked out from, where only some answers may have that."""
+    """What it is computed from, if some answers may lack that."""
 
 
 METRICS: dict[str, Metric] = {}
@@ -77,7 +77,7 @@ class RunMetrics:
 
     @metric()
     def items(self) -> int:
-        """Those that it was asked and that have a label, each input once."""
+        """The labelled items that it was asked. An original with several edits counts once."""
         return self._overall.items
 
     @metric()
@@ -136,7 +136,7 @@ class RunMetrics:
 
     @metric()
     def probe(self) -> Literal["options_only", "rotated"] | None:
-        """The memorisation probe that it is, under its own name or a custom variant's."""
+        """Which memorisation probe this run is, if any. A custom variant can be one too."""
         if self.variant == "options_only" or self.run.prompt.get("withhold_input"):
             return "options_only"
         return "rotated" if self.variant == "rotated" or self.run.prompt.get("order") == "rotated" else None
@@ -310,12 +310,12 @@ class RunMetrics:
 
     @metric(better="higher")
     def held(self) -> float | None:
-        """The share of the pairs that must agree that did."""
+        """Among pairs that must agree, the share that got one answer for both halves."""
         return self.invariance.held if self.invariance else None
 
     @metric()
     def found(self) -> Accuracy | None:
-        """Its scores on the items that were chosen for failing a model in the report, which its others leave out."""
+        """Its scores on the items that were chosen for failing a model in the report, which other scores leave out."""
         return None if self.on_found is None else self.on_found._overall
 
     @metric(better="higher")

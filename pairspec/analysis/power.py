@@ -22,18 +22,18 @@ class Spread(NamedTuple):
     step: float
     """The smallest gap that one cluster shows."""
     size: float
-    """Items in a cluster, on average."""
+    """The mean number of items in a cluster."""
     added: float = 0
-    """Where there are groups: the squared gaps of the clusters that the interval adds."""
+    """With groups, the sum of the squared gaps of the interval's pseudo-clusters."""
 
 
 def assumed_spread(gap: float, disagreement: float, correlation: float) -> Spread:
-    """For pairs, where just one run is right on a share `disagreement` of items, and the halves' gaps correlate."""
+    """For plain pairs. `disagreement` is the share of items that exactly one of the two runs gets right."""
     return Spread((disagreement - gap**2) * (1 + correlation) / 2, 1 if correlation == 1 else 0.5, 2)
 
 
 def observed_spread(gains: Floats, sizes: Floats, gap: float, grouped: bool = False) -> Spread:
-    """Runs that have hardly differed show nothing of how much they could, so the usual spread is then the least."""
+    """If the runs differ on too few clusters to estimate a variance, a typical variance is the floor."""
     size = float(sizes.mean())
     residuals = (gains - gains.sum() / sizes.sum() * sizes) / size
     step = max(1, int(np.gcd.reduce(gains.astype(np.int64)))) / size
@@ -50,7 +50,7 @@ def shows_spread(gains: Floats) -> bool:
 
 
 def items_to_detect(gap: float, spread: Spread, power: float = POWER) -> int:
-    """The items at which the test finds a true gap with this chance.
+    """How many items the test needs to find a true gap with this power.
 
     Connor's formula for paired shares, with a correction for the test's discreteness.
     """
@@ -72,7 +72,7 @@ def items_to_detect(gap: float, spread: Spread, power: float = POWER) -> int:
 
 
 def cases_for_width(share: float, width: float) -> int:
-    """The independent cases at which the interval around this share is no wider than `width`."""
+    """The number of independent cases at which the interval around this share is no wider than `width`."""
 
     def narrow_enough(cases: int) -> bool:
         low, high = clopper_pearson(np.array([share]), np.array([float(cases)]))

@@ -32,7 +32,7 @@ def members_by_code(part: Ints) -> list[Ints]:
 
 
 def _questions_of(items: Sequence[Item]) -> tuple[Ints, list[str]]:
-    """An item's label, or else its question. Questions put to a single pair or item are pooled by family."""
+    """Groups the items by their `label` field, or else their question. One-off questions are pooled by family."""
     unlabelled = {(item.question, item.pair_id or item.id) for item in items if "label" not in item.extra}
     shared = {question: question for question, uses in Counter(each for each, _ in unlabelled).items() if uses > 1}
     code, distinct = encode(

@@ -13,9 +13,9 @@ from pairspec.analysis.results import ItemTable
 from pairspec.analysis.sequential import Draws, needed_log_wealth
 
 Outcome = Literal["winner", "within_margin", "unsettled"]
-# What one pair can add to the evidence where one half of it differs.
+# The log e-value that a pair adds when two runs differ on one of its halves.
 _USUAL_STEP = 0.41
-# Late in a long race, steps grow with it: fewer round trips, for a few more calls.
+# A step is at least this share of the pairs asked so far. That saves round trips, for a few extra calls.
 _GROWTH = 1 / 50
 _LARGEST_STEP = 2000
 
@@ -26,14 +26,14 @@ class Settled:
 
     winner: str | None
     pairs: int
-    """Those asked, with an unpaired item counted as one."""
+    """How many were asked. An unpaired item counts as one pair."""
     outcome: Outcome
     margin: float
     total_pairs: int
     left: list[str]
     """The runs that were not dropped."""
     dropped: dict[str, int]
-    """By run, the pairs after which it was clearly behind."""
+    """For each dropped run, how many pairs had been asked when it fell clearly behind."""
     calls_saved: int = 0
     usd_saved: float | None = 0.0
     """An estimate; None where a price is unknown."""
@@ -48,12 +48,12 @@ class Sample(NamedTuple):
     """The items that a race asked, by id."""
 
     counted: frozenset[str]
-    """Those that count towards accuracy in the whole set."""
+    """The items that count towards accuracy in the whole set."""
     first: frozenset[str]
-    """Those of the first pair drawn from each cluster."""
+    """The items of the first pair drawn from each cluster."""
 
     def draws(self, table: ItemTable, values: Floats | Flags, among: Flags) -> Draws:
-        """The mean of the items' values in each pair, unless it has an item that is not `among` them."""
+        """The mean value of each pair's items. NaN for a pair with an item that `among` leaves out."""
         counted, first = (np.array([id in chosen for id in table.ids]) for chosen in self)
         sizes = totals(table.unit, counted)
         means = np.where(totals(table.unit, ~among) > 0, np.nan, ratio(totals(table.unit, values * counted), sizes))
@@ -74,7 +74,7 @@ class Race:
     asked: int = 0
     """How many pairs, from the first, have been asked of the runs that are left."""
     dropped: dict[str, int] = field(default_factory=dict)
-    """By run, `asked` when it was dropped."""
+    """For each dropped run, the value of `asked` when it was dropped."""
 
     def __post_init__(self) -> None:
         self.left = list(self.shares)
@@ -84,10 +84,10 @@ class Race:
         return Draws(self.shares[a][:end] - self.shares[b][:end], self.weights[:end], self.first[:end])
 
     def _evidence(self, a: str, b: str, mean: float = 0) -> float:
-        """That a's lead over b is above `mean`.
+        """The log e-value for a's lead over b being above `mean`.
 
-        It must hold for the pairs asked, which are a fair sample, and also for every pair whose answers are
-        stored. Then running again after adding pairs is one more look at the same test, not a new chance.
+        It is the lower of two: on the pairs asked, which are a random sample, and on all pairs with stored answers.
+        So a user who adds pairs and runs again continues the same test, and gets no second chance of a false alarm.
         """
         return min(self.gaps(a, b, end).evidence(mean) for end in (self.asked, None))
 
@@ -95,10 +95,10 @@ class Race:
         return self._evidence(a, b) >= self._needed
 
     def advance(self, pairs: int) -> list[str]:
-        """Count this many more as asked, and give the runs that are now clearly behind."""
+        """Count this many more pairs as asked, and return the runs that are now clearly behind."""
         self.asked += pairs
         behind = [name for name in self.left if any(self._beats(other, name) for other in self.left if other != name)]
-        # Where pairs are missing for some runs, each could beat another in a circle.
+        # If runs lack different pairs, every run can lose to some other run. None is dropped then.
         behind = behind if len(behind) < len(self.left) else []
         self.dropped |= dict.fromkeys(behind, self.asked)
         self.left = [name for name in self.left if name not in behind]
@@ -112,7 +112,7 @@ class Race:
         return "within_margin" if alike else "unsettled"
 
     def next_step(self) -> int:
-        """About the fewest pairs that could drop a run; 0 if the race is over."""
+        """How many pairs to ask next: about the fewest after which a run could be dropped. 0 if the race is over."""
         if self.outcome != "unsettled":
             return 0
         best = max(max(self._evidence(a, b), self._evidence(b, a)) for a, b in combinations(self.left, 2))

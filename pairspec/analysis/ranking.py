@@ -8,7 +8,7 @@ THRESHOLDS = np.arange(2, 99) / 100
 
 
 def _steps(scores: Floats, flags: Flags) -> tuple[Ints, Floats]:
-    """The items, and the flagged items, at each distinct score from the highest down."""
+    """How many items, and how many flagged items, have each distinct score, from the highest down."""
     _, index, counts = np.unique(-scores, return_inverse=True, return_counts=True)
     return counts, totals(index, flags)
 

@@ -1,6 +1,6 @@
 """The region of a space in which failures gather: a condition on each of a few axes.
 
-A point is one index for each axis. A region is fitted by likelihood, less the cost of writing it down.
+A point is one index for each axis. A region is fitted by likelihood, with a penalty for its description length.
 """
 
 from collections.abc import Iterable, Sequence
@@ -31,7 +31,7 @@ class Axis(NamedTuple):
 class Fit(NamedTuple):
     region: Region
     gain: float
-    """The log likelihood ratio against having no region, less its `cost`."""
+    """The log likelihood ratio against having no region, minus its `cost`."""
 
 
 def holds(region: Region, point: Sequence[int]) -> bool:
@@ -45,7 +45,7 @@ def _meets(condition: Condition, values: Ints) -> Flags:
 
 
 def inside(region: Region, points: Ints, but: int | None = None) -> Flags:
-    """Which points meet every condition, `but` for the one on that axis."""
+    """Which points meet every condition, ignoring the one on the axis `but`."""
     found = np.ones(len(points), bool)
     for axis, condition in region.items():
         if axis != but:
@@ -122,7 +122,7 @@ def _best_range(values: Ints, weights: Floats, at: int, axes: Sequence[Axis], ax
 
 
 def _reach(distances: Ints, sums: Floats, price: float) -> int | None:
-    """How far to go: midway between the last value worth having and the next. None where an edge does not pay."""
+    """The distance to the range's edge, midway between two values. None if an edge gains less than its `price`."""
     gains = np.concatenate([[0], np.cumsum(sums)])
     taken = int(gains.argmax())
     if gains[taken] - price <= gains[-1]:

@@ -26,9 +26,9 @@ class Drop:
     before: float
     after: float
     size: int
-    """The items or pairs that it is over."""
+    """How many items or pairs the score is based on."""
     p: float
-    """Corrected for the other tests of its kind."""
+    """Corrected for multiple comparisons."""
     past_margin: bool = False
     lost: bool = False
     """None of its items is right any more, however few they are."""
@@ -39,7 +39,7 @@ class Drop:
 
 
 def shared_items(reference: Results, run: Results) -> Flags:
-    """A call of the reference's that failed is no answer, or it would make any run look better."""
+    """Leaves out the reference's failed calls. Counting them as wrong would make any run look better."""
     shared: Flags = reference.replied & run.asked
     return shared
 
@@ -51,7 +51,7 @@ def _gains(unit: Ints, gain: Ints) -> Floats:
 def drops(reference: Results, run: Results, margin: float, runs: int = 1) -> list[Drop]:
     """Every overall score that fell, and every answer and family that fell significantly.
 
-    `runs` is how many are held to this reference, which the p-values are corrected for.
+    `runs` is how many runs are compared with this reference. The p-values are corrected for that number.
     """
     table, shared = run.table, shared_items(reference, run)
     overall: list[tuple[Literal["accuracy", "pair_accuracy", "held"], Flags, Flags, Flags, Ints]] = [
@@ -91,7 +91,7 @@ def _slice_drops(reference: Results, run: Results, among: Flags, runs: int) -> l
     found, least = [], []
     for family, key, members in _slices(run, among):
         was, now = reference.right[members], run.right[members]
-        # A steep fall counts even if all its items come from one template.
+        # A steep fall is tested by pair, not by group, so that it counts even within a single template.
         unit = table.unit if was.mean() - now.mean() >= _STEEP else table.cluster
         gains = _gains(unit[members], now.astype(np.int64) - was)
         least.append(0.5 ** np.count_nonzero(gains))

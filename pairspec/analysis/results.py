@@ -45,7 +45,7 @@ def mean_of_defined(values: Iterable[float | None]) -> float | None:
 
 
 def _repeated_originals(items: Sequence[Item], pairs: list[list[int]]) -> Iterator[int]:
-    """Halves that stand in several pairs of one group with different partners, but for the one with the first id."""
+    """The extra copies of an original that is in several pairs of one group. The copy with the first id is kept."""
     holders: dict[tuple[str, str], list[tuple[int, int]]] = {}
     for a, b in pairs:
         if (group := items[a].group) is not None:
@@ -76,11 +76,11 @@ class ItemTable:
         sizes = np.bincount(self.cluster)
         self.clusters, self.largest_cluster = len(sizes), int(sizes.max())
         self.grouped = bool(sizes @ sizes > _NEARLY_PLAIN * len(items))
-        """The average item's cluster is large enough to need the more cautious tests."""
+        """Whether clusters are large enough, on average, to need the more cautious tests."""
         self.also_right = {
             at: right_keys(item) for at, item in enumerate(items) if item.gold and "also_right" in item.extra
         }
-        """By place, for the few items that have several right answers."""
+        """By row, the right keys of the few items that have several."""
         waiting: dict[str, int] = {}
         halves: list[int] = []
         for at, item in enumerate(items):
@@ -92,10 +92,10 @@ class ItemTable:
         self.same_a, self.same_b = pairs[agree].T
         self.unpaired = len(items) - len(halves)
         self.distinct = np.ones(len(items), bool)
-        """An original with several edits stands in each of their pairs, and is distinct in one."""
+        """False for the extra copies of an original, which has one copy for each of its edits."""
         self.distinct[list(_repeated_originals(items, pairs.tolist() if self.largest_cluster > 2 else []))] = False
         self.counted: Flags = self.distinct & (self.gold != NO_KEY)
-        """The items that accuracy is over."""
+        """The items that count towards accuracy."""
 
     def label(self, code: Ints, distinct: Sequence[str | None]) -> Ints:
         """A number for each item's key, which is `distinct[code]`. The same key in two families is two answers."""
@@ -160,7 +160,7 @@ class Results:
         self.key = table.label(self.answers.columns["key"], self.answers.texts)
         self.usable: Flags = self.key != NO_KEY
         self.gold = table.gold.copy() if table.also_right else table.gold
-        """Of several right answers, the one given."""
+        """Where an item has several right answers and the run gave one of them, that one."""
         for at, keys in table.also_right.items():
             if self.usable[at] and table.labels[self.key[at]][1] in keys:
                 self.gold[at] = self.key[at]
@@ -170,7 +170,7 @@ class Results:
 
     @cached_property
     def replied(self) -> Flags:
-        """The call came back, whatever it said."""
+        """Whether the call got a reply, usable or not."""
         return self.usable | (self.asked & ~self.answers.holds("status", "failed"))
 
     @cached_property
@@ -214,13 +214,13 @@ class Results:
 
     @cached_property
     def cost(self) -> Floats:
-        """A call that never came back billed no tokens, unless it says so."""
+        """A call that got no reply costs 0, unless a cost was recorded for it."""
         cost = self.amounts("cost_usd")
         return np.where(self.replied, cost, np.nan_to_num(cost))
 
     @cached_property
     def price(self) -> Floats:
-        """What asking each item costs. One whose call failed would cost as much as the others do."""
+        """The expected cost of asking each item. An item whose call failed gets the mean cost of the others."""
         replies = self.replied & self.table.distinct
         usual = self.cost[self.table.distinct].sum() / replies.sum() if replies.any() else nan
         extra = self.cost[self.table.distinct & ~self.replied].sum() / max(replies.sum(), 1)

@@ -1,6 +1,7 @@
 """Which of a cheap model's answers to pass on to a strong one.
 
-Items fall into numbered buckets, such as steps of confidence or the answer given. A rule is the buckets passed on.
+Items fall into numbered buckets, such as steps of confidence or the answer given. A rule lists the buckets that are
+passed on.
 """
 
 from typing import NamedTuple
@@ -19,14 +20,14 @@ class Routing(NamedTuple):
     gain: Floats
     """What passing each item on gains: in items right, or in money."""
     ordered: bool
-    """Buckets are passed on from 0 upwards. Otherwise those that gain most for each item go first."""
+    """Buckets are passed on from 0 upwards. Otherwise those with the highest gain per item go first."""
     tolerance: float | None
     """Accuracy that may be given up against the strong model. None asks for the largest gain."""
     most: float
     """The largest share of items that may be passed on."""
 
     def choose(self, among: Flags) -> Ints:
-        """The rule that passes on the fewest of these items and is within tolerance, or else is the most accurate."""
+        """The rule within tolerance that passes on the fewest of these items. If there is none, the most accurate."""
         bucket, gain = self.bucket[among], self.gain[among]
         free = bucket != FORCED
         counts, gains = np.bincount(bucket[free]), totals(bucket[free], gain[free])
@@ -44,7 +45,7 @@ class Routing(NamedTuple):
         return np.isin(self.bucket, [FORCED, *rule])
 
     def held_out(self, fold: Ints, among: Flags) -> Flags:
-        """Whether each item is passed on, by a rule chosen without its fold."""
+        """Whether each item is passed on, under the rule chosen on the other folds."""
         passed = np.zeros(len(fold), bool)
         for number in np.unique(fold):
             held = fold == number

@@ -8,7 +8,7 @@ from pairspec.analysis.intervals import Interval
 
 @dataclass(slots=True, kw_only=True)
 class Accuracy:
-    """Scores on the items that a run was asked. A pair counts where both halves are among them."""
+    """Scores on the items that a run was asked. A pair counts only if it was asked both halves."""
 
     items: int
     pairs: int
@@ -37,7 +37,7 @@ class AnswerMetrics:
 class FamilyMetrics(Accuracy):
     majority_baseline: float
     chance: float
-    """What an even guess scores. Where options differ from pair to pair, it may beat the majority baseline."""
+    """The score of a uniform guess. Where options differ from pair to pair, it may beat the majority baseline."""
     macro_f1: float
     answers: dict[str, AnswerMetrics]
 
@@ -112,7 +112,7 @@ class RerunNoise:
     changed: float
     """The share of repeated answers that differ from the first."""
     accuracy_changes: list[float]
-    """Each repeat's accuracy less the first pass's, on the same items."""
+    """Each repeat's accuracy minus the first pass's, on the same items."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -134,7 +134,7 @@ class Invariance(Agreement):
 
 @dataclass(slots=True, kw_only=True)
 class Probe:
-    """A memorisation probe against chance."""
+    """A memorisation probe, compared with chance."""
 
     run: str
     kind: str

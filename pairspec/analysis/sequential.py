@@ -1,8 +1,8 @@
 """Tests and intervals that stay valid however often they are looked at.
 
-Each pair gives one value from -1 to 1. A bettor stakes a fixed share of their wealth on every value being above a
-mean. If it is not, Ville's inequality keeps the chance that the wealth ever grows k-fold under 1 in k. The wealth is
-averaged over several stakes, and is an e-process.
+This is testing by betting. Each pair gives one value from -1 to 1, and a bettor stakes a fixed share of their wealth
+on each value being above a given mean. If the true mean is not higher, the chance that the wealth ever grows k-fold is
+at most 1 in k (Ville's inequality). The wealth, averaged over several sizes of stake, is an e-process.
 """
 
 from typing import NamedTuple
@@ -12,8 +12,8 @@ import numpy as np
 from pairspec.analysis.intervals import Flags, Floats, Interval
 from pairspec.analysis.significance import ALPHA
 
-# Good models seldom lose a whole pair to each other, which makes the boldest stake the quickest. The others take over
-# where it is lost.
+# One good model seldom loses both halves of a pair to another, so the largest stake usually wins soonest and gets most
+# of the weight. The smaller stakes keep the test going if the largest is lost.
 _STAKES = np.array([0.999, 0.6, 0.3, 0.12, 0.04])
 _LOG_WEIGHTS = np.log([0.92, 0.035, 0.02, 0.015, 0.01])
 _HALVINGS = 20
@@ -35,15 +35,15 @@ class Draws(NamedTuple):
 
     values: Floats
     weights: Floats
-    """The share of the pair's two places that counts: a half for an unpaired item."""
+    """1 for a pair, and 0.5 for an unpaired item or a pair with only one half that counts."""
     first: Flags
     """Whether it was the first of its cluster to be drawn."""
 
     def evidence(self, mean: float = 0) -> float:
-        """The lesser of two bets.
+        """The log wealth of the less successful of two bets that the values are above `mean`.
 
-        One on every pair shows that the score on this set is above `mean`, whatever the sizes of its groups. One on the
-        first pair of each cluster, which are independent, shows that it does not rest on a few groups.
+        The bet on every pair tests the score on this set, whatever the sizes of its groups. The bet on the first pair
+        of each cluster uses only independent pairs, so a few groups cannot decide it.
         """
         known = ~np.isnan(self.values) & (self.weights > 0)
         bets = [known] if self.first.all() else [known, known & self.first]

@@ -47,7 +47,7 @@ def cluster_p(gains: Floats, sizes: Floats, grouped: bool) -> float:
 
 
 def tarone(p_values: Sequence[float], least: Sequence[float]) -> list[float]:
-    """Bonferroni's correction, over those tests alone whose `least` possible p-value could be significant."""
+    """Bonferroni's correction, counting only the tests whose `least` possible p-value could be significant."""
     ranked = sorted(least)
     tests = next((number for number, p in enumerate(ranked[1:], 1) if p > ALPHA / number), len(ranked))
     return [min(1.0, p * tests) for p in p_values]

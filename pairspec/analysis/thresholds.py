@@ -1,4 +1,4 @@
-"""The confidence above which a run's answers can be accepted, and the folds that such rules are tried on."""
+"""The confidence above which a run's answers can be accepted, chosen with cross-validation."""
 
 from dataclasses import dataclass
 from math import sqrt
@@ -25,12 +25,12 @@ class Threshold:
     kept: float | None = None
     """The share of the scored items that this accepts."""
     accuracy: float | None = None
-    """Of those accepted: cross-validated, or on the items that it was chosen on if that is lower."""
+    """On the accepted answers: the lower of the cross-validated and the in-sample accuracy."""
     accuracy_ci: Interval | None = None
 
 
 def _lowest_step(step: Ints, right: Flags, target: float) -> int | None:
-    """The step from which the most answers are accepted with this accuracy; 0 if that is all of them."""
+    """The lowest threshold, as an index, that reaches the target accuracy. 0 if it accepts every answer."""
     counts = np.bincount(step)
     accepted, hits = counts[::-1].cumsum()[::-1], totals(step, right)[::-1].cumsum()[::-1]
     enough = np.flatnonzero((counts > 0) & (accepted >= FEWEST_ACCEPTED) & (hits >= target * accepted - 1e-9))
@@ -40,7 +40,7 @@ def _lowest_step(step: Ints, right: Flags, target: float) -> int | None:
 
 
 def _lower_on_mistakes(confidence: Floats, right: Flags) -> bool:
-    """By the Mann-Whitney test, two standard errors from chance."""
+    """Whether confidence is lower on mistakes, by two standard errors of the Mann-Whitney statistic."""
     area, hits = auroc(right, confidence), int(right.sum())
     return area is not None and area - 0.5 > 2 * sqrt((len(right) + 1) / (12 * hits * (len(right) - hits)))
 
@@ -51,7 +51,7 @@ def thresholds(results: Results) -> list[Threshold]:
     step = np.searchsorted(THRESHOLDS, np.nan_to_num(results.confidence), side="right")
     fold = table.folds(FOLDS)
     others = [rated & (fold != number) for number in range(FOLDS)]
-    # Among a hundred thresholds on confidence that means nothing, one often reaches a target by luck.
+    # Even if confidence means nothing, one of a hundred thresholds often reaches a target by luck.
     informative = _lower_on_mistakes(results.confidence[rated], right[rated])
 
     def at(target: float) -> Threshold:

@@ -11,7 +11,7 @@ from pairspec.items.item import Pair
 
 
 class Rate(NamedTuple):
-    """Failures among distinct inputs that were drawn evenly."""
+    """Failures among distinct inputs that were drawn uniformly."""
 
     wrong: int
     of: int
@@ -60,7 +60,7 @@ class SearchedTemplate:
 
 @dataclass(kw_only=True)
 class SearchedEdits:
-    """These are counts from a search that goes where answers change. They are no rates."""
+    """The search favours edits that change answers, so these counts are not estimates of a rate."""
 
     inputs: int
     tried: int

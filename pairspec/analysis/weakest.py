@@ -20,7 +20,7 @@ class WeakSpot:
     """`family`, `answer`, `edit`, or one of the fields that templates give their items."""
     value: str
     family: str | None
-    """Of an answer, since the same key in two families is two answers."""
+    """Set where `field` is `answer`, since the same key in two families is two answers."""
     items: int
     wrong: int
     error_rate: float
@@ -48,7 +48,7 @@ class WeakSpotFinder:
         self._parts = {field: encode(values) for field, values in columns.items() if any(values)}
 
     def find(self, results: Results) -> list[WeakSpot]:
-        """Those whose error rate is clearly above that of the rest, ranked by the low end of its interval.
+        """The parts whose error rate is clearly above that of the rest, ranked by the low end of its interval.
 
         The interval only keeps a few unlucky items from coming first. It takes items as independent, and is not shown.
         """
