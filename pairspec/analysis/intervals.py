@@ -20,6 +20,11 @@ def totals(index: Ints, values: Floats | Ints | Flags, length: int = 0) -> Float
     return np.bincount(index, values, length).astype(float, copy=False)
 
 
+def dot(a: Floats | Ints, b: Floats | Ints) -> float:
+    """For long vectors, `@` starts BLAS threads, which take many times longer than the sum on a busy machine."""
+    return float(np.einsum("i,i", a, b))
+
+
 def ratio(top: Floats | Ints, bottom: Floats | Ints) -> Floats:
     """NaN where the bottom is 0."""
     return top / np.where(bottom == 0, np.nan, bottom)
@@ -103,13 +108,12 @@ def added_clusters(grouped: bool) -> float:
 
 def _difference(gains: Floats, sizes: Floats, grouped: bool) -> tuple[float, float, float]:
     """The difference's centre, standard error and degrees of freedom."""
-    typical = sizes @ sizes / sizes.sum()
-    weights = np.append(np.ones(len(sizes)), [added_clusters(grouped)] * 2)
-    gains, sizes = np.append(gains, [typical, -typical]), np.append(sizes, [typical, typical])
-    size = weights @ sizes
-    centre = weights @ gains / size
-    error = np.sqrt(weights @ ((gains - centre * sizes) ** 2 / (1 - sizes / size))) / size
-    return float(centre), float(error), float(size / typical - 1)
+    typical, added = dot(sizes, sizes) / sizes.sum(), added_clusters(grouped)
+    size = sizes.sum() + 2 * added * typical
+    centre = gains.sum() / size
+    squares = ((gains - centre * sizes) ** 2 / (1 - sizes / size)).sum()
+    squares += 2 * added * typical**2 * (1 + centre**2) / (1 - typical / size)
+    return float(centre), float(np.sqrt(squares) / size), float(size / typical - 1)
 
 
 def difference_interval(gains: Floats, sizes: Floats, grouped: bool = False) -> Interval:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pairspec.analysis.distributions import normal_quantile, t_critical
-from pairspec.analysis.intervals import TAIL, Floats, added_clusters, clopper_pearson
+from pairspec.analysis.intervals import TAIL, Floats, added_clusters, clopper_pearson, dot
 
 FEWEST_TO_TELL = 6
 """With fewer clusters the sign-flip test cannot reach 5%."""
@@ -37,11 +37,11 @@ def observed_spread(gains: Floats, sizes: Floats, gap: float, grouped: bool = Fa
     size = float(sizes.mean())
     residuals = (gains - gains.sum() / sizes.sum() * sizes) / size
     step = max(1, int(np.gcd.reduce(gains.astype(np.int64)))) / size
-    variance = float(residuals @ residuals) / max(1, len(gains) - 1)
+    variance = dot(residuals, residuals) / max(1, len(gains) - 1)
     if not shows_spread(gains):
         usual = (max(USUAL_DISAGREEMENT, gap) - gap**2) * (1 + (size - 1) * USUAL_CORRELATION) / size
         variance = max(variance, usual)
-    added = 2 * added_clusters(True) * float(sizes @ sizes / sizes.sum() / size) ** 2 if grouped else 0
+    added = 2 * added_clusters(True) * float(dot(sizes, sizes) / sizes.sum() / size) ** 2 if grouped else 0
     return Spread(variance, min(step, 1), size, added)
 
 

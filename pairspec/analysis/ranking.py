@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pairspec.analysis.intervals import Flags, Floats, Ints, totals
+from pairspec.analysis.intervals import Flags, Floats, Ints, dot, totals
 
 THRESHOLDS = np.arange(2, 99) / 100
 
@@ -40,7 +40,7 @@ def average_precision(truth: Flags, scores: Floats) -> float | None:
     if not truth.any():
         return None
     counts, positives = _steps(scores, truth)
-    return float(positives @ (np.cumsum(positives) / np.cumsum(counts)) / truth.sum())
+    return float(dot(positives, np.cumsum(positives) / np.cumsum(counts)) / truth.sum())
 
 
 def spearman(truth: Floats, scores: Floats) -> float | None:

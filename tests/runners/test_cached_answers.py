@@ -120,3 +120,21 @@ def test_old_entries_make_room(server, scored, monkeypatch):
     monkeypatch.setattr(cache, "MOST_BYTES", 1.5 * max(sizes))
     scored("run", "-m", "tev")
     assert len(list(Path(".pairs/cache").glob("*.run"))) == 1
+
+
+def test_a_history_follows_new_answers_and_new_labels(server, pairs, scored):
+    def changed():
+        first, second = (scored("runs", "history", "prod")["runs"][-1] for _ in range(2))
+        assert first == second
+        return first["answers_changed"]
+
+    settings = "models: {prod: {model: 'openai:small', messages: [{role: user, content: '{{ state }}'}], labels: %s}}"
+    Path("pairs.yaml").write_text(settings % "{X: refund, Z: deny}")
+    server.brain = lambda asked: Said(text="X")
+    pairs("run", "-m", "prod")
+    server.brain = lambda asked: Said(text="Z")
+    pairs("run", "-m", "prod", "--refresh")
+    assert changed() == 6
+    Path("pairs.yaml").write_text(settings % "{X: refund, Z: refund}")
+    pairs("report")
+    assert changed() == 0

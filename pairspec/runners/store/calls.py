@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 import orjson
 
+from pairspec.core import cache
 from pairspec.core.jsonfile import Json
 from pairspec.core.version import code_version
 from pairspec.items.answers import Answer, Spend
@@ -106,6 +107,8 @@ class Calls:
                     outdated[cache_key] = answer
         again = {key: self._reread(key, old, reread) for key, old in outdated.items() if found[key] is old}
         if again:
+            if folder := self._database.cache_folder:
+                cache.clear(folder, "history")  # It counts answers that differ between runs.
             # Keeping the result only saves time, so a store that cannot be written is no obstacle.
             with suppress(StoreError), self._database.transaction() as db:
                 update = (

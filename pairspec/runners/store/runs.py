@@ -1,7 +1,7 @@
 """Stored runs: each has its settings, what it asked, and the call that answered each request."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import astuple, dataclass, replace
 from itertools import dropwhile
 from typing import Any, NamedTuple
@@ -169,14 +169,29 @@ class Runs:
             db.executemany("DELETE FROM asked WHERE run = ? AND cache_key = ?", ((run.id, key) for key in but_for))
 
     def activity(self, run: StoredRun) -> Activity:
-        query = """SELECT max(at), served FROM asked JOIN calls ON id = call
-            WHERE asked.run = ? AND status != 'failed' GROUP BY served ORDER BY 1"""
+        query = """SELECT max(at), served FROM calls
+            WHERE id IN (SELECT call FROM asked WHERE run = ?) AND status != 'failed' GROUP BY served ORDER BY 1"""
         with self._database.reading() as db:
-            rows = db.execute(query, [run.id]).fetchall()
+            rows = self._cached("activity", [run], lambda: db.execute(query, [run.id]).fetchall())
         return Activity(rows[-1][0] if rows else None, [served for _, served in rows if served])
 
     def changes(self, earlier: StoredRun, later: StoredRun) -> tuple[int, int]:
         """How many inputs both runs answered, and on how many of those the answers differ."""
+        shared, changed = self._cached("changes", [earlier, later], lambda: self._changes(earlier, later))
+        return shared, changed
+
+    def _cached(self, what: str, runs: list[StoredRun], compute: Callable[[], Any]) -> Any:
+        """JSON that takes a pass over all the calls of large runs. It is computed again only when one has changed."""
+
+        def find() -> cache.Entry | None:
+            folder, checksums = self._database.cache_folder, list(map(self.checksum, runs))
+            if not folder or max(size for size, *_ in checksums) < cache.FEWEST_ITEMS:
+                return None
+            return cache.Entry.of(folder, "history", f"{what} {[(run.id, run.started) for run in runs]}", checksums)
+
+        return cache.cached(find, compute, lambda result: [orjson.dumps(result)], lambda blocks: orjson.loads(*blocks))
+
+    def _changes(self, earlier: StoredRun, later: StoredRun) -> tuple[int, int]:
         query = """SELECT asked.cache_key, input, key FROM asked JOIN calls ON id = call
             WHERE asked.run = ? AND status != 'failed'"""
         with self._database.reading() as db:
