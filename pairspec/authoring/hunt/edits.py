@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from math import log
@@ -97,6 +97,15 @@ def _numbered(labels: Sequence[Hashable]) -> Ints:
     return np.array([numbers.setdefault(label, len(numbers)) for label in labels], dtype=np.int64)
 
 
+def _highest_first(places: Ints, scores: Floats, chunk: int) -> Iterator[int]:
+    """The places by falling score, with ties in order. Sorted a chunk at a time, as few of them are ever needed."""
+    while len(places):
+        own, cut = scores[places], max(len(places) - chunk, 0)
+        is_top = own >= np.partition(own, cut)[cut]
+        yield from places[is_top][np.argsort(-own[is_top], kind="stable")].tolist()
+        places, chunk = places[~is_top], 4 * chunk
+
+
 class _Ranking:
     """Predicts how far each edit moves the answer, from 0 to 1 for a change, as a product of one factor a trait.
 
@@ -109,6 +118,7 @@ class _Ranking:
         self._source = np.array([source for source, _ in candidates], dtype=np.int64)
         self._arm = _numbered([(source, edited.kind) for source, edited in candidates])
         self._spot = _numbered([(source, edited.kind, edited.place) for source, edited in candidates])
+        self._by_arm = np.split(np.argsort(self._arm, kind="stable"), np.cumsum(np.bincount(self._arm))[:-1])
         self._traits = [
             _numbered([edited.kind for _, edited in candidates]),
             _numbered([(edited.kind, edited.place in COMMON) for _, edited in candidates]),
@@ -117,6 +127,7 @@ class _Ranking:
             self._arm,
             self._spot,
         ]
+        self._sizes = [int(trait.max(initial=0)) + 1 for trait in self._traits]
         margins = np.array([1.0 if margin is None else max(margin, 0) for margin in self._margins])
         # The nearer an answer is to changing, against the others, the more is expected of an edit to its input.
         nearness = 1 - np.searchsorted(np.sort(margins), margins) / max(len(margins), 1)
@@ -132,25 +143,25 @@ class _Ranking:
         before, after = self._margins[source], _margin(answer, self._first[source].key)
         if answer.key != self._first[source].key:
             self._moved[place] = 1
-            arm, spot = self._arm == self._arm[place], self._spot == self._spot[place]
-            self._is_open[arm if np.count_nonzero(self._moved[arm] == 1) >= _FINDS_OF_A_KIND else spot] = False
+            arm = self._by_arm[self._arm[place]]
+            is_enough = np.count_nonzero(self._moved[arm] == 1) >= _FINDS_OF_A_KIND
+            self._is_open[arm if is_enough else arm[self._spot[arm] == self._spot[place]]] = False
         else:
             self._moved[place] = min(max(1 - after / before, 0), 1) if before and after is not None else 0
 
     def best(self, number: int) -> list[int]:
         asked = np.flatnonzero(~np.isnan(self._moved))
         predicted = self._expected.copy()
-        for trait in self._traits:
-            seen = np.bincount(trait[asked], self._moved[asked], len(trait))
-            expected = np.bincount(trait[asked], predicted[asked], len(trait))
+        for trait, size in zip(self._traits, self._sizes, strict=True):
+            seen = np.bincount(trait[asked], self._moved[asked], size)
+            expected = np.bincount(trait[asked], predicted[asked], size)
             predicted *= ((seen + _PRIOR_WEIGHT) / (expected + _PRIOR_WEIGHT))[trait]
-        open_ = np.flatnonzero(self._is_open)
         chosen: dict[int, int] = {}
         of_input: Counter[int] = Counter()
-        for place in open_[np.argsort(-predicted[open_], kind="stable")]:
+        for place in _highest_first(np.flatnonzero(self._is_open), predicted, 32 * number):
             if len(chosen) == number:
                 break
             if (arm := int(self._arm[place])) not in chosen and of_input[self._source[place]] < _OF_ONE_INPUT_AT_ONCE:
-                chosen[arm] = int(place)
+                chosen[arm] = place
                 of_input[self._source[place]] += 1
         return list(chosen.values())

@@ -1,12 +1,13 @@
 """A template search's findings, as weak spots in words and as regression pairs."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import accumulate, chain, filterfalse
+from operator import mul
 from typing import Any
 
-from pairspec.analysis.regions import Point, holds
+from pairspec.analysis.regions import Region, holds
 from pairspec.analysis.weak_spots import Shown, WeakSpot
 from pairspec.authoring.hunt.conditions import in_words
 from pairspec.authoring.hunt.space import Case, Space
@@ -14,7 +15,7 @@ from pairspec.authoring.hunt.templates import TemplateSearch
 from pairspec.authoring.perturb.pairing import short_digest
 from pairspec.items.item import Pair
 
-_TRIES_AN_AXIS = 4
+_TRIES_PER_AXIS = 4
 
 
 def weak_spots(search: TemplateSearch, marks: Mapping[str, Any]) -> Iterator[WeakSpot]:
@@ -38,29 +39,42 @@ def weak_spots(search: TemplateSearch, marks: Mapping[str, Any]) -> Iterator[Wea
 def regression_pairs(search: TemplateSearch, marks: Mapping[str, Any]) -> Iterator[Pair]:
     """Every failure as half `b`, beside an input one value away: if possible with another answer, and known right."""
     space = search.space
-    right: defaultdict[tuple[int, Point], list[Case]] = defaultdict(list)
-    for case in search.cases.values():
-        for axis in space.editable if not search.is_wrong(case) else ():
-            right[_but_for(case, axis)].append(case)
+    right: defaultdict[tuple[int, int], list[Case]] = defaultdict(list)
+    strides = list(accumulate((size for size, _ in space.axes[:-2]), mul, initial=1))
+    for case in filterfalse(search.is_wrong, search.cases.values()):
+        for line in _lines_through(case, space.editable, strides):
+            right[line].append(case)
     rules = [(spot.region, in_words(spot.region, space)) for spot in search.confirmed]
     examples = {spot.example[1].text: spot.example[0] for spot in search.confirmed if spot.example}
     for case in filter(search.is_wrong, search.cases.values()):
-        known = [other for axis in space.editable for other in right.get(_but_for(case, axis), ())]
-        drawn = (
-            space.varied(case, {axis: space.other_value(case, axis, search.random)})
-            for _ in range(_TRIES_AN_AXIS)
-            for axis in space.editable
+        known = [other for line in _lines_through(case, space.editable, strides) for other in right.get(line, ())]
+        changes = [{axis: space.other_value(case, axis, search.random)} for axis in space.editable * _TRIES_PER_AXIS]
+        twins = chain(
+            (other for other in known if other.gold != case.gold),
+            _not_known_wrong(search, case, changes, space.other_answers(case.gold)),
+            known,
+            _not_known_wrong(search, case, changes),
+            search.neighbours(case, space.editable),
         )
-        others = [one for one in drawn if one and not (one.text in search.answers and search.is_wrong(one))]
-        flipping = (other for other in chain(known, others) if other.gold != case.gold)
-        twins = chain(flipping, known, others, search.neighbours(case, space.editable))
         if twin := examples.get(case.text) or next(twins, None):
             when = next((when for region, when in rules if holds(region, case.point)), None)
             yield _pair(space, twin, case, {**marks, "weak_spot": when} if when else marks)
 
 
-def _but_for(case: Case, axis: int) -> tuple[int, Point]:
-    return axis, (*case.point[:axis], *case.point[axis + 1 : -1])
+def _lines_through(case: Case, axes: Sequence[int], strides: Sequence[int]) -> list[tuple[int, int]]:
+    """A key for each axis, shared by the inputs that differ from this one on that axis alone."""
+    number = sum(map(mul, case.point, strides))
+    return [(axis, number - case.point[axis] * strides[axis]) for axis in axes]
+
+
+def _not_known_wrong(
+    search: TemplateSearch, case: Case, changes: Sequence[dict[int, int]], region: Region | None = None
+) -> Iterator[Case]:
+    """Lazy, because rendering an input is slow and only the first is needed."""
+    for change in changes:
+        other = search.space.varied(case, change, region)
+        if other and not (other.text in search.answers and search.is_wrong(other)):
+            yield other
 
 
 def _pair(space: Space, first: Case, second: Case, marks: Mapping[str, Any]) -> Pair:

@@ -1,6 +1,6 @@
 """Every input that a template can give, as points to draw and to vary."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import prod
 from random import Random
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from pairspec.items.item import Item, State, state_text
 from pairspec.spec.model import SpecError, Template
 from pairspec.spec.question import Question
 from pairspec.spec.templates.compiled import EXCLUDED, CompiledTemplate
+from pairspec.spec.templates.expressions import Scope
 from pairspec.spec.templates.values import Domain
 
 # A region of up to this many points is gone through in full. A larger one is left after this many useless draws.
@@ -52,25 +53,41 @@ class Space:
         self.varying = [axis for axis in range(self.rule_axis) if self.axes[axis].size > 1]
         self.editable = [axis for axis in self.varying if self.domains[self.names[axis]].editable]
         """Those that the halves of a pair may differ in."""
+        self._last: tuple[Point, Scope] = (), {}
         if (first := next(self.draws({}, Random(0)), None)) is None:
             raise SpecError("no values were found that meet its `where`. Correct it, or narrow the facts.")
         self.sample = self.item(first)
 
     def case(self, point: Point, region: Region | None = None) -> Case | None:
         """None where the template's `where`, or the region, leaves it out."""
-        scope = {name: domain.at(at) for (name, domain), at in zip(self.domains.items(), point, strict=False)}
+        return self._case(point, self._scope(point), region)
+
+    def _scope(self, point: Point) -> Scope:
+        return {name: domain.at(at) for (name, domain), at in zip(self.domains.items(), point, strict=False)}
+
+    def _case(self, point: Sequence[int], scope: Scope, region: Region | None) -> Case | None:
         rule = self._compiled.rule_for(scope)
         point = (*point[: self.rule_axis], rule)
-        if rule == EXCLUDED or not holds(region or {}, point):
+        if rule == EXCLUDED or (region and not holds(region, point)):
             return None
         state, question = self._compiled.render(scope), self._compiled.question_for(scope)
         policy = f"\n{question.text}\n{question.options}" if self.template.limits else ""
         return Case(point, state, question, state_text(state) + policy, self._compiled.golds[rule])
 
-    def varied(self, case: Case, values: dict[int, int]) -> Case | None:
-        """None if that gives no input, or the same one."""
-        other = self.case(tuple(values.get(axis, at) for axis, at in enumerate(case.point)))
+    def varied(self, case: Case, values: dict[int, int], region: Region | None = None) -> Case | None:
+        """The input with these axes set to these values. None if the result is excluded or has the same text."""
+        if self._last[0] is not case.point:  # One input is usually varied many times in a row.
+            self._last = case.point, self._scope(case.point)
+        point, scope = list(case.point), self._last[1].copy()
+        for axis, at in values.items():
+            name = self.names[axis]
+            point[axis], scope[name] = at, self.domains[name].at(at)
+        other = self._case(point, scope, region)
         return other if other and other.text != case.text else None
+
+    def other_answers(self, gold: str) -> Region:
+        """The region whose right answer is not `gold`."""
+        return {self.rule_axis: frozenset(rule for rule, key in enumerate(self._compiled.golds) if key != gold)}
 
     def other_value(self, case: Case, axis: int, random: Random) -> int:
         at = random.randrange(self.axes[axis].size - 1)
