@@ -17,7 +17,7 @@ from pairspec.items.formats.read import find_files
 from pairspec.items.formats.rows import JSON_LINES_SUFFIXES, SUFFIXES, YAML_SUFFIXES
 from pairspec.items.item import Item
 from pairspec.items.splits import Previous, assign_splits
-from pairspec.spec.generator import items_from_spec
+from pairspec.spec.generator import EarlierPairs, items_from_spec
 from pairspec.spec.origin import Origin, items_folder, origin_of, specs_digest
 from pairspec.spec.output import Output, output_for
 from pairspec.spec.schemas import place_schema, schema_link
@@ -168,6 +168,7 @@ def _read_specs(
     for item in previous.items:
         by_file.setdefault(item.file, []).append(item)
     origins = {file: origin for file in by_file if (origin := origin_of(Path(file)))}
+    earlier = EarlierPairs(previous.items)
     for file in files:
         known = len(problems)
         try:
@@ -175,9 +176,11 @@ def _read_specs(
         except InputError as error:
             problems += error.problems
             continue
-        first = next(filter(None, (origin.first_family(file, by_file[old]) for old, origin in origins.items())), None)
-        options: dict[str, Any] = {"pairs": pairs, "seed": seed, "seeded_by": first, "previous": previous.items}
-        items = items_from_spec(document, str(file), problems, warnings=warnings, **options)
+        own = (origin.first_family(file, by_file[old]) for old, origin in origins.items() if file.name in origin.specs)
+        first = next(filter(None, own), None)
+        items = items_from_spec(
+            document, str(file), problems, pairs=pairs, seed=seed, seeded_by=first, previous=earlier, warnings=warnings
+        )
         # Beside a fault, text that was cut short is its likely cause.
         (warnings if len(problems) == known else problems).extend(texts_cut_short(file))
         if not items:

@@ -7,7 +7,7 @@ from typing import Any
 
 from pairspec.api.inputs import load
 from pairspec.authoring.drafting.seeds import question_given, read_inputs
-from pairspec.authoring.editing.specfile import SpecFile
+from pairspec.authoring.editing.specfile import SpecFile, open_specs
 from pairspec.authoring.perturb.pairing import MAX_CHARACTERS, Input, distinct_inputs, short_digest
 from pairspec.core.errors import InputError, PairsError, Problem
 from pairspec.core.text import count
@@ -42,8 +42,11 @@ def read_originals(
             raise PairsError("Bare inputs are read from a file. Give its path, or give whole items and no question.")
         items = _bare_items(files, given, column, encoding)
     else:
-        specs = [SpecFile(file) for file in files if file.suffix.lower() in YAML_SUFFIXES and is_spec(read_yaml(file))]
-        others += [file for file in files if file not in [spec.path for spec in specs]]
+        specs = open_specs(
+            [file for file in files if file.suffix.lower() in YAML_SUFFIXES and is_spec(read_yaml(file))]
+        )
+        spec_paths = {spec.path for spec in specs}
+        others += [file for file in files if file not in spec_paths]
         items = [*(_items(others, encoding) if others else ()), *(one for spec in specs for one in spec.split_items())]
     if faults := [Problem(message, item.file, item.line) for item, message in split_violations(items)]:
         raise InputError(faults)

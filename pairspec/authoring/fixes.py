@@ -68,6 +68,6 @@ def _apply(source: Source, changes: Mapping[str, tuple[Item, Item]]) -> None:
         raise PairsError(f"{path}: in a spec, each edit depends on the text. {remedy} by hand, then run `{command}`.")
     # A generated file that someone has already edited is theirs.
     if is_as_generated(path):
-        command = shlex.join(["pairs", "generate", *(map(str, counterparts(path)))])
+        command = shlex.join(["pairs", "generate", *(map(str, counterparts([path])))])
         raise PairsError(f"{path}: it is generated. Mend its spec, then run `{command}`.")
     ItemsFile(path).save({id: differences(old, new) for id, (old, new) in changes.items()})

@@ -15,7 +15,19 @@ from pairspec.spec.model import Half
 from pairspec.spec.question import Question
 from pairspec.spec.reader import SpecPair, read_pairs
 
+_EDIT_NUMBER = re.compile(r"(?:-\d+)?")
 _NUMBERED = re.compile(r"([0-9]{1,9})(?:-[0-9]+)?")
+
+
+class EarlierPairs:
+    """Pairs that were generated before, indexed so that each of many specs looks only at those that concern it."""
+
+    def __init__(self, items: Sequence[Item]) -> None:
+        self.by_inputs: dict[tuple[str, ...], list[Pair]] = {}
+        self.by_family: dict[str, list[Pair]] = {}
+        for pair in pair_up(items):
+            self.by_inputs.setdefault(tuple(sorted(half.text for half in pair)), []).append(pair)
+            self.by_family.setdefault(pair.a.family, []).append(pair)
 
 
 def items_from_spec(
@@ -26,7 +38,7 @@ def items_from_spec(
     pairs: int | None = None,
     seed: int = 0,
     seeded_by: str | None = None,
-    previous: Sequence[Item] = (),
+    previous: Sequence[Item] | EarlierPairs = (),
     warnings: list[Problem] | None = None,
 ) -> list[Item]:
     """The sound pairs of a spec read with `read_yaml`, each half pointing at its line. Every fault goes to `problems`.
@@ -40,14 +52,14 @@ def items_from_spec(
     return [half for pair, halves in zip(found, placed, strict=True) if not pair.dropped for half in halves]
 
 
-def place(pairs: Sequence[SpecPair], previous: Sequence[Item], seed: int = 0) -> list[Pair]:
+def place(pairs: Sequence[SpecPair], previous: Sequence[Item] | EarlierPairs, seed: int = 0) -> list[Pair]:
     """The two items of each pair."""
     if not pairs:
         return []
     family = pairs[0].fields["family"]
-    old = pair_up(previous)
+    old = previous if isinstance(previous, EarlierPairs) else EarlierPairs(previous)
     earlier = _earlier_versions(pairs, old, family)
-    ids = _ids(pairs, earlier, [pair.id for pair in old if pair.a.family == family], family)
+    ids = _ids(pairs, earlier, [pair.id for pair in old.by_family.get(family, ())], family)
     # Templates have their own, so that a new written pair moves nothing of theirs.
     balancers = {False: Balancer(f"{family} written"), True: Balancer(f"{family} templates {seed}")}
     swaps: dict[int, bool] = {}
@@ -128,16 +140,16 @@ def _is_swapped(pair: SpecPair, before: Pair) -> bool:
     return pair.a.gold != pair.b.gold and (before.a.gold == pair.b.gold or before.b.gold == pair.a.gold)
 
 
-def _earlier_versions(pairs: Sequence[SpecPair], old: Sequence[Pair], family: str) -> dict[int, Pair]:
+def _earlier_versions(pairs: Sequence[SpecPair], old: EarlierPairs, family: str) -> dict[int, Pair]:
     """By place: the old pair with the same inputs, or else the one that a written pair corrects."""
-    if not old:
+    if not old.by_family:
         return {}
     texts = [tuple(sorted((state_text(pair.a.state), state_text(pair.b.state)))) for pair in pairs]
     waiting: dict[tuple[object, ...], list[Pair]] = defaultdict(list)
-    for before in reversed(old):
-        halves = tuple(sorted(half.text for half in before))
-        for key in ((before.a.question, before.a.family), (before.a.family,), ()):
-            waiting[halves, *key].append(before)
+    for halves in dict.fromkeys(texts):
+        for before in reversed(old.by_inputs.get(halves, ())):
+            for key in ((before.a.question, before.a.family), (before.a.family,), ()):
+                waiting[halves, *key].append(before)
     earlier: dict[int, Pair] = {}
     used: set[int] = set()
     for closeness in range(3):
@@ -149,9 +161,9 @@ def _earlier_versions(pairs: Sequence[SpecPair], old: Sequence[Pair], family: st
                     used.add(id(before))
     # A family that was renamed is the one that most of its pairs came from.
     families = Counter(before.a.family for before in earlier.values())
-    own = family if not families or any(before.a.family == family for before in old) else families.most_common(1)[0][0]
+    own = family if not families or family in old.by_family else families.most_common(1)[0][0]
     templates = {pair.fields["group"] for pair in pairs if pair.entry is None}
-    gone = [one for one in old if one.a.family == own and id(one) not in used and one.a.group not in templates]
+    gone = [one for one in old.by_family.get(own, ()) if id(one) not in used and one.a.group not in templates]
     new = [at for at, pair in enumerate(pairs) if at not in earlier and pair.entry is not None and not pair.dropped]
     gone_texts = [" ".join(sorted(half.text for half in before)) for before in gone]
     corrected = best_matches([" ".join(texts[at]) for at in new], gone_texts)
@@ -187,11 +199,9 @@ def _ids(pairs: Sequence[SpecPair], earlier: dict[int, Pair], old_ids: list[str]
     ids = {at: pair.id for at, pair in enumerate(pairs) if pair.entry is None}
     used = set(ids.values())
     for at, pair_id in had.items():
-        if (
-            at not in ids
-            and pair_id not in used
-            and re.fullmatch(rf"{re.escape(stems[pairs[at].entry])}(-\d+)?", pair_id)
-        ):
+        stem = stems[pairs[at].entry]
+        is_of_entry = pair_id.startswith(stem) and _EDIT_NUMBER.fullmatch(pair_id, len(stem))
+        if is_of_entry and at not in ids and pair_id not in used:
             ids[at] = pair_id
             used.add(pair_id)
     for at, pair in enumerate(pairs):

@@ -85,9 +85,18 @@ def items_folder(spec: Path) -> Path | None:
 
 
 def generated_from(spec: Path) -> list[Path]:
-    folder = items_folder(spec)
-    files = sorted(folder.iterdir()) if folder and folder.is_dir() else []
-    return [file for file in files if (origin := origin_of(file)) and spec.name in origin.specs]
+    return generated_from_each([spec])[spec]
+
+
+def generated_from_each(specs: Sequence[Path]) -> dict[Path, list[Path]]:
+    """Each spec's generated files. The headers in an items folder are read once, however many specs share it."""
+    folders = {spec: items_folder(spec) for spec in specs}
+    found: dict[tuple[Path | None, str], list[Path]] = {}
+    for folder in set(folders.values()):
+        for file in sorted(folder.iterdir()) if folder and folder.is_dir() else ():
+            for name in set(origin.specs) if (origin := origin_of(file)) else ():
+                found.setdefault((folder, name), []).append(file)
+    return {spec: found.get((folder, spec.name), []) for spec, folder in folders.items()}
 
 
 def outdated(items: Sequence[Item], specs: Sequence[Path] = ()) -> Iterator[Item]:
@@ -112,11 +121,12 @@ def still_gives(specs: Sequence[Path], origin: Origin, items: Sequence[Item]) ->
         return False
     if specs_digest(documents) == origin.digest:
         return True
-    from pairspec.spec.generator import items_from_spec  # Slow to import, and seldom needed.
+    from pairspec.spec.generator import EarlierPairs, items_from_spec  # Slow to import, and seldom needed.
 
     seeds = (re.search(r"-s([0-9]+)-[0-9]+$", item.pair_id or "") for item in items if item.group)
     seed = next((int(found[1]) for found in seeds if found), 0) if origin.seed is None else origin.seed
     problems: list[Problem] = []
+    earlier = EarlierPairs(items)
     wanted = [
         item
         for spec, document in zip(specs, documents, strict=True)
@@ -127,7 +137,7 @@ def still_gives(specs: Sequence[Path], origin: Origin, items: Sequence[Item]) ->
             pairs=origin.pairs,
             seed=seed,
             seeded_by=origin.first_family(spec, items),
-            previous=items,
+            previous=earlier,
         )
     ]
     if origin.seed is None:  # How many pairs each template was asked for is unknown.

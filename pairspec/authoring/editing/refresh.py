@@ -9,13 +9,15 @@ from pairspec.core.yamlfile import read_yaml
 from pairspec.items.formats.previous import read_previous, remember_dev
 from pairspec.items.item import Item
 from pairspec.items.splits import assign_splits
-from pairspec.spec.origin import Origin, generated_from, origin_of, specs_digest, specs_of, still_gives
+from pairspec.spec.origin import Origin, generated_from_each, origin_of, specs_digest, specs_of, still_gives
 from pairspec.spec.output import output_for
 
 
-def counterparts(file: Path) -> list[Path]:
-    """A spec's generated files, or a generated file's specs."""
-    return specs_of(file) or generated_from(file)
+def counterparts(files: Sequence[Path]) -> list[Path]:
+    """The generated files of the specs among `files`, and the specs of the generated files among them."""
+    specs = {file: specs_of(file) for file in files}
+    generated = generated_from_each([file for file in files if not specs[file]])
+    return [other for file in files for other in specs[file] or generated[file]]
 
 
 def refresh(path: Path, spec: SpecFile) -> bool:

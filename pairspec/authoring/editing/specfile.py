@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from pairspec.items.formats.read import read_items
 from pairspec.items.item import Item, state_text
 from pairspec.items.splits import marked_split, splits_of
 from pairspec.spec.generator import place
-from pairspec.spec.origin import generated_from
+from pairspec.spec.origin import generated_from, generated_from_each
 from pairspec.spec.reader import SpecPair, read_pairs
 
 
@@ -190,6 +191,15 @@ class SpecFile:
         if json.dumps(wanted, sort_keys=True) != json.dumps(found, sort_keys=True):
             raise cannot_edit(self.path)
         return spec
+
+
+def open_specs(paths: Sequence[Path]) -> list[SpecFile]:
+    """Like `SpecFile` for each path, but each generated file is read only once."""
+    read = cache(lambda file: read_items(file, []))
+    return [
+        SpecFile(path, previous=[item for file in files for item in read(file)])
+        for path, files in generated_from_each(paths).items()
+    ]
 
 
 def _written_pairs(document: Any, file: str) -> list[SpecPair]:

@@ -41,7 +41,7 @@ class Answered(NamedTuple):
 def reviewable(named: Sequence[Source]) -> list[Source]:
     """The sources, with their specs and generated files. Raises InputError unless all are sound."""
     files = [source.path for source in named]
-    others = find_files([*files, *(other for file in files for other in counterparts(file))])[len(files) :]
+    others = find_files([*files, *counterparts(files)])[len(files) :]
     sources = read_files([*files, *others]) if others else list(named)
     for source in sources:
         source.generated = source.generated or is_sealed(source.path)

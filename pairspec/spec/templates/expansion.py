@@ -246,7 +246,7 @@ class Expander(Compiler):
             self._count(4 * len(rows))
 
         def apply(scope: Scope) -> Any:
-            found = [value(scope) for tests, value in values if _holds(tests, scope)]
+            found = [value(scope) for tests, value in values if not tests or _holds(tests, scope)]
             if not found and 2 in fold.arguments:
                 if default is None:
                     raise ValueError(f"`{node.name}` has no record to read; give it a second argument for that case")
@@ -281,7 +281,10 @@ class Expander(Compiler):
 
 
 def _holds(tests: list[Evaluate], scope: Scope) -> bool:
-    return not tests or all(test(scope) for test in tests)
+    for test in tests:  # noqa: SIM110 (`all` over a generator is several times slower, and this is the hottest loop)
+        if not test(scope):
+            return False
+    return True
 
 
 def _arguments(node: nodes.Filter) -> list[nodes.Expr]:

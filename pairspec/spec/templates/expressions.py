@@ -7,6 +7,7 @@ Jinja only parses. Its sandbox keeps Python out of reach but puts no bound on wo
 from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from functools import cache, partial
+from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 from jinja2 import TemplateSyntaxError, nodes
@@ -146,7 +147,7 @@ class Compiler:
         self.levels.append(self._level)
         self._count(self._domains[name].width)
         self.steps += self._domains[name].steps
-        return lambda scope: scope[name]
+        return itemgetter(name)
 
     def _statement(self, node: nodes.Node) -> Evaluate:
         if isinstance(node, nodes.Output):
@@ -287,6 +288,9 @@ class Compiler:
         if len(links) > 1:
             return lambda scope: all(holds(left(scope), right(scope)) for holds, left, right in links)
         holds, left, right = links[0]
+        if isinstance(limit := node.ops[0].expr, nodes.Const):  # The usual case, made one call shorter.
+            literal = _literal(limit.value)
+            return lambda scope: holds(left(scope), literal)
         return lambda scope: holds(left(scope), right(scope))
 
     def _truth(self, node: nodes.Node) -> Evaluate:

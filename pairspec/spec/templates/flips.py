@@ -7,6 +7,7 @@ or dates each comparison is bisected, so an edge is found exactly however long t
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise, product
 from math import prod
+from operator import call
 from random import Random
 from typing import Any, NamedTuple
 
@@ -37,6 +38,7 @@ def moved(point: Point, axis: int, index: int) -> Point:
 class Explorer:
     def __init__(self, template: CompiledTemplate, random: Random, budget: Budget) -> None:
         self.names, self.domains = list(template.facts), list(template.facts.values())
+        self._lookups = [domain.at for domain in self.domains]
         self.rules_met: set[int] = set()
         self._template, self._random, self._budget = template, random, budget
         self._visited: set[tuple[int, Point]] = set()
@@ -44,7 +46,7 @@ class Explorer:
         self._thresholds: dict[int, list[tuple[Threshold, list[int]]]] = {}
 
     def scope(self, point: Point) -> Scope:
-        return {name: domain.at(index) for name, domain, index in zip(self.names, self.domains, point, strict=True)}
+        return dict(zip(self.names, map(call, self._lookups, point), strict=True))
 
     def every_line(self) -> Iterator[tuple[Point, int]] | None:
         """None where there are too many to visit."""

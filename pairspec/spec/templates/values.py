@@ -10,6 +10,7 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from math import ceil
 from typing import Any, NamedTuple
 
@@ -121,7 +122,9 @@ def domain_of(given: Values, *path: str, place: int = 0, among: int = 1) -> Doma
             domain = Domain(*patterned(given.pattern, place, among), False, "field_value", len(given.pattern))
         else:
             domain = _listed(given.values or [])
-        return domain._replace(kind=given.kind or domain.kind, margin=_margin(given, domain))
+        # A search looks the same few values up again and again, and dates and names are slow to build.
+        at = domain.at if domain.values else lru_cache(1024)(domain.at)
+        return domain._replace(at=at, kind=given.kind or domain.kind, margin=_margin(given, domain))
     except ValueError as error:
         raise SpecError(f"'{path[-1]}' {error}", *path) from None
 
