@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import Any, NamedTuple
 
 from pairspec.core.errors import Problem, collect
@@ -35,8 +36,9 @@ def slug(name: str) -> str:
 
 
 def _state(task: Task, row: Mapping[str, Any], columns: list[str]) -> Any:
-    parts = {name: row.get(column) for name, column in zip(task.state, columns, strict=True)}
-    return parts if len(parts) > 1 or isinstance(task.state, dict) else row.get(columns[0])
+    if len(columns) == 1 and not isinstance(task.state, dict):
+        return row.get(columns[0])
+    return {name: row.get(column) for name, column in zip(task.state, columns, strict=True)}
 
 
 def states_in(task: Task, tables: Sequence[Shaped]) -> Iterator[State]:
@@ -105,9 +107,14 @@ class Converter:
         # JSON may have no lines to tell its rows apart by.
         places = lines if all(lines) and len(set(lines)) == len(lines) else list(range(1, len(lines) + 1))
         had: dict[int, list[str]] = {}
-        for item in (item for item in self._previous if prefix in item.id):
-            stem = "|".join(re.escape(slug(name)) for name in (self.name, item.family))
-            if found := re.match(rf"(?:{stem})-{re.escape(prefix)}([0-9]{{1,9}})(?![0-9])", item.id):
+
+        @cache
+        def numbered_id(family: str) -> re.Pattern[str]:
+            stem = "|".join(re.escape(slug(name)) for name in (self.name, family))
+            return re.compile(rf"(?:{stem})-{re.escape(prefix)}([0-9]{{1,9}})(?![0-9])")
+
+        for item in self._previous:
+            if found := numbered_id(item.family).match(item.id):
                 had.setdefault(int(found[1]), []).append(item.text)
         if not had:
             return places
@@ -139,16 +146,16 @@ class Converter:
         if not any(cell_text(row, column) for column in state):
             raise ValueError(f"'{state[0]}' is empty. Fill it in.")
         family = required_text(row, task.family_column) if task.family_column else self.name
-        shared = {ITEM_COLUMNS.name(name): row[name] for name in self._keep if cell_text(row, name)}
-        shared = {"group": group} | shared | dict(part.fields) | {"id": id, "state": _state(self.task, row, state)}
+        kept = {ITEM_COLUMNS.name(name): row[name] for name in self._keep if cell_text(row, name)}
+        shared = {"group": group, **kept, **part.fields, "id": id, "state": _state(task, row, state)}
         for name, labeller in self._labellers.items():
             # The report pools a family's choices and scores, and those of two questions do not belong together.
             shared["category"] = f"{family}-{name}" if name and labeller.question.kind != "noul" else family
             marks = self._benchmark_fields(name) if part.scored else {}
             for option, own in labeller.records(row, label or labeller.question.label):
                 if about := "-".join(filter(None, (name, option))):
-                    own |= {"id": f"{id}-{about}", "group": shared["group"] or id, "label": about}
-                yield shared | own | marks
+                    own = own | {"id": f"{id}-{about}", "group": shared["group"] or id, "label": about}
+                yield {**shared, **own, **marks}
 
     def _benchmark_fields(self, question: str) -> dict[str, str]:
         if not (headline := self.task.headline):

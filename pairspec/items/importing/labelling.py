@@ -26,6 +26,12 @@ _PLACEHOLDER = re.compile(r"\{(label|description)\}")
 _TOO_LOW = ((8, 0.25), (100, 0.501))
 
 
+Records = list[tuple[str, dict[str, Any]]]
+"""The question, options and gold of each item that a row gives. A multi-label row gives one item for each option,
+and the first element is that option's key. Any other row gives one item, and an empty key.
+"""
+
+
 def labels_found(counts: Mapping[str, int]) -> str:
     return f"Labels found: {listing(f'{shorten(label, 30)} ({n:,})' for label, n in counts.items()) or 'none'}."
 
@@ -49,6 +55,7 @@ class Labeller:
         self._spellings = tuple(map(Option, self.labels))
         self.found = self._count_labels(tables, [question.label, *filter(None, [edited_label])])
         self._slips: dict[str, str] = {}
+        self._by_label: dict[str, Records] = {}
         if not self.options and not question.choices:
             self.options = self._options_found()
         last = dict(question.last_options)
@@ -106,8 +113,17 @@ class Labeller:
                 "--score-range, or add --partial-range if they really are all low."
             )
 
-    def records(self, row: Mapping[str, Any], column: str) -> list[tuple[str, dict[str, Any]]]:
-        """The fields of the row's item; for a multi-label question, of one for each option, with its key."""
+    def records(self, row: Mapping[str, Any], column: str) -> Records:
+        """The result may be shared between rows, so do not change it."""
+        label = row.get(column)
+        if self.question.choices or self.question.question_column or not isinstance(label, str | int):
+            return self._records(row, column)
+        # Here the fields depend on the label alone, and most data sets have only a few labels.
+        if (key := repr(label)) not in self._by_label:
+            self._by_label[key] = self._records(row, column)
+        return self._by_label[key]
+
+    def _records(self, row: Mapping[str, Any], column: str) -> Records:
         question = self.question
         text = required_text(row, question.question_column) if question.question_column else str(question.question)
         record = {"type": question.kind, "question": text}

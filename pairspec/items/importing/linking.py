@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from pairspec.core.errors import Problem
-from pairspec.items.checks import IndexedItems, different_options, different_question
 from pairspec.items.importing.convert import Example
 from pairspec.items.importing.table import cell_text
 from pairspec.items.item import Expect, Item
@@ -95,9 +94,11 @@ def _pairs(original: Example, edits: Sequence[Example], group: str) -> Iterator[
             pair_id = before.id if edit.row is original.row else f"{before.id}+{edit.short_id}"
             # An original stands in each of its pairs, and every item needs an id of its own.
             own_id = f"{before.id}@{edit.short_id}" if before.id in paired else before.id
-            yield replace(before, id=own_id, pair_id=pair_id, group=group, extra={**before.extra, **marks})
-            yield replace(after, pair_id=pair_id, group=group, extra={**after.extra, **marks})
             paired.add(before.id)
+            # The import owns these items, so only an original with several edits needs copying.
+            for half in (replace(before, id=own_id) if len(edits) > 1 else before, after):
+                half.pair_id, half.group, half.extra = pair_id, group, {**half.extra, **marks}
+                yield half
     for item in (*(item for item in original.items if item.id not in paired), *alone):
         yield replace(item, group=group)
 
@@ -109,10 +110,9 @@ def _expect(original: Example, edit: Example) -> Expect:
 
 def _why_no_pair(original: Example, edit: Example) -> str | None:
     a, b = original.items[0], edit.items[0]
-    halves = IndexedItems([replace(half, pair_id="", group=None, extra={}) for half in (a, b)])
-    if any(different_question(halves)):
+    if (a.question, a.type, a.family) != (b.question, b.type, b.family):
         fault = "different questions or families. Use one for both."
-    elif any(different_options(halves)):
+    elif a.options != b.options and set(a.options) != set(b.options):
         fault = "different options. Use the same for both."
     elif len(splits := {marked_split(a), marked_split(b)} - {""}) > 1:
         fault = f"different splits, {' and '.join(sorted(splits))}. Use one for both."
