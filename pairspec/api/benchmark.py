@@ -11,7 +11,7 @@ from pairspec.items.importing.datasets import datasets_library
 from pairspec.items.importing.task import benchmark_tasks
 
 
-class Outcome(NamedTuple):
+class BenchmarkImport(NamedTuple):
     """With neither `imported` nor `error`, the file was there already."""
 
     task: str
@@ -29,7 +29,7 @@ def import_benchmark(
     skip_invalid: bool = False,
     force: bool = False,
     progress: Callable[[str], object] = lambda _line: None,
-) -> Iterator[Outcome]:
+) -> Iterator[BenchmarkImport]:
     """Each data set goes to a file in the folder `out` as the result is iterated. One that fails stops no other.
 
     They come from the Hugging Face hub, or from the folders OWNER/NAME in `mirror`.
@@ -46,9 +46,9 @@ def import_benchmark(
         progress(f"[{at}/{len(tasks)}] {name}")
         copy = None if mirror is None else Path(mirror, source.name)
         if destination.exists() and not force:
-            yield Outcome(name, destination)
+            yield BenchmarkImport(name, destination)
         elif copy and not copy.is_dir():
-            yield Outcome(name, destination, error=f"{copy}: no such folder. Put a copy of the data set there.")
+            yield BenchmarkImport(name, destination, error=f"{copy}: no such folder. Put a copy of the data set there.")
         else:
             try:
                 result = import_items(
@@ -62,6 +62,6 @@ def import_benchmark(
                     progress=progress,
                 )
             except PairsError as error:
-                yield Outcome(name, destination, error=str(error))
+                yield BenchmarkImport(name, destination, error=str(error))
             else:
-                yield Outcome(name, destination, result)
+                yield BenchmarkImport(name, destination, result)

@@ -7,7 +7,7 @@ from typing import Any
 
 from pairspec.api.inputs import DEFAULT_STORE
 from pairspec.api.project import Project
-from pairspec.authoring.drafting.misses import Against, Miss, misses_among
+from pairspec.authoring.drafting.misses import Miss, TestedModel, misses_among
 from pairspec.authoring.drafting.rounds import Drafting, DraftResult
 from pairspec.authoring.drafting.seeds import asks, open_or_start, question_to_draft, read_inputs, trial_pair
 from pairspec.authoring.editing.specfile import SpecFile
@@ -24,7 +24,7 @@ from pairspec.runners.plan import RunPlan, plan_run
 from pairspec.runners.prices import service_rates
 from pairspec.runners.providers.base import Provider, Service
 from pairspec.runners.watcher import Watcher
-from pairspec.spec.question import Question
+from pairspec.spec.question import SpecQuestion
 
 DEFAULT_MAX_COST = 2.0
 DEFAULT_ROUNDS = 5
@@ -98,7 +98,7 @@ def draft(
         _check_models([plan.provider for plan in tested], max_cost, result)
         aim = None
         if against:
-            aim = Against(against, tested[0], _dev_misses(client, tested[0], specfile, asked, expect, result))
+            aim = TestedModel(against, tested[0], _dev_misses(client, tested[0], specfile, asked, expect, result))
             own = own | {"split": "dev", "extra": {"found_against": against}}
         drafting = Drafting(
             client=client,
@@ -120,7 +120,7 @@ def draft(
 
 
 def _dev_misses(
-    client: Client, plan: RunPlan, spec: SpecFile, question: Question, expect: Expect, result: DraftResult
+    client: Client, plan: RunPlan, spec: SpecFile, question: SpecQuestion, expect: Expect, result: DraftResult
 ) -> list[Miss]:
     """Among the spec's written pairs, and those that were generated from its templates."""
     written, generated = spec.split_items(), spec.generated_items()

@@ -151,7 +151,7 @@ def _spec_files(specs: PathName | Iterable[PathName]) -> list[Path]:
     return files
 
 
-class _Family(NamedTuple):
+class _GeneratedSpec(NamedTuple):
     spec: Path
     document: Any
     seeded_by: str
@@ -160,9 +160,9 @@ class _Family(NamedTuple):
 
 def _read_specs(
     files: list[Path], pairs: int | None, seed: int, previous: Previous, warnings: list[Problem]
-) -> list[_Family]:
+) -> list[_GeneratedSpec]:
     problems: list[Problem] = []
-    families: list[_Family] = []
+    families: list[_GeneratedSpec] = []
     owners: dict[str, Path] = {}
     by_file: dict[str, list[Item]] = {}
     for item in previous.items:
@@ -187,7 +187,7 @@ def _read_specs(
             continue
         # Letter case aside, as some file systems would make the two one file.
         if (owner := owners.setdefault(items[0].family.casefold(), file)) == file:
-            families.append(_Family(file, document, first or items[0].family, items))
+            families.append(_GeneratedSpec(file, document, first or items[0].family, items))
         elif len(problems) == known:
             message = f"the family '{items[0].family}' is also that of {owner}. Rename one, or merge them."
             problems.append(Problem(message, str(file), line_of(document, ["family"])))
@@ -204,7 +204,7 @@ def _read_specs(
     return [family._replace(items=list(islice(remaining, len(family.items)))) for family in families]
 
 
-def _plan(families: list[_Family], out: Path, pairs: int | None, seed: int) -> list[tuple[Output, int]]:
+def _plan(families: list[_GeneratedSpec], out: Path, pairs: int | None, seed: int) -> list[tuple[Output, int]]:
     suffix = "" if out.is_dir() else out.suffix.lower()
     if suffix in (*YAML_SUFFIXES, *JSON_LINES_SUFFIXES):
         targets = {out: families}

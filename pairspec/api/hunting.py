@@ -32,7 +32,7 @@ from pairspec.runners.client import ModelName
 from pairspec.runners.watcher import Quiet, Watcher
 from pairspec.spec.model import SpecError
 from pairspec.spec.reader import read_templates
-from pairspec.spec.templates.budget import Budget
+from pairspec.spec.templates.budget import WorkBudget
 
 DEFAULT_CALLS = 1000
 MAX_CALLS = 100_000
@@ -40,7 +40,7 @@ MAX_CALLS = 100_000
 _FEW_CALLS = 300
 
 
-class _Template(NamedTuple):
+class _SearchableTemplate(NamedTuple):
     space: Space
     file: str
     marks: dict[str, Any]
@@ -77,7 +77,7 @@ def hunt(
     if not 2 <= calls <= MAX_CALLS:
         raise PairsError(f"A hunt makes from 2 to {MAX_CALLS:,} calls, not {calls:,}. Correct the number.")
     if only not in (None, "templates", "edits"):
-        raise PairsError(f"There is no search of '{only}'. Choose templates or edits.")
+        raise PairsError(f"`only` cannot be '{only}'. Choose templates or edits.")
     project, sources, watcher = Project(store, config, encoding=encoding), item_sources(inputs), watcher or Watcher()
     settings = project.settings.perturb
     chosen, protected = choose_kinds(listed(kinds), settings), protection([*settings.protect, *listed(protect)])
@@ -87,11 +87,8 @@ def hunt(
         _earlier_finds(Path(out), encoding)
     found = read_originals(sources, {"question": question, "options": options, "type": type}, column, split, encoding)
     originals = [] if only == "templates" else found.inputs
-    spaces = (
-        []
-        if only == "edits"
-        else [one for spec in found.specs for one in _templates(spec) if split in (None, one.marks["split"])]
-    )
+    specs = [] if only == "edits" else found.specs
+    spaces = [one for spec in specs for one in _templates(spec) if split in (None, one.marks["split"])]
     if not (spaces or originals):
         wanted = {None: "template or input", "templates": "template", "edits": "input to edit"}[only]
         raise PairsError(
@@ -139,19 +136,19 @@ def hunt(
     return result
 
 
-def _templates(spec: SpecFile) -> list[_Template]:
+def _templates(spec: SpecFile) -> list[_SearchableTemplate]:
     problems: list[Problem] = []
     spaces = []
     for template, question, compiled in read_templates(spec.document, str(spec.path), problems):
         try:
-            Budget().admit(compiled, 1, len(question.options))
+            WorkBudget().admit(compiled, 1, len(question.options))
             space = Space(spec.family, template, question, compiled)
         except SpecError as fault:
             problems.append(Problem(f"template '{template.name}': {fault}", str(spec.path)))
         else:
             split = template.split or spec.document.get("split") or spec.split_of_group(space.group)
             canary = {"canary": as_typed(spec.document["canary"])} if spec.document.get("canary") else {}
-            spaces.append(_Template(space, str(spec.path), {"split": split, **canary}))
+            spaces.append(_SearchableTemplate(space, str(spec.path), {"split": split, **canary}))
     if problems:
         raise InputError(problems)
     return spaces

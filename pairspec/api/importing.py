@@ -31,7 +31,7 @@ from pairspec.items.importing.linking import (
 from pairspec.items.importing.parts import Selection, read_parts
 from pairspec.items.importing.restating import restated
 from pairspec.items.importing.shaping import Expression, Shaper, capped
-from pairspec.items.importing.table import Part, Shaped, Table
+from pairspec.items.importing.table import DataSetPart, RawTable, ShapedTable
 from pairspec.items.importing.task import Task, find_task, load_task
 from pairspec.items.item import Item
 from pairspec.items.splits import assign_splits, marked_split, sample, split_violations
@@ -122,7 +122,9 @@ def import_items(
     own_count = len(read)
     if originals is not None:
         read.append(
-            read_table(originals, shapers[1].columns, problems, encoding=encoding)._replace(part=Part(prefix="o"))
+            read_table(originals, shapers[1].columns, problems, encoding=encoding)._replace(
+                part=DataSetPart(prefix="o")
+            )
         )
     if problems and (plan.alternating or (originals is not None and not plan.original)):
         raise InputError(problems)  # A row that cannot be read would shift all that follow.
@@ -200,13 +202,13 @@ def _sampled(sets: list[Versions], limit: int, spare_dev: bool) -> list[Versions
     return [each for each, spare in zip(sets, spared, strict=True) if spare or rows[each[0].row_id].id in drawn]
 
 
-def _edits_passed_over(plan: Task, table: Table) -> list[Problem]:
+def _edits_passed_over(plan: Task, table: RawTable) -> list[Problem]:
     found = {} if plan.each else nested_edits((row for _, row in table.rows), plan.state_columns[0], plan.label)
     message = f"'{found.get('each')}' seems to hold edits, which were passed over. To pair them, add: {as_flags(found)}"
     return [Problem(message, table.file)] if found else []
 
 
-def _ask_for(missing: list[str], table: Table) -> str:
+def _ask_for(missing: list[str], table: RawTable) -> str:
     rows = [row for _, row in table.rows]
     names = listing((shorten(name, 60) for name in dict.fromkeys(name for row in rows for name, _ in leaves(row))), 40)
     likely = {name: value for name, value in ({"label": "COLUMN"} | likely_settings(rows)).items() if name in missing}
@@ -225,7 +227,11 @@ def destination_of(out: Path, name: str) -> Path:
 
 
 def _versions(
-    converter: Converter, own: list[Shaped], apart: list[Shaped], problems: list[Problem], unpaired: list[Problem]
+    converter: Converter,
+    own: list[ShapedTable],
+    apart: list[ShapedTable],
+    problems: list[Problem],
+    unpaired: list[Problem],
 ) -> list[Versions]:
     """`apart` is a separate file of originals, if there is one."""
     task = converter.task
@@ -243,7 +249,7 @@ def _versions(
 
 
 def _linked(
-    task: Task, table: Shaped, rows: list[Versions], originals: list[Example], unpaired: list[Problem]
+    task: Task, table: ShapedTable, rows: list[Versions], originals: list[Example], unpaired: list[Problem]
 ) -> list[Versions]:
     own = [example for row in rows for example in row]
     if task.original:

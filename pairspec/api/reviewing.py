@@ -9,17 +9,17 @@ from pathlib import Path
 from pairspec.api.gathering import gather
 from pairspec.api.inputs import DEFAULT_STORE, listed
 from pairspec.api.project import ItemSet, Project
-from pairspec.authoring.review.agreement import Agreement, Reviewer, agreement
+from pairspec.authoring.review.agreement import Reviewer, ReviewerAgreement, agreement
 from pairspec.authoring.review.decisions import Review, ReviewResult
 from pairspec.authoring.review.item import ReviewItem
-from pairspec.authoring.review.returned import Returned, keep, keys_of, latest, read_kept, read_returned
-from pairspec.authoring.review.unsettled import Answered, Unsettled, reviewable
+from pairspec.authoring.review.returned import ReturnedFile, keys_of, latest, read_applied, read_returned, save_applied
+from pairspec.authoring.review.unsettled import AnsweredSet, Unsettled, reviewable
 from pairspec.authoring.review.votes import (
     Comment,
-    Count,
     Dispute,
     PairIndex,
     Skipped,
+    VoteCount,
     matched,
     names_of,
     open_remarks,
@@ -50,7 +50,7 @@ class AppliedReviews(ReviewResult):
     skipped: list[Skipped]
     comments: list[Comment]
     reviewers: list[Reviewer]
-    agreement: list[Agreement]
+    agreement: list[ReviewerAgreement]
     """Between each two reviewers who saw the same pairs."""
 
 
@@ -62,7 +62,7 @@ class _Reviewed:
         self.sources = reviewable(read_sources(map(Path, listed(paths)), project.encoding))
         self.versions = versions(self.sources)
         self.unsettled = Unsettled(self.sources, settings.lint, judge)
-        self.kept = read_kept(Path(project.store))
+        self.kept = read_applied(Path(project.store))
 
     @cached_property
     def entries(self) -> list[ReviewItem]:
@@ -82,7 +82,7 @@ class _Reviewed:
                 run_set = gather(self.project, ItemSet(items, items, []), answers=answers)
                 against = run_set.runs
                 unsettled.notes += run_set.notes
-            sets.append(Answered(items, stored, against))
+            sets.append(AnsweredSet(items, stored, against))
         unsettled.notes += ticks_not_counted(self.versions[0])
         return self.review(unsettled.queue(sets, everything, open_remarks(self.kept, self.index) if self.kept else {}))
 
@@ -171,12 +171,12 @@ def apply_reviews(
     pooled = latest([*earlier, *(file for _, file in given)])
     names = names_of(pooled)
     votes, applied = votes_by_pair(pooled, names, index), votes_by_pair(earlier, names, index)
-    count = Count(index)
+    count = VoteCount(index)
     for pair in votes_by_pair([file for _, file in given], names, index):
         count.add(votes[pair], applied.get(pair, ()))
     sitting = reviewed.review([])
     # First, so that a store that cannot be written stops it, and an interrupted call can be repeated.
-    keep(Path(store), (file for file in matched(pooled, earlier, index) if file not in earlier))
+    save_applied(Path(store), (file for file in matched(pooled, earlier, index) if file not in earlier))
     refused = [Skipped(entry.id, str(error)) for entry, error in sitting.decide(count.verdicts)]
     result = sitting.finish()
     result.notes[:0] = notes
@@ -193,7 +193,7 @@ def apply_reviews(
     )
 
 
-def _notes_on(name: str, file: Returned, earlier: Sequence[Returned]) -> list[str]:
+def _notes_on(name: str, file: ReturnedFile, earlier: Sequence[ReturnedFile]) -> list[str]:
     if not file.decisions:
         return [f"{name} holds no decisions."]
     if any((one.page, one.reviewer_id) == (file.page, file.reviewer_id) and one.saved > file.saved for one in earlier):

@@ -6,17 +6,17 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from pairspec.api.importing import import_items
+from pairspec.api.importing import destination_of, import_items
 from pairspec.core.errors import InputError, PairsError, Problem
 from pairspec.core.files import PathName, read_text
 from pairspec.items.formats.columns import Columns, Row
-from pairspec.items.formats.frames import frame_rows, is_frame, plain_rows
+from pairspec.items.formats.frames import plain_rows
 from pairspec.items.formats.overwriting import check_output
 from pairspec.items.formats.previous import read_previous, with_neighbours
 from pairspec.items.formats.record import parse_options
 from pairspec.items.formats.rows import read_rows
 from pairspec.items.formats.write import check_format, write_items
-from pairspec.items.importing.convert import slug
+from pairspec.items.importing.datasets import records_in
 from pairspec.items.item import Item
 from pairspec.items.splits import assign_splits
 from pairspec.items.unlabelled import NO_LABEL
@@ -83,10 +83,7 @@ def _rows(source: Any, path: Path | None, label: str | None, encoding: str | Non
     problems: list[Problem] = []
     rows: list[Row]
     if path is None:
-        records = frame_rows(source) if is_frame(source) else list(source)
-        if not all(isinstance(record, Mapping) for record in records):
-            raise PairsError("Import takes one path, a list of dicts or a data frame. Correct it.")
-        rows = list(enumerate(plain_rows(records), 1))
+        rows = list(enumerate(plain_rows(records_in(source)), 1))
     elif path.suffix.lower() == ".txt":
         lines = enumerate(read_text(path, encoding).split("\n"), 1)
         rows = [(at, {"text": line.strip()}) for at, line in lines if line.strip()]
@@ -124,7 +121,7 @@ def _unmarked(item: Item, has_split: bool) -> Item:
 
 
 def _destination(out: Path, name: str, source: Path | None) -> Path:
-    destination = out / f"{slug(name)}.yaml" if out.is_dir() or not out.suffix else out
+    destination = destination_of(out, name)
     check_format(destination)
     check_output(destination, "items", filter(None, [source]))
     if destination.exists():

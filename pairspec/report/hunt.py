@@ -37,7 +37,7 @@ class Hunt(Result):
     def verdict(self) -> str:  # type: ignore[override]
         said = []
         if self.templates:
-            searched = f"{count(len(self.templates), 'template')}"
+            searched = count(len(self.templates), "template")
             if self.weak_spots:
                 said.append(f"{self.model} has {count(len(self.weak_spots), 'weak spot')} in {searched}.")
             else:

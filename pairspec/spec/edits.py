@@ -1,17 +1,16 @@
 """A written pair's second half, from its state and its edit."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from pairspec.core.text import shorten, suggest
 from pairspec.core.validation import as_typed
 from pairspec.items.item import State, state_text
-from pairspec.spec.model import Edit, SpecError
+from pairspec.items.state_fields import JsonPath, children, field_at, fields_in, with_field
+from pairspec.spec.model import SpecError, WrittenEdit
 
-_REMOVED = object()
 
-
-def apply_edit(state: State, edit: Edit) -> State:
+def apply_edit(state: State, edit: WrittenEdit) -> State:
     """The edited copy. Raises SpecError, with a path within the edit, where the edit is not exactly one change."""
     if edit.remove == ("with_" in edit.model_fields_set):
         raise SpecError('an edit needs either `with` or `remove: true`. To delete text, write `with: ""`.')
@@ -23,12 +22,16 @@ def apply_edit(state: State, edit: Edit) -> State:
         raise SpecError("`path` needs a JSON state, and this one is text. Use `replace` alone.", "path")
 
     path, field = _follow(state, edit.path or ())
-    if edit.replace is None:
-        new = _REMOVED if edit.remove else edit.with_
+    if edit.remove:
+        new = field_at(state, path[:-1]).copy()
+        del new[path[-1]]
+        path = path[:-1]
+    elif edit.replace is None:
+        new = edit.with_
     else:
         inner, new = _replace_once(field, edit.replace, as_typed(edit.with_))
         path += inner
-    edited: State = _with_field(state, path, new)
+    edited: State = with_field(state, path, new)
     if state_text(edited) == state_text(state):
         raise SpecError("the edit changes nothing, so the halves are the same. Correct `with`.", "with")
     if not state_text(edited).strip():
@@ -36,34 +39,23 @@ def apply_edit(state: State, edit: Edit) -> State:
     return edited
 
 
-def _follow(field: Any, steps: Sequence[str]) -> tuple[list[str | int], Any]:
-    path: list[str | int] = []
+def _follow(field: Any, steps: Sequence[str]) -> tuple[JsonPath, Any]:
+    path: JsonPath = ()
     for step in steps:
-        known: dict[str, str | int] = {str(key): key for key, _ in _entries(field)}
+        known: dict[str, str | int] = {str(key): key for key, _ in children(field)}
         if step not in known:
             place = f"'{'.'.join(map(str, path))}'" if path else "the state"
             remedy = suggest(step, known) if known else "End the path there."
             raise SpecError(f"{place} has no field '{step}'. {remedy}", "path")
-        path.append(known[step])
+        path += (known[step],)
         field = field[known[step]]
     return path, field
 
 
-def _entries(field: Any) -> list[tuple[Any, Any]]:
-    return list(field.items() if isinstance(field, dict) else enumerate(field) if isinstance(field, list) else ())
-
-
-def _texts(field: Any, path: list[str | int]) -> Iterator[tuple[list[str | int], str]]:
-    if isinstance(field, str):
-        yield path, field
-    for key, inner in _entries(field):
-        yield from _texts(inner, [*path, key])
-
-
-def _replace_once(field: Any, old: str, new: Any) -> tuple[list[str | int], str]:
+def _replace_once(field: Any, old: str, new: Any) -> tuple[JsonPath, str]:
     if not isinstance(new, str):
         raise SpecError("`with` must be text when it goes with `replace`. Quote it.", "with")
-    holders = [(path, text) for path, text in _texts(field, []) if old in text]
+    holders = [(path, text) for path, text in fields_in(field, str) if old in text]
     subject = f"`replace` must match exactly once, and '{shorten(old, 50)}'"
     if not holders:
         remedy = "Copy it exactly" if isinstance(field, str) else "Copy it from a text field, or use `path` alone"
@@ -74,13 +66,3 @@ def _replace_once(field: Any, old: str, new: Any) -> tuple[list[str | int], str]
         times = max(2, sum(text.count(old) for _, text in holders))
         raise SpecError(f"{subject} matches {times} times. Include a neighbouring word.", "replace")
     return path, text.replace(old, new)
-
-
-def _with_field(field: Any, path: Sequence[str | int], new: Any) -> Any:
-    if not path:
-        return new
-    copy: Any = field.copy()
-    copy[path[0]] = _with_field(field[path[0]], path[1:], new)
-    if copy[path[0]] is _REMOVED:
-        del copy[path[0]]
-    return copy

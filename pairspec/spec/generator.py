@@ -12,7 +12,7 @@ from pairspec.items.matching import best_matches
 from pairspec.items.option_order import refers_to_others
 from pairspec.spec.balance import Balancer
 from pairspec.spec.model import Half
-from pairspec.spec.question import Question
+from pairspec.spec.question import SpecQuestion
 from pairspec.spec.reader import SpecPair, read_pairs
 
 _EDIT_NUMBER = re.compile(r"(?:-\d+)?")
@@ -119,7 +119,7 @@ def _own_fields(half: Half, shared: Mapping[str, Any]) -> dict[str, Any]:
     return {**own, "also_right": list(half.also_right)} if half.also_right else own
 
 
-def _keeps_order(question: Question) -> bool:
+def _keeps_order(question: SpecQuestion) -> bool:
     return question.type == "score" or refers_to_others(question.options)
 
 

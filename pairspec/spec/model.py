@@ -79,7 +79,7 @@ class Shared(StrictModel):
     """Fields of your own, copied to the items. Reports can be sliced on them."""
 
 
-class Edit(StrictModel):
+class WrittenEdit(StrictModel):
     """The one change that turns the state into the other half."""
 
     path: FieldPath | None = None
@@ -115,8 +115,8 @@ class WrittenPair(Shared):
     """The right answer before the edit. It may be left out where every edit has `expect: same`."""
     also_right: list[Gold] = Field(default=[], max_length=MAX_OPTIONS)
     """Other answers that count as right before the edit."""
-    edit: Edit | None = None
-    edits: Annotated[list[Edit], Field(min_length=1, max_length=1000)] | None = None
+    edit: WrittenEdit | None = None
+    edits: Annotated[list[WrittenEdit], Field(min_length=1, max_length=1000)] | None = None
     """In place of `edit`: each makes a pair with the same original, and they share a group."""
     difficulty: Difficulty | None = None
     group: Name | None = None

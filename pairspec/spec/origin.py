@@ -141,12 +141,10 @@ def still_gives(specs: Sequence[Path], origin: Origin, items: Sequence[Item]) ->
         )
     ]
     if origin.seed is None:  # How many pairs each template was asked for is unknown.
-        groups, ids = (
-            {getattr(i, name) for i in items} & {getattr(i, name) for i in wanted} for name in ("group", "id")
-        )
-        items, wanted = (
-            [i for i in each if i.id in ids or not i.group or i.group not in groups] for each in (items, wanted)
-        )
+        ids = {item.id for item in items} & {item.id for item in wanted}
+        groups = {item.group for item in items if item.group} & {item.group for item in wanted}
+        items = [item for item in items if item.id in ids or item.group not in groups]
+        wanted = [item for item in wanted if item.id in ids or item.group not in groups]
     return not problems and same_items(wanted, items)
 
 

@@ -9,7 +9,7 @@ from pairspec.spec.model import Shared, SpecError
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class SpecQuestion:
     text: str
     type: QuestionType
     options: tuple[Option, ...]
@@ -24,7 +24,7 @@ class Question:
         return key
 
 
-def question_of(entry: Shared, spec: Shared) -> Question:
+def question_of(entry: Shared, spec: Shared) -> SpecQuestion:
     text = entry.question or spec.question
     if text is None:
         raise SpecError("'question' is missing. Add it at the top of the spec, or to each pair and template.")
@@ -42,4 +42,4 @@ def question_of(entry: Shared, spec: Shared) -> Question:
     if len(options) < 2 or len(dict(options)) < len(options):
         raise SpecError("'options' needs two or more keys, each given once. Correct it.", "options")
     ordered = inherits and spec.ordered if entry.ordered is None else entry.ordered
-    return Question(text, kind, options, bool(ordered) and kind == "choice")
+    return SpecQuestion(text, kind, options, bool(ordered) and kind == "choice")

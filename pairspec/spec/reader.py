@@ -18,13 +18,23 @@ from pairspec.core.yamlfile import line_of
 from pairspec.items.checks import gold_conflict
 from pairspec.items.item import state_text
 from pairspec.spec.edits import apply_edit
-from pairspec.spec.model import DEFAULT_PAIRS, Edit, Half, Heading, Shared, Spec, SpecError, Template, WrittenPair
-from pairspec.spec.question import Question, question_of
-from pairspec.spec.templates.budget import Budget
+from pairspec.spec.model import (
+    DEFAULT_PAIRS,
+    Half,
+    Heading,
+    Shared,
+    Spec,
+    SpecError,
+    Template,
+    WrittenEdit,
+    WrittenPair,
+)
+from pairspec.spec.question import SpecQuestion, question_of
+from pairspec.spec.templates.budget import WorkBudget
 from pairspec.spec.templates.compiled import CompiledTemplate
 from pairspec.spec.templates.expand import expand
-from pairspec.spec.templates.expansion import Allowance
-from pairspec.spec.templates.sampler import Taken
+from pairspec.spec.templates.expansion import ExpansionBudget
+from pairspec.spec.templates.sampler import UsedInputs
 
 T = TypeVar("T")
 Model = TypeVar("Model", bound=BaseModel)
@@ -39,7 +49,7 @@ class SpecPair:
     """As the spec alone gives it."""
     a: Half
     b: Half
-    question: Question
+    question: SpecQuestion
     fields: dict[str, Any]
     """What both items have."""
     extra: dict[str, Any]
@@ -82,7 +92,7 @@ def read_pairs(
 
 def read_templates(
     document: dict[str, Any], file: str, problems: list[Problem]
-) -> list[tuple[Template, Question, CompiledTemplate]]:
+) -> list[tuple[Template, SpecQuestion, CompiledTemplate]]:
     """The sound templates of a spec, ready to label and render. Every fault goes to `problems`."""
     reader = _SpecReader(document, file, [])
     found = [(template, question, compiled) for _, template, question, compiled in reader.templates()]
@@ -104,7 +114,7 @@ def _written_ids(family: str, entries: list[Any]) -> list[str]:
     return ids
 
 
-def _placed_as(pair: WrittenPair, question: Question) -> list[str]:
+def _placed_as(pair: WrittenPair, question: SpecQuestion) -> list[str]:
     keys = pair.placed_as or []
     if len(set(keys).intersection(dict(question.options))) < len(keys):
         raise SpecError("'placed_as' should be two different option keys. Correct it, or remove it.", "placed_as")
@@ -150,15 +160,12 @@ class _SpecReader:
             if (entry := place.parse(WrittenPair)) is None:
                 continue
             if (entry.edit is None) == (entry.edits is None):
-                place.report(
-                    SpecError(
-                        "`edit` and `edits` do not go together. Keep one."
-                        if entry.edit
-                        else "'edit' is missing. Add it."
-                    )
-                )
+                both = "`edit` and `edits` do not go together. Keep one."
+                place.report(SpecError(both if entry.edit else "'edit' is missing. Add it."))
                 continue
-            edits: dict[int | None, Edit] = {None: entry.edit} if entry.edit else dict(enumerate(entry.edits or ()))
+            edits: dict[int | None, WrittenEdit] = (
+                {None: entry.edit} if entry.edit else dict(enumerate(entry.edits or ()))
+            )
             places = {at: place.within("edit") if at is None else place.within("edits", at) for at in edits}
             states = {at: places[at].attempt(apply_edit, entry.state, edit) for at, edit in edits.items()}
             if (question := self._question(entry, place)) is None:
@@ -195,8 +202,8 @@ class _SpecReader:
 
     def templated(self, pairs: int | None, seed: int, seeded_by: str, written: list[SpecPair]) -> Iterator[SpecPair]:
         family = self.heading.family
-        budget = Budget()
-        taken: Taken = defaultdict(dict)
+        budget = WorkBudget()
+        taken: UsedInputs = defaultdict(dict)
         for pair in written:
             for half in (pair.a, pair.b) if pair.a.gold and not pair.dropped else ():
                 taken[pair.question.text, frozenset(pair.question.options)][state_text(half.state)] = half.gold
@@ -230,10 +237,10 @@ class _SpecReader:
                     marks = one.marks | extra | ({"expect": "same"} if "expect" in one.marks else {})
                     yield SpecPair(id=pair_id, a=one.a, b=one.b, question=one.question, fields=fields, extra=marks)
 
-    def templates(self) -> Iterator[tuple["_Place", Template, Question, CompiledTemplate]]:
+    def templates(self) -> Iterator[tuple["_Place", Template, SpecQuestion, CompiledTemplate]]:
         entries = self._section("templates")
         lines: dict[str, int | None] = {}
-        allowance = Allowance()
+        allowance = ExpansionBudget()
         for index, entry in enumerate(entries):
             place = _Place(self, entry, line_of(entries, [index]), None)
             if (template := place.parse(Template)) is None:
@@ -259,7 +266,7 @@ class _SpecReader:
         self.id_lines[pair_id] = place.line
         return True
 
-    def _question(self, entry: Shared, place: "_Place") -> Question | None:
+    def _question(self, entry: Shared, place: "_Place") -> SpecQuestion | None:
         if any(name in self.broken and getattr(entry, name) is None for name in ("question", "type", "options")):
             return None
         try:
@@ -277,7 +284,7 @@ class _SpecReader:
         place = {"file": self.file, "line": line}
         return {"family": self.heading.family, "difficulty": entry.difficulty, "edit": kind, "group": group, **place}
 
-    def _extra(self, entry: WrittenPair | Template, question: Question, marks: Json) -> Json:
+    def _extra(self, entry: WrittenPair | Template, question: SpecQuestion, marks: Json) -> Json:
         heading = self.heading
         fields = marks | {
             "author": entry.author or heading.author,
@@ -290,7 +297,7 @@ class _SpecReader:
         return {name: value for name, value in fields.items() if value} | heading.extra | entry.extra
 
 
-def _gold(gold: str | None, question: Question, place: "_Place", *, needed: bool) -> str | None:
+def _gold(gold: str | None, question: SpecQuestion, place: "_Place", *, needed: bool) -> str | None:
     """Empty where it may be left out and is; None after a fault."""
     if gold is not None:
         return place.attempt(question.key, gold, "gold")
@@ -299,7 +306,7 @@ def _gold(gold: str | None, question: Question, place: "_Place", *, needed: bool
     return None if needed else ""
 
 
-def _also_right(typed: list[str], question: Question, place: "_Place") -> tuple[str, ...]:
+def _also_right(typed: list[str], question: SpecQuestion, place: "_Place") -> tuple[str, ...]:
     return tuple(filter(None, (place.attempt(question.key, key, "also_right") for key in typed)))
 
 

@@ -10,25 +10,25 @@ from pairspec.items.formats.record import ItemRecord
 from pairspec.items.formats.rows import FORMAT
 from pairspec.spec.model import Spec
 
-Kind = Literal["spec", "items", "config"]
-KINDS: tuple[Kind, ...] = ("spec", "items", "config")
+SchemaName = Literal["spec", "items", "config"]
+KINDS: tuple[SchemaName, ...] = ("spec", "items", "config")
 SHIPPED = Path(__file__).parents[1] / "schemas"
 LINK_PREFIX = "# yaml-language-server: $schema="
 
 
-def schema_link(kind: Kind) -> str:
+def schema_link(kind: SchemaName) -> str:
     """The first line of a file whose folder has been given `place_schema`."""
     return f"{LINK_PREFIX}./.{kind}.schema.json\n"
 
 
-def place_schema(kind: Kind, folder: Path) -> None:
+def place_schema(kind: SchemaName, folder: Path) -> None:
     """A hidden copy beside the files, so the link holds wherever the folder is moved, and offline."""
     path, text = folder / f".{kind}.schema.json", read_text(SHIPPED / f"{kind}.schema.json")
     if not path.is_file() or read_text(path) != text:
         write_text(path, text)
 
 
-def export_schema(kind: Kind) -> str:
+def export_schema(kind: SchemaName) -> str:
     schema = _items_schema() if kind == "items" else (Spec if kind == "spec" else Config).model_json_schema()
     if kind == "config":
         # A file or heading whose entries are all commented out is null.

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import LCSseq
 
-from pairspec.validators.suite import Passage
+from pairspec.validators.suite import CorpusText
 from pairspec.validators.words import BOILERPLATE, RUN
 
 Integers = NDArray[np.int64]
@@ -18,7 +18,7 @@ MOST_HOLDERS = 16
 """A tile that more inputs hold is not looked for, which keeps the work in step with the text."""
 ALWAYS_ALLOWED = 2
 """Words that may differ even in an input that is nearly all boilerplate."""
-BLOCK_WORDS = 200_000
+CHUNK_WORDS = 200_000
 _MIXER = 0x5851F42D4C957F2D
 
 
@@ -28,36 +28,36 @@ class Leak(NamedTuple):
     line: int | None
 
 
-class _Block(NamedTuple):
+class _Chunk(NamedTuple):
     """Passages joined up, so that an input is found across lines and columns."""
 
     words: list[str]
     starts: list[int]
-    passages: list[Passage]
+    passages: list[CorpusText]
 
 
 def leaks(
-    wording: Mapping[str, str], passages: Iterable[Passage], max_words: float, max_share: float
+    wording: Mapping[str, str], passages: Iterable[CorpusText], max_words: float, max_share: float
 ) -> dict[str, Leak]:
     """The closest match of each input that has one, by id. Inputs and passages are `plain` words."""
     whole: dict[str, Leak | None] = dict.fromkeys(wording.values())
     texts = list(whole)
     index = _Index(texts, max_words, max_share)
     found: dict[str, Leak] = {}
-    for block in _blocks(passages, overlap=int((index.lengths + index.allowed).max(initial=0))):
+    for chunk in _chunks(passages, overlap=int((index.lengths + index.allowed).max(initial=0))):
         # Inputs too short or too alike to have tiles of their own are still found whole.
-        for text, file, line in block.passages:
+        for text, file, line in chunk.passages:
             if text in whole and whole[text] is None:
                 whole[text] = Leak(0, file, line)
-        for number, start, anchor, allowed in index.likely_places(block.words):
+        for number, start, anchor, allowed in index.likely_places(chunk.words):
             text = texts[number]
             if whole[text] or (text in found and found[text].changed == 0):
                 continue
             words = text.split()
-            window = block.words[max(start - allowed, 0) : start + len(words) + allowed]
+            window = chunk.words[max(start - allowed, 0) : start + len(words) + allowed]
             changed = len(words) - LCSseq.similarity(words, window, score_cutoff=max(len(words) - allowed, 0))
             if changed <= (found[text].changed - 1 if text in found else allowed):
-                _, file, line = block.passages[bisect_right(block.starts, anchor) - 1]
+                _, file, line = chunk.passages[bisect_right(chunk.starts, anchor) - 1]
                 found[text] = Leak(changed, file, line)
     return {id: leak for id, text in wording.items() if (leak := whole[text] or found.get(text))}
 
@@ -122,19 +122,19 @@ def _counting(sizes: Integers) -> Integers:
     return np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
 
 
-def _blocks(passages: Iterable[Passage], overlap: int) -> Iterator[_Block]:
-    """Each block begins with the last `overlap` words of the one before, so no input falls between two."""
-    size = max(BLOCK_WORDS, 4 * overlap)
-    block = _Block([], [], [])
+def _chunks(passages: Iterable[CorpusText], overlap: int) -> Iterator[_Chunk]:
+    """Each chunk begins with the last `overlap` words of the one before, so no input falls between two."""
+    size = max(CHUNK_WORDS, 4 * overlap)
+    chunk = _Chunk([], [], [])
     for passage in passages:
-        block.starts.append(len(block.words))
-        block.passages.append(passage)
+        chunk.starts.append(len(chunk.words))
+        chunk.passages.append(passage)
         words = passage.text.split()
         for start in range(0, len(words), size):
-            block.words.extend(words[start : start + size])
-            if len(block.words) >= size:
-                yield block
-                cut = len(block.words) - overlap
-                first = bisect_right(block.starts, cut) - 1
-                block = _Block(block.words[cut:], [at - cut for at in block.starts[first:]], block.passages[first:])
-    yield block
+            chunk.words.extend(words[start : start + size])
+            if len(chunk.words) >= size:
+                yield chunk
+                cut = len(chunk.words) - overlap
+                first = bisect_right(chunk.starts, cut) - 1
+                chunk = _Chunk(chunk.words[cut:], [at - cut for at in chunk.starts[first:]], chunk.passages[first:])
+    yield chunk

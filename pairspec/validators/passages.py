@@ -14,10 +14,10 @@ from pairspec.items.formats.columns import ANY_COLUMNS
 from pairspec.items.formats.rows import JSON_LINES_SUFFIXES, TABLE_SUFFIXES
 from pairspec.items.formats.tables import dialect_of, parse_cells
 from pairspec.items.item import Item
-from pairspec.validators.suite import Passage
+from pairspec.validators.suite import CorpusText
 from pairspec.validators.words import plain, without_escapes
 
-Record = tuple[int | None, Any]
+_NumberedRecord = tuple[int | None, Any]
 
 
 def corpus_files(paths: Iterable[Path]) -> list[Path]:
@@ -36,7 +36,7 @@ def corpus_files(paths: Iterable[Path]) -> list[Path]:
     return files
 
 
-def read_passages(paths: Iterable[Path], items: Sequence[Item], encoding: str | None = None) -> Iterator[Passage]:
+def read_passages(paths: Iterable[Path], items: Sequence[Item], encoding: str | None = None) -> Iterator[CorpusText]:
     """Every field of every record, and every line of any other file, as `plain` words."""
     key_orders = {frozenset(item.state): list(item.state) for item in items if isinstance(item.state, dict)}
     for path in paths:
@@ -54,11 +54,11 @@ def read_passages(paths: Iterable[Path], items: Sequence[Item], encoding: str | 
                 if isinstance(value, dict) and (order := key_orders.get(frozenset(value))):
                     value = {key: value[key] for key in order}
                 if words := plain(value):
-                    yield Passage(words, file, line)
+                    yield CorpusText(words, file, line)
             above = fields
 
 
-def _records(path: Path, encoding: str | None) -> Iterator[Record]:
+def _records(path: Path, encoding: str | None) -> Iterator[_NumberedRecord]:
     suffix = path.suffix.lower()
     if suffix in JSON_LINES_SUFFIXES:
         problems: list[Problem] = []

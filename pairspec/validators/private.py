@@ -45,10 +45,8 @@ class Sighting(NamedTuple):
         return self.value[: min(4, len(self.value) // 4)] + "***"
 
 
-@cache
-def _pattern(source: str) -> re.Pattern[str]:
-    """Most sets never need these, so each is compiled on first use."""
-    return re.compile(source)
+# Most sets never need the patterns below, so each is compiled on first use.
+_pattern = cache(re.compile)
 
 
 def secrets_in(text: str) -> Iterator[Sighting]:

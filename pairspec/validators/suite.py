@@ -25,7 +25,7 @@ ModelLimit = tuple[str, int | None, int | None]
 """A model's name, and the most options and input tokens that it takes."""
 
 
-class Passage(NamedTuple):
+class CorpusText(NamedTuple):
     """A line or a cell of a file that the items must not appear in."""
 
     text: str
@@ -75,7 +75,7 @@ class Suite:
     judge: Sequence[Run] = ()
     """One model's runs in different option orders."""
     limits: Sequence[ModelLimit] = ()
-    against: Callable[[], Iterable[Passage]] | None = None
+    against: Callable[[], Iterable[CorpusText]] | None = None
     outdated: Callable[[], Iterable[Item]] = tuple
     """An item of each generated file that is behind its spec."""
     broken: set[str] = field(default_factory=set)

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pairspec.validators import leaks
-from pairspec.validators.suite import Passage
+from pairspec.validators.suite import CorpusText
 from tests.validators.sets import in_pairs, reworded, save, sound, words
 
 ROWS = sound()
@@ -81,9 +81,11 @@ def test_the_allowed_changes_are_found_wherever_they_fall(length, before, random
     for _ in range(min(8, length // 3 * 3 // 5)):
         at = random.randrange(len(changed))
         changed[at : at + 1] = random.choice([[], ["other"], ["added", changed[at]]])
-    passages = [Passage(word, "file", line) for line, word in enumerate(["filler"] * before + changed + ["end"] * 99)]
+    passages = [
+        CorpusText(word, "file", line) for line, word in enumerate(["filler"] * before + changed + ["end"] * 99)
+    ]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(leaks, "BLOCK_WORDS", 50)
+        patch.setattr(leaks, "CHUNK_WORDS", 50)
         assert list(leaks.leaks({"item": " ".join(text)}, passages, 8, 0.2)) == ["item"]
 
 

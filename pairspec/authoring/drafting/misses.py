@@ -39,7 +39,7 @@ def misses_among(pairs: Sequence[Pair], answers: Sequence[Answer | None]) -> lis
 
 
 @dataclass
-class Against:
+class TestedModel:
     """The model that drafts are aimed at. Only those that it gets wrong are kept."""
 
     name: str

@@ -9,7 +9,7 @@ from pairspec.authoring.drafting.misses import Miss
 from pairspec.authoring.drafting.targets import KINDS, SAME_KINDS, Target
 from pairspec.core.text import shorten
 from pairspec.items.item import Expect, Pair, state_text
-from pairspec.spec.question import Question
+from pairspec.spec.question import SpecQuestion
 
 EXAMPLES = 4
 LONGEST_EXAMPLE = 3000
@@ -55,7 +55,7 @@ def system_for(expect: Expect, is_aimed: bool) -> str:
 
 
 def request_for(
-    question: Question,
+    question: SpecQuestion,
     targets: Mapping[int, Target],
     entries: Sequence[Mapping[str, Any]],
     pairs: Sequence[Pair],
@@ -93,7 +93,7 @@ def _failed(miss: Miss) -> list[dict[str, Any]]:
     ]
 
 
-def _answers_are(question: Question) -> str:
+def _answers_are(question: SpecQuestion) -> str:
     if question.type == "noul":
         return "yes or no"
     return "the levels of a scale, in order" if question.type == "score" or question.ordered else "separate options"

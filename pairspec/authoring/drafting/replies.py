@@ -2,14 +2,14 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from pairspec.authoring.drafting.targets import Target
 from pairspec.core.validation import as_typed
 from pairspec.items.formats.record import plain_json
 from pairspec.items.keys import match_key
-from pairspec.spec.question import Question
+from pairspec.spec.question import SpecQuestion
 
 _OBJECT = re.compile(r'\{\s*"')
 _KIND = re.compile(r"[a-z][a-z0-9_]{0,39}")
@@ -18,13 +18,10 @@ _EDIT_KEYS = ("path", "replace", "with", "remove")
 _decode = json.JSONDecoder(strict=False).raw_decode
 
 
-def drafts_in(reply: str, numbers: Collection[int]) -> dict[int, dict[str, Any]]:
-    """The drafts by the number of their target, whatever prose, fences or lists surround them. The last one counts."""
-    drafts: dict[int, dict[str, Any]] = {}
-    for position, draft in enumerate(_objects_with_an_edit(reply), 1):
-        given = str(draft.get("n", position))
-        drafts |= {number: draft for number in numbers if str(number) == given}
-    return drafts
+def draft_in(reply: str, number: int) -> dict[str, Any] | None:
+    """The last draft with this number, whatever prose, code fences or lists surround it."""
+    drafts = {str(draft.get("n", at)): draft for at, draft in enumerate(_objects_with_an_edit(reply), 1)}
+    return drafts.get(str(number))
 
 
 def _objects_with_an_edit(reply: str) -> Iterator[dict[str, Any]]:
@@ -42,7 +39,9 @@ def _objects_with_an_edit(reply: str) -> Iterator[dict[str, Any]]:
             at = end
 
 
-def entry_from(draft: Mapping[str, Any], target: Target, question: Question, own: Mapping[str, Any]) -> dict[str, Any]:
+def entry_from(
+    draft: Mapping[str, Any], target: Target, question: SpecQuestion, own: Mapping[str, Any]
+) -> dict[str, Any]:
     """`own` holds the fields that every draft gets. Raises ValueError with the reason."""
     edit = draft["edit"]
     if not isinstance(edit, dict):
@@ -67,6 +66,6 @@ def entry_from(draft: Mapping[str, Any], target: Target, question: Question, own
     return {name: plain_json(value, name) for name, value in entry.items()}
 
 
-def _key(holder: Mapping[str, Any], question: Question) -> str:
+def _key(holder: Mapping[str, Any], question: SpecQuestion) -> str:
     typed = str(as_typed(holder.get("gold", "")))
     return match_key(typed, question.options, question.type) or typed

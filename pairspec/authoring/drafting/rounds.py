@@ -10,9 +10,9 @@ from hashlib import sha256
 from typing import Any
 
 from pairspec.authoring.drafting.journal import Request, read_journal, write_journal
-from pairspec.authoring.drafting.misses import Against, is_missed
+from pairspec.authoring.drafting.misses import TestedModel, is_missed
 from pairspec.authoring.drafting.prompt import request_for, system_for
-from pairspec.authoring.drafting.replies import drafts_in, entry_from
+from pairspec.authoring.drafting.replies import draft_in, entry_from
 from pairspec.authoring.drafting.seeds import asks
 from pairspec.authoring.drafting.targets import Coverage, Target
 from pairspec.authoring.editing.files import editing
@@ -24,7 +24,7 @@ from pairspec.items.answers import Answer, Spend
 from pairspec.items.item import Expect, Item, State, state_text
 from pairspec.runners.client import Client
 from pairspec.runners.plan import RunPlan
-from pairspec.spec.question import Question
+from pairspec.spec.question import SpecQuestion
 
 PER_REQUEST = 5
 # A round is checked and saved before the next is written, so the cap never goes on unchecked drafts alone.
@@ -62,14 +62,14 @@ class Drafting:
     vet: Callable[[Sequence[Item], Sequence[Item]], Sequence[Problem]]
     """The faults in new items, alone or beside those of the spec."""
     spec: SpecFile
-    question: Question
+    question: SpecQuestion
     own: dict[str, Any]
     """The fields that every draft gets, such as those of the question that the spec's heading lacks."""
     inputs: Callable[[Sequence[Item]], Iterator[State]] | None
     """The user's own inputs that are left, less those among the given items."""
     result: DraftResult
     expect: Expect = "flip"
-    against: Against | None = None
+    against: TestedModel | None = None
     retries: list[Target] = field(default_factory=list)
     given_up: list[Target] = field(default_factory=list)
     last_fault: str = ""
@@ -81,15 +81,16 @@ class Drafting:
         journal = store.with_name(f"{store.name}-drafts") / f"{digest}.json"
         waiting = f"Waiting for another draft of {self.spec.path} to end."
         with self.client.store.lock(digest, lambda: self.client.watcher.note(waiting)):
-            pending, barren = read_journal(journal), 0
+            pending, empty_rounds = read_journal(journal), 0
             while (missing := result.wanted - len(result.added)) and not self.stopped:
-                if barren == rounds or result.rounds == rounds * math.ceil(result.wanted / PER_ROUND):
-                    self.stopped = f"{count(result.rounds, 'round')} were not enough. Last rejected: {self.last_fault}"
+                if empty_rounds == rounds or result.rounds == rounds * math.ceil(result.wanted / PER_ROUND):
+                    tried = count(result.rounds, "round")
+                    self.stopped = f"too few drafts passed in {tried}. The last rejection: {self.last_fault}"
                 elif pending := [request for request in pending if request.targets] or self._new_requests(missing):
                     write_journal(journal, pending)
                     self._round(pending, missing)
                     write_journal(journal, pending)
-                    barren = barren + 1 if missing == result.wanted - len(result.added) else 0
+                    empty_rounds = empty_rounds + 1 if missing == result.wanted - len(result.added) else 0
                 else:
                     self.stopped = "the inputs ran out. Add more."
         if missing:
@@ -104,7 +105,8 @@ class Drafting:
         coverage = Coverage(self.question, pairs, targets, self.given_up, self.expect)
         states = self.inputs(self.spec.items) if self.inputs else None
         while len(targets) < min(missing, PER_ROUND):
-            if (state := next(states, None) if states else None) is None and states:
+            state = next(states, None) if states else None
+            if states and state is None:
                 break
             target = coverage.next_target(state)
             targets.append(self.against.aimed(target) if self.against else target)
@@ -148,7 +150,7 @@ class Drafting:
             reply = replies[one.request.prompt]
             if reply is None or reply.status == "failed":
                 self.retries.append(one.request.targets.pop(one.number))
-            elif written := drafts_in(reply.key or "", [one.number]).get(one.number):
+            elif written := draft_in(reply.key or "", one.number):
                 drafts.append(replace(one, written=written))
             else:
                 self._reject(one, "no-draft", _without_a_draft(reply))

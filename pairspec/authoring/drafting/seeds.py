@@ -18,7 +18,7 @@ from pairspec.items.formats.record import parse_state
 from pairspec.items.formats.rows import SUFFIXES, YAML_SUFFIXES, read_rows
 from pairspec.items.item import Expect, Item, State
 from pairspec.spec.model import Shared, SpecError
-from pairspec.spec.question import Question, question_of
+from pairspec.spec.question import SpecQuestion, question_of
 
 QUESTION_KEYS = ("question", "type", "options", "ordered")
 USUAL_COLUMNS = ("state", "text", "input")
@@ -34,18 +34,18 @@ def open_or_start(path: Path, given: Mapping[str, Any]) -> SpecFile:
     return SpecFile(path, to_yaml({"family": path.stem, **given}))
 
 
-def trial_pair(spec: SpecFile, question: Question, own: Mapping[str, Any]) -> list[Item]:
+def trial_pair(spec: SpecFile, question: SpecQuestion, own: Mapping[str, Any]) -> list[Item]:
     """Halves like those to be drafted. Raises where the spec cannot take a pair."""
     first, second = question.options[:2]
     entry = {"state": "a", **own, "gold": first.key, "edit": {"replace": "a", "with": "b", "gold": second.key}}
     return spec.appended([entry]).items[-2:]
 
 
-def asks(item: Item, question: Question, expect: Expect) -> bool:
+def asks(item: Item, question: SpecQuestion, expect: Expect) -> bool:
     return item.expect == expect and item.question == question.text and set(item.keys) == set(dict(question.options))
 
 
-def question_to_draft(spec: SpecFile, given: Mapping[str, Any]) -> tuple[Question, dict[str, Any]]:
+def question_to_draft(spec: SpecFile, given: Mapping[str, Any]) -> tuple[SpecQuestion, dict[str, Any]]:
     """The question, and the fields that each draft must carry because the spec's heading lacks them.
 
     It is the one `given`, else the heading's, else the one that most of the spec's pairs and templates ask.
@@ -66,7 +66,7 @@ def question_to_draft(spec: SpecFile, given: Mapping[str, Any]) -> tuple[Questio
         raise PairsError(f"{spec.path}: {fault}") from None
 
 
-def question_given(given: Mapping[str, Any]) -> Question:
+def question_given(given: Mapping[str, Any]) -> SpecQuestion:
     """From `--question`, `--option` and `--type` alone."""
     if "question" not in given or not (len(given.get("options", ())) > 1 or given.get("type") == "noul"):
         raise PairsError("Bare inputs need --question, and two or more of --option or else --type noul. Add them.")

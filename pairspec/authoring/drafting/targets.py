@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import permutations
 
 from pairspec.items.item import Difficulty, Expect, Pair, State
-from pairspec.spec.question import Question
+from pairspec.spec.question import SpecQuestion
 
 HARD_SHARE = 0.4
 KINDS = {
@@ -51,7 +51,7 @@ class Coverage:
 
     def __init__(
         self,
-        question: Question,
+        question: SpecQuestion,
         pairs: Iterable[Pair],
         ordered: Iterable[Target],
         given_up: Iterable[Target],

@@ -7,7 +7,7 @@ from pairspec.authoring.editing.specfile import SpecFile
 from pairspec.authoring.editing.yaml_document import Document
 from pairspec.items.item import Item
 
-Step = Callable[[SpecFile], SpecFile]
+SpecChange = Callable[[SpecFile], SpecFile]
 
 
 class _Recorder(SpecFile):
@@ -23,7 +23,7 @@ class _Recorder(SpecFile):
         return self
 
 
-def at_once(spec: SpecFile, steps: Sequence[Step]) -> SpecFile:
+def at_once(spec: SpecFile, steps: Sequence[SpecChange]) -> SpecFile:
     """The spec after these steps. Each is for another entry, and any that delete one go from the last upwards."""
     if len(steps) <= 1:
         return steps[0](spec) if steps else spec

@@ -148,27 +148,24 @@ class SpecFile:
     def with_source(self, pair_id: str, source: str) -> "SpecFile":
         index, entries = self._index(pair_id), list(self.entries)
         entries[index] = parse_yaml(source, "the edited text")
+        not_this_pair = PairsError("The text must hold this one pair, under the same id. Correct it.")
         if not isinstance(entries[index], dict) or entries[index].get("id") != self.entries[index].get("id"):
-            raise PairsError("The text must hold this one pair, under the same id. Correct it.")
-        _written_pairs(self.document | {"pairs": entries}, str(self.path))
+            raise not_this_pair
+        written = _written_pairs(self.document | {"pairs": entries}, str(self.path))
 
         def change(document: Document) -> None:
             document.root["pairs"][index] = document.parse(source)
 
-        # However much it has changed, it is the same pair.
-        halves = self._written_halves(entries, index, pair_id)
-        spec = self._with(change, entries, halves)
+        # Given as an earlier version of itself, the pair keeps its id however much its text has changed.
+        spec = self._with(change, entries, self._with_new_states(pair_id, written))
         if pair_id not in spec.pairs:
-            raise PairsError("The text must hold this one pair, under the same id. Correct it.")
+            raise not_this_pair
         return spec
 
-    def _written_halves(self, entries: list[Any], index: int, pair_id: str) -> list[Item]:
-        which = self._written[pair_id].edit
-        new = [
-            one
-            for one in _written_pairs(self.document | {"pairs": entries}, "")
-            if (one.entry, one.edit) == (index, which)
-        ]
+    def _with_new_states(self, pair_id: str, written: Sequence[SpecPair]) -> list[Item]:
+        """The pair's present items, with the states that it has among `written`."""
+        place = self._index(pair_id), self._written[pair_id].edit
+        new = [one for one in written if (one.entry, one.edit) == place]
         old = self.pairs[pair_id]
         first = old.a.text == state_text(self._written[pair_id].a.state)
         states = [half.state for one in new for half in ((one.a, one.b) if first else (one.b, one.a))]

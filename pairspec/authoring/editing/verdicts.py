@@ -22,7 +22,7 @@ Faults = dict[int, PairsError]
 """Why a change was not saved, by its place among the changes."""
 
 
-class Change(NamedTuple):
+class PairVerdict(NamedTuple):
     halves: Sequence[Item]
     """As the person saw them."""
     verdict: Verdict
@@ -42,7 +42,7 @@ class Change(NamedTuple):
         return not isinstance(self.verdict, str) and self.verdict != tuple(half.gold for half in self.halves)
 
 
-def save_in_items(path: Path, changes: Sequence[Change], faults: Faults) -> None:
+def save_in_items(path: Path, changes: Sequence[PairVerdict], faults: Faults) -> None:
     file = ItemsFile(path)
     saved = {item.id: item for item in file.items}
     current = _current(changes, lambda change: [saved[half.id] for half in change.halves if half.id in saved], faults)
@@ -51,10 +51,10 @@ def save_in_items(path: Path, changes: Sequence[Change], faults: Faults) -> None
         fields = {id: own for at in places for id, own in _fields(changes[at]).items()}
         (file if places is current else ItemsFile(path)).save(fields)
 
-    _as_many_as_can(current, save, faults)
+    _save_what_can_be(current, save, faults)
 
 
-def _fields(change: Change) -> Mapping[str, Fields | None]:
+def _fields(change: PairVerdict) -> Mapping[str, Fields | None]:
     if isinstance(change.verdict, str):
         return {half.id: None if change.verdict == "drop" else {"signed_off": REMOVE} for half in change.halves}
     halves = [replace(half, gold=gold) for half, gold in zip(change.halves, change.verdict, strict=True)]
@@ -62,7 +62,9 @@ def _fields(change: Change) -> Mapping[str, Fields | None]:
     return {new.id: differences(old, new) | marks for old, new in zip(change.halves, halves, strict=True)}
 
 
-def save_in_spec(path: Path, changes: Sequence[Change], spec_items: dict[Path, list[Item]], faults: Faults) -> None:
+def save_in_spec(
+    path: Path, changes: Sequence[PairVerdict], spec_items: dict[Path, list[Item]], faults: Faults
+) -> None:
     spec = before = SpecFile(path, previous=spec_items[path])
     waiting = _current(changes, lambda change: before.pairs.get(change.id, ()), faults)
     entry_of = {id: entry for entry, ids in spec.ids_by_entry.items() for id in ids}
@@ -82,7 +84,7 @@ def save_in_spec(path: Path, changes: Sequence[Change], spec_items: dict[Path, l
             faults.pop(at, None)
         for turn in turns.values():
             faults |= {at: _overruled(changes[at]) for at in turn if _is_overruled(changes[at], spec)}
-            _as_many_as_can([at for at in turn if at not in faults], settle, faults)
+            _save_what_can_be([at for at in turn if at not in faults], settle, faults)
         # A later turn may have cleared the way.
         failed = [at for at in waiting if at in faults and taken[entry_of[changes[at].id]] > 1]
         waiting = failed if len(failed) < len(waiting) else []
@@ -90,7 +92,7 @@ def save_in_spec(path: Path, changes: Sequence[Change], spec_items: dict[Path, l
         save_spec(spec, spec_items)
 
 
-def _settled(spec: SpecFile, changes: Sequence[Change]) -> SpecFile:
+def _settled(spec: SpecFile, changes: Sequence[PairVerdict]) -> SpecFile:
     relabelled = [change for change in changes if change.relabels]
     spec = at_once(spec, [partial(SpecFile.relabelled, pair_id=one.id, golds=one.golds) for one in relabelled])
     # Those that are dropped come in order, from the last entry upwards.
@@ -98,7 +100,7 @@ def _settled(spec: SpecFile, changes: Sequence[Change]) -> SpecFile:
     return at_once(spec, [partial(_marked, change=change) for change in ordered])
 
 
-def _marked(spec: SpecFile, change: Change) -> SpecFile:
+def _marked(spec: SpecFile, change: PairVerdict) -> SpecFile:
     if change.verdict == "drop":
         # A draft is deleted. Any other pair is marked `dropped`, since a person wrote or kept it.
         if spec.pairs[change.id].a.is_draft and "edit" in spec.entry(change.id):
@@ -112,17 +114,19 @@ def _marked(spec: SpecFile, change: Change) -> SpecFile:
     return spec.signed(change.id)
 
 
-def _is_overruled(change: Change, spec: SpecFile) -> bool:
+def _is_overruled(change: PairVerdict, spec: SpecFile) -> bool:
     """Whether a half now has a label that the person neither saw nor chose."""
     seen, wanted = {half.text: half.gold for half in change.halves}, change.golds
     return bool(wanted) and any(half.gold not in (seen[half.text], wanted[half.text]) for half in spec.pairs[change.id])
 
 
-def _overruled(change: Change) -> PairsError:
+def _overruled(change: PairVerdict) -> PairsError:
     return PairsError(f"A decision on another edit of its original changed a label of {change.id}. Review it again.")
 
 
-def _current(changes: Sequence[Change], saved: Callable[[Change], Sequence[Item]], faults: Faults) -> list[int]:
+def _current(
+    changes: Sequence[PairVerdict], saved: Callable[[PairVerdict], Sequence[Item]], faults: Faults
+) -> list[int]:
     for at, change in enumerate(changes):
         try:
             check_current(change.halves, saved(change))
@@ -131,7 +135,7 @@ def _current(changes: Sequence[Change], saved: Callable[[Change], Sequence[Item]
     return [at for at in range(len(changes)) if at not in faults]
 
 
-def _as_many_as_can(places: Sequence[int], attempt: Callable[[Sequence[int]], None], faults: Faults) -> None:
+def _save_what_can_be(places: Sequence[int], attempt: Callable[[Sequence[int]], None], faults: Faults) -> None:
     """Halves the changes until those that fail stand alone."""
     if not places:
         return
@@ -142,5 +146,5 @@ def _as_many_as_can(places: Sequence[int], attempt: Callable[[Sequence[int]], No
         if len(places) == 1 or isinstance(error.__context__, OSError):
             faults |= dict.fromkeys(places, error)
         else:
-            _as_many_as_can(places[: len(places) // 2], attempt, faults)
-            _as_many_as_can(places[len(places) // 2 :], attempt, faults)
+            _save_what_can_be(places[: len(places) // 2], attempt, faults)
+            _save_what_can_be(places[len(places) // 2 :], attempt, faults)

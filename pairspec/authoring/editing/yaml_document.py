@@ -58,13 +58,13 @@ class Document:
             yaml.Resolver, yaml.preserve_quotes, yaml.width = _AsTyped, True, 2**30
             yaml.explicit_start = bool(re.search(r"^---", self._text, re.MULTILINE))
             dash, key = _FIRST_DASH.search(self._text), _FIRST_NESTED_KEY.search(self._text)
-            offset = len(dash[2]) if dash else 0 if re.search("^-[ \n]", self._text, re.MULTILINE) else 2
+            is_top_level_list = re.search("^-[ \n]", self._text, re.MULTILINE)
+            offset = len(dash[2]) if dash else 0 if is_top_level_list else 2
             width = 1 + max(len(dash[3]), 1) if dash else 2
             yaml.indent(mapping=len(key[1]) if key else 2, sequence=offset + width, offset=offset)
             self.root = self.parse(self._text)
-            if (comments := _COMMENT_LINE.findall(self._text)) and len(_COMMENT_LINE.findall(self.dump())) < len(
-                comments
-            ):
+            comments = len(_COMMENT_LINE.findall(self._text))
+            if comments and len(_COMMENT_LINE.findall(self.dump())) < comments:
                 raise cannot_edit(file, "a comment") from None
 
     def parse(self, text: str) -> Any:
@@ -159,7 +159,10 @@ class Document:
         if isinstance(entries, dict):
             keys = list(entries)
             for key in (keys[at] for at in order):
-                mapping[name].move_to_end(key) if self._yaml else entries.update({key: entries.pop(key)})
+                if self._yaml:
+                    mapping[name].move_to_end(key)
+                else:
+                    entries[key] = entries.pop(key)
         else:
             moved = [entries[at] for at in order]
             for at, entry in enumerate(moved):

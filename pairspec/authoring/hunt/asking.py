@@ -15,12 +15,12 @@ class Asker:
     def __init__(self, ask: Ask, calls: int) -> None:
         self._ask, self.allowed = ask, calls
         self.calls = self.failed = 0
-        self.stopped: str | None = None
+        self._stopped = False
         self.last_failure = ""
 
     @property
     def left(self) -> int:
-        return 0 if self.stopped else self.allowed - self.calls
+        return 0 if self._stopped else self.allowed - self.calls
 
     def answers(self, items: Sequence[Item]) -> list[Answer | None]:
         """None for what could not be asked or failed. A failed call says nothing of the input."""
@@ -31,10 +31,9 @@ class Asker:
         self.failed += len(failed)
         if failed:
             self.last_failure = shorten(failed[0].detail or "no reason given", 240).rstrip(".")
-        if None in given:
-            self.stopped = "some calls could not be made."
-        elif failed and self.failed == self.calls:
-            self.stopped = f"every call failed ({self.last_failure})."
+        # Give up once the client refuses a call, as at the cost cap, or if every call so far has failed.
+        if None in given or (failed and self.failed == self.calls):
+            self._stopped = True
         usable = [answer if answer and answer.status != "failed" else None for answer in given]
         return usable + [None] * (len(items) - len(usable))
 

@@ -21,19 +21,19 @@ from pairspec.authoring.perturb.original import Edited, Original
 from pairspec.authoring.perturb.pairing import Input, same_pair
 from pairspec.items.answers import Answer
 
-_CALLS_AN_INPUT = 4
-_TYPOS, _OF_ANOTHER_KIND = 48, 8
+_CALLS_PER_INPUT = 4
+_MAX_TYPOS, _MAX_OTHER_EDITS = 48, 8
 # Long inputs get fewer edits to choose from, which bounds the memory.
-_CHARACTERS_A_KIND = 50_000
-_ASKED_AT_ONCE, _MOST_ROUNDS = 16, 200
-_OF_ONE_INPUT_AT_ONCE = 2
-_FINDS_OF_A_KIND = 3
+_CHARACTERS_PER_KIND = 50_000
+_MIN_BATCH, _MOST_ROUNDS = 16, 200
+_PER_INPUT_PER_BATCH = 2
+_ENOUGH_FINDS = 3
 _FIRST_GUESS = 0.1
 _PRIOR_WEIGHT = 0.15
 _SMALLEST_PROBABILITY = 1e-6
 
 
-class _Candidate(NamedTuple):
+class _CandidateEdit(NamedTuple):
     source: int
     edited: Edited
 
@@ -49,15 +49,15 @@ def search_edits(
     """On one input, a word or an addition counts once, and a kind is left after a few changed answers."""
     random = Random(seed)
     with_edits = ((one, _edits(one, kinds, protected, seed)) for one in random.sample(inputs, len(inputs)))
-    chosen = list(islice((entry for entry in with_edits if entry[1]), max(asker.left // _CALLS_AN_INPUT, 1)))
+    chosen = list(islice((entry for entry in with_edits if entry[1]), max(asker.left // _CALLS_PER_INPUT, 1)))
     answered = zip(chosen, asker.answers([one.item for one, _ in chosen]), strict=True)
     sources = [(one.item, edits, answer) for (one, edits), answer in answered if answer and answer.key is not None]
-    candidates = [_Candidate(at, edited) for at, (_, edits, _) in enumerate(sources) for edited in edits]
+    candidates = [_CandidateEdit(at, edited) for at, (_, edits, _) in enumerate(sources) for edited in edits]
     random.shuffle(candidates)
     first = [answer for *_, answer in sources]
     ranking = _Ranking(candidates, first)
     changed: list[tuple[int, int, Shown]] = []
-    tried, at_once = 0, max(_ASKED_AT_ONCE, asker.left // _MOST_ROUNDS)
+    tried, at_once = 0, max(_MIN_BATCH, asker.left // _MOST_ROUNDS)
     while asker.left and (places := ranking.best(min(at_once, asker.left))):
         batch = [candidates[place] for place in places]
         answers = asker.answers([replace(sources[source][0], state=edited.state) for source, edited in batch])
@@ -74,12 +74,12 @@ def search_edits(
 
 def _edits(one: Input, kinds: Mapping[str, Kind], protected: re.Pattern[str] | None, seed: int) -> list[Edited]:
     original, random = Original(one.item, one.twins, protected), one.random(seed)
-    room = max(_CHARACTERS_A_KIND // len(one.item.text), 1)
+    room = max(_CHARACTERS_PER_KIND // len(one.item.text), 1)
     return [
         edited
         for name, kind in kinds.items()
         for edited in islice(
-            edits_of(original, name, kind, random), min(room, _TYPOS if name == "typo" else _OF_ANOTHER_KIND)
+            edits_of(original, name, kind, random), min(room, _MAX_TYPOS if name == "typo" else _MAX_OTHER_EDITS)
         )
     ]
 
@@ -113,19 +113,21 @@ class _Ranking:
     no probabilities gives only 0 and 1.
     """
 
-    def __init__(self, candidates: Sequence[_Candidate], first: Sequence[Answer]) -> None:
+    def __init__(self, candidates: Sequence[_CandidateEdit], first: Sequence[Answer]) -> None:
         self._first, self._margins = first, [_margin(answer, answer.key) for answer in first]
         self._source = np.array([source for source, _ in candidates], dtype=np.int64)
-        self._arm = _numbered([(source, edited.kind) for source, edited in candidates])
-        self._spot = _numbered([(source, edited.kind, edited.place) for source, edited in candidates])
-        self._by_arm = np.split(np.argsort(self._arm, kind="stable"), np.cumsum(np.bincount(self._arm))[:-1])
+        self._input_kind = _numbered([(source, edited.kind) for source, edited in candidates])
+        self._input_kind_place = _numbered([(source, edited.kind, edited.place) for source, edited in candidates])
+        self._by_input_kind = np.split(
+            np.argsort(self._input_kind, kind="stable"), np.cumsum(np.bincount(self._input_kind))[:-1]
+        )
         self._traits = [
             _numbered([edited.kind for _, edited in candidates]),
             _numbered([(edited.kind, edited.place in COMMON) for _, edited in candidates]),
             _numbered([(edited.kind, edited.place, first[source].key) for source, edited in candidates]),
             self._source,
-            self._arm,
-            self._spot,
+            self._group,
+            self._word,
         ]
         self._sizes = [int(trait.max(initial=0)) + 1 for trait in self._traits]
         margins = np.array([1.0 if margin is None else max(margin, 0) for margin in self._margins])
@@ -143,9 +145,9 @@ class _Ranking:
         before, after = self._margins[source], _margin(answer, self._first[source].key)
         if answer.key != self._first[source].key:
             self._moved[place] = 1
-            arm = self._by_arm[self._arm[place]]
-            is_enough = np.count_nonzero(self._moved[arm] == 1) >= _FINDS_OF_A_KIND
-            self._is_open[arm if is_enough else arm[self._spot[arm] == self._spot[place]]] = False
+            group = self._members[self._group[place]]
+            is_enough = np.count_nonzero(self._moved[group] == 1) >= _ENOUGH_FINDS
+            self._is_open[group if is_enough else group[self._word[group] == self._word[place]]] = False
         else:
             self._moved[place] = min(max(1 - after / before, 0), 1) if before and after is not None else 0
 
@@ -161,7 +163,8 @@ class _Ranking:
         for place in _highest_first(np.flatnonzero(self._is_open), predicted, 32 * number):
             if len(chosen) == number:
                 break
-            if (arm := int(self._arm[place])) not in chosen and of_input[self._source[place]] < _OF_ONE_INPUT_AT_ONCE:
-                chosen[arm] = place
-                of_input[self._source[place]] += 1
+            group, source = self._group[place], self._source[place]
+            if group not in chosen and of_input[source] < _PER_INPUT_PER_BATCH:
+                chosen[group] = place
+                of_input[source] += 1
         return list(chosen.values())

@@ -10,7 +10,7 @@ from typing import Any
 from pairspec.analysis.regions import Region, holds
 from pairspec.analysis.weak_spots import Shown, WeakSpot
 from pairspec.authoring.hunt.conditions import in_words
-from pairspec.authoring.hunt.space import Case, Space
+from pairspec.authoring.hunt.space import Space, TemplateInput
 from pairspec.authoring.hunt.templates import TemplateSearch
 from pairspec.authoring.perturb.pairing import short_digest
 from pairspec.items.item import Pair
@@ -39,7 +39,7 @@ def weak_spots(search: TemplateSearch, marks: Mapping[str, Any]) -> Iterator[Wea
 def regression_pairs(search: TemplateSearch, marks: Mapping[str, Any]) -> Iterator[Pair]:
     """Every failure as half `b`, beside an input one value away: if possible with another answer, and known right."""
     space = search.space
-    right: defaultdict[tuple[int, int], list[Case]] = defaultdict(list)
+    right: defaultdict[tuple[int, int], list[TemplateInput]] = defaultdict(list)
     strides = list(accumulate((size for size, _ in space.axes[:-2]), mul, initial=1))
     for case in filterfalse(search.is_wrong, search.cases.values()):
         for line in _lines_through(case, space.editable, strides):
@@ -61,15 +61,15 @@ def regression_pairs(search: TemplateSearch, marks: Mapping[str, Any]) -> Iterat
             yield _pair(space, twin, case, {**marks, "weak_spot": when} if when else marks)
 
 
-def _lines_through(case: Case, axes: Sequence[int], strides: Sequence[int]) -> list[tuple[int, int]]:
+def _lines_through(case: TemplateInput, axes: Sequence[int], strides: Sequence[int]) -> list[tuple[int, int]]:
     """A key for each axis, shared by the inputs that differ from this one on that axis alone."""
     number = sum(map(mul, case.point, strides))
     return [(axis, number - case.point[axis] * strides[axis]) for axis in axes]
 
 
 def _not_known_wrong(
-    search: TemplateSearch, case: Case, changes: Sequence[dict[int, int]], region: Region | None = None
-) -> Iterator[Case]:
+    search: TemplateSearch, case: TemplateInput, changes: Sequence[dict[int, int]], region: Region | None = None
+) -> Iterator[TemplateInput]:
     """Lazy, because rendering an input is slow and only the first is needed."""
     for change in changes:
         other = search.space.varied(case, change, region)
@@ -77,7 +77,7 @@ def _not_known_wrong(
             yield other
 
 
-def _pair(space: Space, first: Case, second: Case, marks: Mapping[str, Any]) -> Pair:
+def _pair(space: Space, first: TemplateInput, second: TemplateInput, marks: Mapping[str, Any]) -> Pair:
     template = space.template
     name = next(name for name, a, b in zip(space.names, first.point, second.point, strict=False) if a != b)
     digest = short_digest(*sorted((first.text, second.text)), marks["found_against"])

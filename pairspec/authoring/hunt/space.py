@@ -8,13 +8,13 @@ from typing import NamedTuple
 from pairspec.analysis.regions import Axis, Point, Region, holds
 from pairspec.items.item import Item, State, state_text
 from pairspec.spec.model import SpecError, Template
-from pairspec.spec.question import Question
+from pairspec.spec.question import SpecQuestion
 from pairspec.spec.templates.compiled import EXCLUDED, CompiledTemplate
 from pairspec.spec.templates.expressions import Scope
 from pairspec.spec.templates.values import Domain
 
 # A region of up to this many points is gone through in full. A larger one is left after this many useless draws.
-_LISTED = 5000
+_MAX_ENUMERATED = 5000
 # No rule can be learnt over so many values with no order, such as made-up ids, so a few stand for them all.
 _MOST_UNORDERED, _STAND_INS = 500, 24
 
@@ -29,10 +29,10 @@ def _some_of(domain: Domain, seed: str) -> Domain:
     return domain._replace(size=len(values), at=values.__getitem__)
 
 
-class Case(NamedTuple):
+class TemplateInput(NamedTuple):
     point: Point
     state: State
-    question: Question
+    question: SpecQuestion
     text: str
     """Tells it from other cases: its input, and its policy where that has limits."""
     gold: str
@@ -41,7 +41,7 @@ class Case(NamedTuple):
 class Space:
     """There is an axis for each fact and fill value. The last follows from those: the rule that gives the answer."""
 
-    def __init__(self, family: str, template: Template, question: Question, compiled: CompiledTemplate) -> None:
+    def __init__(self, family: str, template: Template, question: SpecQuestion, compiled: CompiledTemplate) -> None:
         self.family, self.template, self.question, self._compiled = family, template, question, compiled
         self.group = template.group or f"{family}-{template.name}"
         self.domains = compiled.facts | compiled.fill
@@ -58,23 +58,23 @@ class Space:
             raise SpecError("no values were found that meet its `where`. Correct it, or narrow the facts.")
         self.sample = self.item(first)
 
-    def case(self, point: Point, region: Region | None = None) -> Case | None:
+    def case(self, point: Point, region: Region | None = None) -> TemplateInput | None:
         """None where the template's `where`, or the region, leaves it out."""
         return self._case(point, self._scope(point), region)
 
     def _scope(self, point: Point) -> Scope:
         return {name: domain.at(at) for (name, domain), at in zip(self.domains.items(), point, strict=False)}
 
-    def _case(self, point: Sequence[int], scope: Scope, region: Region | None) -> Case | None:
+    def _case(self, point: Sequence[int], scope: Scope, region: Region | None) -> TemplateInput | None:
         rule = self._compiled.rule_for(scope)
         point = (*point[: self.rule_axis], rule)
         if rule == EXCLUDED or (region and not holds(region, point)):
             return None
         state, question = self._compiled.render(scope), self._compiled.question_for(scope)
         policy = f"\n{question.text}\n{question.options}" if self.template.limits else ""
-        return Case(point, state, question, state_text(state) + policy, self._compiled.golds[rule])
+        return TemplateInput(point, state, question, state_text(state) + policy, self._compiled.golds[rule])
 
-    def varied(self, case: Case, values: dict[int, int], region: Region | None = None) -> Case | None:
+    def varied(self, case: TemplateInput, values: dict[int, int], region: Region | None = None) -> TemplateInput | None:
         """The input with these axes set to these values. None if the result is excluded or has the same text."""
         if self._last[0] is not case.point:  # One input is usually varied many times in a row.
             self._last = case.point, self._scope(case.point)
@@ -89,16 +89,18 @@ class Space:
         """The region whose right answer is not `gold`."""
         return {self.rule_axis: frozenset(rule for rule, key in enumerate(self._compiled.golds) if key != gold)}
 
-    def other_value(self, case: Case, axis: int, random: Random) -> int:
+    def other_value(self, case: TemplateInput, axis: int, random: Random) -> int:
         at = random.randrange(self.axes[axis].size - 1)
         return at + (at >= case.point[axis])
 
-    def draws(self, region: Region, random: Random) -> Iterator[Case]:
+    def draws(self, region: Region, random: Random) -> Iterator[TemplateInput]:
         """Distinct inputs, drawn evenly from the region."""
         conditions = [region.get(axis, range(size)) for axis, (size, _) in enumerate(self.axes[:-1])]
         choices = [values if isinstance(values, range) else sorted(values) for values in conditions]
         size = prod(map(len, choices))
-        numbers = random.sample(range(size), size) if size <= _LISTED else iter(lambda: random.randrange(size), None)
+        numbers = (
+            random.sample(range(size), size) if size <= _MAX_ENUMERATED else iter(lambda: random.randrange(size), None)
+        )
         seen, useless = set(), 0
         for number in numbers:
             point = []
@@ -109,10 +111,10 @@ class Space:
                 seen.add(case.text)
                 useless = 0
                 yield case
-            elif (useless := useless + 1) > _LISTED:
+            elif (useless := useless + 1) > _MAX_ENUMERATED:
                 return
 
-    def item(self, case: Case) -> Item:
+    def item(self, case: TemplateInput) -> Item:
         return Item(
             id=f"{self.family}-{self.template.name}",
             state=case.state,

@@ -13,7 +13,7 @@ from pairspec.analysis.regions import Fit, Region, cost, fisher_p, fit_region, h
 from pairspec.analysis.weak_spots import Rate
 from pairspec.authoring.hunt.asking import Asker, said
 from pairspec.authoring.hunt.conditions import rounded
-from pairspec.authoring.hunt.space import Case, Space
+from pairspec.authoring.hunt.space import Space, TemplateInput
 
 _EXPLORED_AT_ONCE = 32
 _PROBED_AT_ONCE = 16
@@ -37,7 +37,7 @@ class Confirmed:
     inside: Rate
     since: int
     """How many even draws had been made when the region was fixed."""
-    example: tuple[Case, Case] | None
+    example: tuple[TemplateInput, TemplateInput] | None
     """Answered rightly, and wrongly."""
 
 
@@ -48,9 +48,9 @@ class TemplateSearch:
         # Exploring has its own stream, so a longer search draws what a shorter one did, and then more.
         self._stream, self.random = space.draws({}, Random(name)), Random(f"{name} probes")
         self._is_exhausted = False
-        self.cases: dict[str, Case] = {}
+        self.cases: dict[str, TemplateInput] = {}
         self.answers: dict[str, str] = {}
-        self.even: list[Case] = []
+        self.even: list[TemplateInput] = []
         self.confirmed: list[Confirmed] = []
         self._given_up: list[Region] = []
         self._attempts = 0
@@ -64,18 +64,18 @@ class TemplateSearch:
                 if self._is_lead(case) and self._has_failing_neighbours(case):
                     self._follow(case)
 
-    def is_wrong(self, case: Case) -> bool:
+    def is_wrong(self, case: TemplateInput) -> bool:
         return self.answers[case.text] != case.gold
 
-    def elsewhere(self, region: Region, since: int, earlier: Sequence[Confirmed]) -> list[Case]:
+    def elsewhere(self, region: Region, since: int, earlier: Sequence[Confirmed]) -> list[TemplateInput]:
         """Even draws outside the region and the earlier ones: those made since it was fixed, or all there are."""
         regions, drawn = [region, *(spot.region for spot in earlier)], self.even[0 if self._is_exhausted else since :]
         return [case for case in drawn if not any(holds(one, case.point) for one in regions)]
 
-    def rate(self, cases: Iterable[Case]) -> Rate:
+    def rate(self, cases: Iterable[TemplateInput]) -> Rate:
         return Rate.among([self.is_wrong(case) for case in cases])
 
-    def _ask(self, cases: Iterable[Case | None]) -> list[Case]:
+    def _ask(self, cases: Iterable[TemplateInput | None]) -> list[TemplateInput]:
         """Those that have an answer."""
         wanted = {case.text: case for case in cases if case}
         new = [case for text, case in wanted.items() if text not in self.answers]
@@ -94,10 +94,10 @@ class TemplateSearch:
         """Whether a region could still be confirmed after so many calls."""
         return self._is_exhausted or self.asker.left >= calls + 3 * _FEWEST_TO_CONFIRM
 
-    def _is_explained(self, case: Case) -> bool:
+    def _is_explained(self, case: TemplateInput) -> bool:
         return any(holds(spot.region, case.point) for spot in self.confirmed)
 
-    def _is_lead(self, case: Case) -> bool:
+    def _is_lead(self, case: TemplateInput) -> bool:
         is_old = self._is_explained(case) or any(holds(region, case.point) for region in self._given_up)
         return self.is_wrong(case) and not is_old and bool(self.space.varying)
 
@@ -105,7 +105,7 @@ class TemplateSearch:
         wrong, of = self.rate(case for case in self.even[-_REMEMBERED:] if not self._is_explained(case))
         return min((wrong + 0.5) / (of + 10), 0.9)
 
-    def _has_failing_neighbours(self, case: Case) -> bool:
+    def _has_failing_neighbours(self, case: TemplateInput) -> bool:
         """A sequential test, one value changed at a time: a stray failure's neighbours fail as seldom as any input."""
         stray, odds, asked = self._background(), 0.0, 0
         near = stray + 0.45 * (1 - stray)
@@ -118,7 +118,7 @@ class TemplateSearch:
             asked += of
         return odds > 1
 
-    def neighbours(self, case: Case, axes: Sequence[int]) -> Iterator[Case]:
+    def neighbours(self, case: TemplateInput, axes: Sequence[int]) -> Iterator[TemplateInput]:
         """Inputs one value away, each axis in turn."""
         seen = set()
         for _ in range(_MOST_NEIGHBOURS):
@@ -128,12 +128,12 @@ class TemplateSearch:
                     seen.add(other.text)
                     yield other
 
-    def _evidence(self, lead: Case) -> tuple[list[Case], Ints, Flags]:
+    def _evidence(self, lead: TemplateInput) -> tuple[list[TemplateInput], Ints, Flags]:
         recent = islice(reversed(self.cases.values()), _REMEMBERED)
         cases = [lead, *(case for case in recent if case is not lead and not self._is_explained(case))]
         return cases, np.array([case.point for case in cases]), np.array(list(map(self.is_wrong, cases)))
 
-    def _follow(self, lead: Case) -> None:
+    def _follow(self, lead: TemplateInput) -> None:
         """Fits a region, asks where that fit is least sure, and fits again, until it stands still."""
         lead = self.cases[lead.text]
         if self._is_explained(lead):  # The same text, first met at another point.
@@ -165,7 +165,7 @@ class TemplateSearch:
                 return False
         return True
 
-    def _probe(self, region: Region, failure: Case) -> Case | None:
+    def _probe(self, region: Region, failure: TemplateInput) -> TemplateInput | None:
         """A failure with values drawn again that should not matter, and mostly with one condition put to the test."""
         space, random = self.space, self.random
         idle = [axis for axis in space.varying if axis not in region]
@@ -175,9 +175,8 @@ class TemplateSearch:
             axis = random.choice(tested)
             condition, size = region[axis], space.axes[axis].size
             if isinstance(condition, range):
-                edges = [(condition.start, -1)] * (condition.start > 0) + [(condition.stop - 1, 1)] * (
-                    condition.stop < size
-                )
+                edges = [(condition.start, -1)] if condition.start > 0 else []
+                edges += [(condition.stop - 1, 1)] if condition.stop < size else []
                 edge, outwards = random.choice(edges)
                 step = round(size * 0.5 * exp(-5 * random.random())) if random.random() < 0.7 else 0
                 at = edge + outwards * (step + 1 if random.random() < 0.65 else -step)
@@ -205,14 +204,14 @@ class TemplateSearch:
         else:
             self._given_up.append(region)
 
-    def _differ(self, sides: Sequence[list[Case]], level: float) -> bool:
+    def _differ(self, sides: Sequence[list[TemplateInput]], level: float) -> bool:
         """Apart from the weak spots that are known already."""
         within, beyond = (self.rate(case for case in cases if not self._is_explained(case)) for cases in sides)
         if within.share is None or beyond.share is None:
             return False
         return within.share >= beyond.share + _LEAST_LIFT and fisher_p(*within, *beyond) <= level
 
-    def _nearest_pair(self, region: Region, within: list[Case]) -> tuple[Case, Case] | None:
+    def _nearest_pair(self, region: Region, within: list[TemplateInput]) -> tuple[TemplateInput, TemplateInput] | None:
         """A failure, and an input one value away and just outside the region that is answered rightly."""
         candidates = []
         for case in filter(self.is_wrong, within):
@@ -228,10 +227,10 @@ class TemplateSearch:
                 return other, case
         return None
 
-    def _just_outside(self, region: Region, case: Case, axis: int, value: int) -> Case | None:
+    def _just_outside(self, region: Region, case: TemplateInput, axis: int, value: int) -> TemplateInput | None:
         """The case with this value, if that is outside the region. On an ordered axis, moved back to the edge."""
 
-        def outside(at: int) -> Case | None:
+        def outside(at: int) -> TemplateInput | None:
             other = self.space.varied(case, {axis: at})
             return other if other and not holds(region, other.point) else None
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from random import Random
-from typing import Any
 
 from pairspec.authoring.perturb.english import COMMON
-from pairspec.authoring.perturb.original import Change, Original, is_message, with_field
-from pairspec.authoring.perturb.passage import Passage, Path, stem
+from pairspec.authoring.perturb.original import Original, Rewrite, is_message
+from pairspec.authoring.perturb.passage import Passage, stem
 from pairspec.authoring.perturb.wording import shuffled
+from pairspec.items.state_fields import fields_in, with_field
 
 GREETINGS = ("Hi,\n", "Hello,\n\n", "Hi there. ", "Hello. ", "Hi all,\n\n", "Hey,\n", "To whom it may concern,\n\n")
 SIGNATURES = (
@@ -59,18 +59,18 @@ def _unrelated(additions: tuple[str, ...], kept: frozenset[str]) -> list[str]:
     ]
 
 
-def _added(original: Original, random: Random, places: Sequence[tuple[Passage, str, str]]) -> Iterator[Change]:
+def _added(original: Original, random: Random, places: Sequence[tuple[Passage, str, str]]) -> Iterator[Rewrite]:
     for passage, before, after in shuffled(places, random):
         yield original.changed(passage, before + passage.text + after, before + after)
 
 
-def greeting(original: Original, random: Random) -> Iterator[Change]:
+def greeting(original: Original, random: Random) -> Iterator[Rewrite]:
     texts = _unrelated(GREETINGS, original.kept)
     open_ = [one for one in _messages(original) if _open_at_start(one) and not _GREETED.match(one.text)]
     return _added(original, random, [(one, text, "") for one in open_ for text in texts])
 
 
-def signature(original: Original, random: Random) -> Iterator[Change]:
+def signature(original: Original, random: Random) -> Iterator[Rewrite]:
     texts = _unrelated(SIGNATURES, original.kept)
     if re.search(r"\b(?:phone|iphone|mobile|device|ios|android|windows|platform)", original.asked):
         texts = [text for text in texts if "Regards" in text]
@@ -78,7 +78,7 @@ def signature(original: Original, random: Random) -> Iterator[Change]:
     return _added(original, random, [(one, "", text) for one in open_ for text in texts])
 
 
-def irrelevant_sentence(original: Original, random: Random) -> Iterator[Change]:
+def irrelevant_sentence(original: Original, random: Random) -> Iterator[Rewrite]:
     texts, places = _unrelated(ASIDES, original.kept), []
     for passage in _messages(original):
         if _open_at_end(passage):
@@ -93,32 +93,24 @@ def _lowered(sentence: str) -> str:
     return sentence if sentence.startswith("I ") else sentence[0].lower() + sentence[1:]
 
 
-def own_additions(before: Sequence[str], after: Sequence[str], original: Original, random: Random) -> Iterator[Change]:
+def own_additions(before: Sequence[str], after: Sequence[str], original: Original, random: Random) -> Iterator[Rewrite]:
     places = [(one, text, "") for one in _messages(original) for text in before]
     return _added(original, random, places + [(one, "", text) for one in _messages(original) for text in after])
 
 
-def _objects(value: Any, path: Path = ()) -> Iterator[tuple[Path, dict[str, Any]]]:
-    if isinstance(value, dict):
-        yield path, value
-    if isinstance(value, dict | list):
-        for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _objects(inner, (*path, step))
-
-
-def key_order(original: Original, random: Random) -> Iterator[Change]:
+def key_order(original: Original, random: Random) -> Iterator[Rewrite]:
     """One object's keys, reversed or rotated. Lists keep their order."""
-    ways = [(*found, turn) for found in _objects(original.value) for turn in range(min(len(found[1]), 4))]
+    ways = [(*found, turn) for found in fields_in(original.value, dict) for turn in range(min(len(found[1]), 4))]
     for path, fields, turn in shuffled(ways, random):
         entries = list(fields.items())
         entries = entries[turn:] + entries[:turn] if turn else entries[::-1]
-        yield Change(with_field(original.value, path, dict(entries)), f"{path} {turn}")
+        yield Rewrite(with_field(original.value, path, dict(entries)), f"{path} {turn}")
 
 
-def idle_field(original: Original, random: Random) -> Iterator[Change]:
+def idle_field(original: Original, random: Random) -> Iterator[Rewrite]:
     """A new field at the top, with an identifier that means nothing."""
     if isinstance(original.value, dict):
         for name in shuffled(_IDLE_FIELDS, random):
             if name not in original.value and name.partition("_")[0] not in original.asked.split():
                 field = {name: f"f{random.getrandbits(44):011x}"}
-                yield Change(original.value | field if random.random() < 0.5 else field | original.value, name)
+                yield Rewrite(original.value | field if random.random() < 0.5 else field | original.value, name)

@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from pairspec.authoring.perturb import additions, names, wording
-from pairspec.authoring.perturb.original import Change, Edited, Original
+from pairspec.authoring.perturb.original import Edited, Original, Rewrite
 from pairspec.core.errors import PairsError
 from pairspec.core.perturb_settings import OwnKind, PerturbSettings
 from pairspec.core.text import suggest
@@ -20,7 +20,7 @@ _FOCUS = r"off.topic|on.topic|irrelevant|concise|coherent|word count"
 
 
 class Kind(NamedTuple):
-    changes: Callable[[Original, Random], Iterator[Change]]
+    changes: Callable[[Original, Random], Iterator[Rewrite]]
     english_only: bool = False
     matters_to: str = ""
     """A pattern. To a question or options that match it, the edit may not be harmless."""
@@ -53,7 +53,7 @@ def choose_kinds(wanted: Sequence[str], settings: PerturbSettings) -> dict[str, 
     return {name: kind for name, kind in kinds.items() if name in wanted or not wanted}
 
 
-def _own(own: OwnKind, original: Original, random: Random) -> Iterator[Change]:
+def _own(own: OwnKind, original: Original, random: Random) -> Iterator[Rewrite]:
     added = additions.own_additions(own.prepend, own.append, original, random)
     return wording.shuffled(chain(added, wording.replaced(own.replace, original, random)), random)
 

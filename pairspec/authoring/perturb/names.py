@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from random import Random
 
 from pairspec.authoring.perturb.english import dictionary, words
-from pairspec.authoring.perturb.original import Change, Original, field_name, with_field
+from pairspec.authoring.perturb.original import Original, Rewrite, field_name
+from pairspec.items.state_fields import with_field
 
 # Women's names, men's names and surnames. None is also a common word, a month or a well-known place.
 _BY_ORIGIN = {
@@ -53,10 +54,12 @@ _GENDERED = re.compile(
 )
 
 
-def name(original: Original, random: Random) -> Iterator[Change]:
+def name(original: Original, random: Random) -> Iterator[Rewrite]:
     """The name changes wherever it stands. Where the text says `she` or `Mr`, the gender is kept."""
     people = dict.fromkeys(_people(original))
-    for parts in people if people and not _ABOUT_A_NAME.search(original.whole_text) else ():
+    if not people or _ABOUT_A_NAME.search(original.whole_text):
+        return
+    for parts in people:
         mention = re.compile(rf"(?<![^\W\d_])(?:{'|'.join(parts)})(?![^\W\d_])", re.I)
         if mention.search(original.asked) or not _can_rename(original, parts, mention):
             continue
@@ -70,7 +73,7 @@ def name(original: Original, random: Random) -> Iterator[Change]:
             for path, text in original.texts:
                 if mention.search(text):
                     value = with_field(value, path, _renamed(text, mention, new))
-            yield Change(value, f"{origin}_{gender}", f"{origin}_{gender}")
+            yield Rewrite(value, f"{origin}_{gender}", f"{origin}_{gender}")
 
 
 def _renamed(text: str, mention: re.Pattern[str], new: dict[str, str]) -> str:

@@ -2,14 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from pairspec.authoring.perturb.english import COMMON
-from pairspec.authoring.perturb.passage import Passage, Path, Span, is_english, stem
+from pairspec.authoring.perturb.passage import Offsets, Passage, is_english, stem
 from pairspec.items.edit import edit_between
 from pairspec.items.item import Item, Option, State
+from pairspec.items.state_fields import JsonPath, field_at, fields_in, with_field
 
 _LETTERS = re.compile(r"[^\W\d_]+")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -35,7 +36,7 @@ class Edited(NamedTuple):
     name_group: str | None = None
 
 
-class Change(NamedTuple):
+class Rewrite(NamedTuple):
     """What a kind of edit gives: the new text or JSON value."""
 
     value: Any
@@ -51,7 +52,7 @@ class Original:
         self.asked, self.kept = _about(item.question, item.options)
         self.value, self._layout = _parsed(item.state)
         self._twins = [_parsed(twin)[0] for twin in twins]
-        self.texts = list(_texts(self.value, ()))
+        self.texts = list(fields_in(self.value, str))
         self.passages = [
             Passage(text, path, self.kept, self.locked(path, text))
             for path, text in self.texts
@@ -63,7 +64,7 @@ class Original:
     def whole_text(self) -> str:
         return "\n".join(text for _, text in self.texts)
 
-    def locked(self, path: Path, text: str) -> list[Span]:
+    def locked(self, path: JsonPath, text: str) -> list[Offsets]:
         """The user's protected words, and the place of a pair's own edit."""
         spans = [found.span() for found in self.protected.finditer(text)] if self.protected else []
         for twin in self._twins:
@@ -72,8 +73,8 @@ class Original:
                 spans += _differing(text, other) if isinstance(other, str) else [(0, len(text))]
         return spans
 
-    def changed(self, passage: Passage, text: str, place: str) -> Change:
-        return Change(with_field(self.value, passage.path, text), place)
+    def changed(self, passage: Passage, text: str, place: str) -> Rewrite:
+        return Rewrite(with_field(self.value, passage.path, text), place)
 
     def state_of(self, value: Any) -> State:
         state: State = value if self._layout is None else json.dumps(value, **self._layout)
@@ -87,32 +88,15 @@ def protection(words: Sequence[str]) -> re.Pattern[str] | None:
 
 
 @lru_cache(maxsize=4096)
-def field_name(path: Path) -> str:
+def field_name(path: JsonPath) -> str:
     """The last key, as words in lower case."""
     key = next((step for step in reversed(path) if isinstance(step, str)), "")
     return " ".join(_LETTERS.findall(_CAMEL.sub(" ", key).lower()))
 
 
-def is_message(path: Path) -> bool:
+def is_message(path: JsonPath) -> bool:
     """Whether the field holds what someone wrote, by its name."""
     return bool(_MESSAGE.search(field_name(path)))
-
-
-def field_at(value: Any, path: Path) -> Any:
-    try:
-        for step in path:
-            value = value[step]
-    except (LookupError, TypeError):
-        return None
-    return value
-
-
-def with_field(value: Any, path: Path, new: Any) -> Any:
-    if not path:
-        return new
-    copy = value.copy()
-    copy[path[0]] = with_field(value[path[0]], path[1:], new)
-    return copy
 
 
 @lru_cache(maxsize=1024)
@@ -136,22 +120,14 @@ def _parsed(state: State) -> tuple[Any, dict[str, Any] | None]:
     return (value, layout) if layout else (None, None)
 
 
-def _texts(value: Any, path: Path) -> Iterator[tuple[Path, str]]:
-    if isinstance(value, str):
-        yield path, value
-    elif isinstance(value, dict | list):
-        for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _texts(inner, (*path, step))
-
-
-def _is_prose(path: Path, text: str) -> bool:
+def _is_prose(path: JsonPath, text: str) -> bool:
     """A short value is likelier the name of something, unless it is a sentence or a message."""
     fewest = 2 if text.endswith((".", "!", "?")) or is_message(path) else _FEWEST_WORDS
     is_long = len(text.split(maxsplit=fewest)) >= fewest or "。" in text
     return is_long and text.lstrip()[0] not in "{[" and not _NOT_PROSE.search(field_name(path))
 
 
-def _differing(text: str, other: str) -> list[Span]:
+def _differing(text: str, other: str) -> list[Offsets]:
     """Where the text differs from the other. Where the other only adds, it is the words on both sides."""
     spans, at = [], 0
     for span in edit_between(text, other).spans:

@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pairspec.authoring.perturb.english import COMMON, FOREIGN, GUARDED, NUMBERS, dictionary
+from pairspec.items.state_fields import JsonPath
 
-Path = tuple[str | int, ...]
-Span = tuple[int, int]
+Offsets = tuple[int, int]
 
 _WORD = re.compile(r"""([("'“‘«¿¡]*)([^\W\d_]+(?:['’][^\W\d_]+)?)([.,;:!?)"'”’»…]*)""")
 _SENTENCE = re.compile(r"[^\n]+?(?:[.!?](?= +[A-Z][a-z ])|$)", re.MULTILINE)
@@ -92,7 +92,7 @@ def stem(word: str) -> str:
 class Passage:
     """`kept` holds the stems of words to leave alone, and `locked` the places."""
 
-    def __init__(self, text: str, path: Path, kept: Container[str], locked: Iterable[Span]) -> None:
+    def __init__(self, text: str, path: JsonPath, kept: Container[str], locked: Iterable[Offsets]) -> None:
         self.text, self.path, self._kept = text, path, kept
         self._marks = marks = bytearray(len(text))
         if '"' in text or "'" in text or not text.isascii():
@@ -125,7 +125,7 @@ class Passage:
                 self.letters += sum(char.isalpha() and char > "\u024f" for char in token)
             opens, is_unit = closes, counts
 
-    def _mark(self, spans: Iterable[Span], mark: bytes) -> None:
+    def _mark(self, spans: Iterable[Offsets], mark: bytes) -> None:
         for start, end in spans:
             self._marks[start:end] = mark * (end - start)
 
@@ -155,7 +155,7 @@ def is_english(passages: Iterable[Passage]) -> bool:
     return letters > 0 and english >= _LEAST_ENGLISH * letters
 
 
-def _code_in(text: str) -> list[Span]:
+def _code_in(text: str) -> list[Offsets]:
     """Marked code, and every sentence that looks as if it holds some unmarked."""
     spans = [found.span() for found in _LITERAL.finditer(text)]
     rest = _LITERAL.sub(lambda found: "_" * len(found[0]), text) if spans else text

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from pairspec.authoring.perturb.english import ACCENTS, CONTRACTIONS, QUESTION_OPENERS, SPELLINGS, dictionary, words
 from pairspec.authoring.perturb.names import GENDERS
-from pairspec.authoring.perturb.original import Change, Original
+from pairspec.authoring.perturb.original import Original, Rewrite
 from pairspec.authoring.perturb.passage import QUOTED, Passage, Word
 
 T = TypeVar("T")
@@ -56,7 +56,7 @@ def _free(original: Original) -> list[tuple[Passage, Word]]:
     return [(passage, word) for passage in original.passages for word in passage.words if word.free]
 
 
-def _swap(original: Original, passage: Passage, word: Word, new: str) -> Change:
+def _swap(original: Original, passage: Passage, word: Word, new: str) -> Rewrite:
     return original.changed(passage, passage.with_text(word.start, word.end, new), word.lower)
 
 
@@ -64,7 +64,7 @@ def _cased_like(model: str, text: str) -> str:
     return text[0].upper() + text[1:] if model[0].isupper() else text
 
 
-def typo(original: Original, random: Random) -> Iterator[Change]:
+def typo(original: Original, random: Random) -> Iterator[Rewrite]:
     """Every word gets one before any gets a second."""
     known = dictionary()
     usable = [
@@ -73,7 +73,7 @@ def typo(original: Original, random: Random) -> Iterator[Change]:
         if len(word.text) >= _SHORTEST_TO_MISTYPE and word.lower in known and word.lower not in GENDERS
     ]
 
-    def typos_in(passage: Passage, word: Word) -> Iterator[Change]:
+    def typos_in(passage: Passage, word: Word) -> Iterator[Rewrite]:
         return (_swap(original, passage, word, new) for new in _mistyped(word.text, random))
 
     return in_turns(typos_in(*found) for found in shuffled(usable, random))
@@ -95,7 +95,7 @@ def _mistyped(word: str, random: Random) -> Iterator[str]:
             yield new
 
 
-def case(original: Original, random: Random) -> Iterator[Change]:
+def case(original: Original, random: Random) -> Iterator[Rewrite]:
     """One word loses or gains its capital. Never all capitals, which read as shouting."""
     known, usual, stray = dictionary(), [], []
     for passage, word in _free(original):
@@ -108,7 +108,7 @@ def case(original: Original, random: Random) -> Iterator[Change]:
         yield _swap(original, passage, word, word.text[0].swapcase() + word.text[1:])
 
 
-def spacing(original: Original, random: Random) -> Iterator[Change]:
+def spacing(original: Original, random: Random) -> Iterator[Rewrite]:
     gaps = [
         (passage, left.end, 1, new)
         for passage in original.passages
@@ -127,7 +127,7 @@ def spacing(original: Original, random: Random) -> Iterator[Change]:
         yield original.changed(passage, passage.with_text(at, at + length, new), new)
 
 
-def punctuation(original: Original, random: Random) -> Iterator[Change]:
+def punctuation(original: Original, random: Random) -> Iterator[Rewrite]:
     """A closing full stop comes or goes, and so does the mark of a sentence that is plainly a question."""
     for passage in shuffled(original.passages, random):
         text = passage.text.rstrip()
@@ -155,7 +155,7 @@ def _is_question(opener: str, following: list[str]) -> bool:
     return opener in QUESTION_OPENERS and following[:1] in (["i"], ["you"], ["we"], ["there"], ["they"])
 
 
-def contraction(original: Original, random: Random) -> Iterator[Change]:
+def contraction(original: Original, random: Random) -> Iterator[Rewrite]:
     """Never of `not`, which is a negation."""
     found = [(passage, *one) for passage in original.passages for one in _contractions(passage)]
     for passage, first, end, new in shuffled(found, random):
@@ -186,21 +186,21 @@ def _fits(long: str, following: str) -> bool:
     return following in _PARTICIPLES if verb == "have" else verb != "would" or following in ("like", "love", "rather")
 
 
-def _respelt(original: Original, random: Random, forms: Mapping[str, str]) -> Iterator[Change]:
+def _respelt(original: Original, random: Random, forms: Mapping[str, str]) -> Iterator[Rewrite]:
     for passage, word in shuffled((one for one in _free(original) if one[1].lower in forms), random):
         yield _swap(original, passage, word, _cased_like(word.text, forms[word.lower]))
 
 
-def spelling(original: Original, random: Random) -> Iterator[Change]:
+def spelling(original: Original, random: Random) -> Iterator[Rewrite]:
     return _respelt(original, random, SPELLINGS)
 
 
-def accents(original: Original, random: Random) -> Iterator[Change]:
+def accents(original: Original, random: Random) -> Iterator[Rewrite]:
     """In English loanwords alone. In other languages an accent can be all that tells two words apart."""
     return _respelt(original, random, ACCENTS)
 
 
-def quotes(original: Original, random: Random) -> Iterator[Change]:
+def quotes(original: Original, random: Random) -> Iterator[Rewrite]:
     """A straight apostrophe or pair of quotes turns curly, or the reverse."""
     found = [
         (passage, word.start, word.end, word.text.translate(_OTHER_APOSTROPHE))
@@ -219,7 +219,7 @@ def quotes(original: Original, random: Random) -> Iterator[Change]:
         yield original.changed(passage, passage.with_text(start, end, new), new)
 
 
-def replaced(forms: Mapping[str, str], original: Original, random: Random) -> Iterator[Change]:
+def replaced(forms: Mapping[str, str], original: Original, random: Random) -> Iterator[Rewrite]:
     """The user's own replacements. A capital at the start is kept."""
     found = [
         (passage, match, new)

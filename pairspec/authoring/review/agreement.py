@@ -23,7 +23,7 @@ class Reviewer:
 
 
 @dataclass(frozen=True, slots=True)
-class Agreement:
+class ReviewerAgreement:
     a: str
     b: str
     answered: int
@@ -35,7 +35,7 @@ class Agreement:
     same_decision: float | None
 
 
-def agreement(pairs: Iterable[Sequence[Vote]]) -> tuple[list[Reviewer], list[Agreement]]:
+def agreement(pairs: Iterable[Sequence[Vote]]) -> tuple[list[Reviewer], list[ReviewerAgreement]]:
     own: dict[str, list[Judgement]] = {}
     shared: dict[tuple[str, str], list[tuple[Judgement, Judgement]]] = {}
     for votes in pairs:
@@ -54,7 +54,7 @@ def _reviewer(name: str, judgements: Sequence[Judgement]) -> Reviewer:
     return Reviewer(name, decided, len(matches), unsure, _share(matches))
 
 
-def _between(a: str, b: str, shared: Sequence[tuple[Judgement, Judgement]]) -> Agreement:
+def _between(a: str, b: str, shared: Sequence[tuple[Judgement, Judgement]]) -> ReviewerAgreement:
     answers = [
         (one.options, mine, theirs)
         for one, other in shared
@@ -63,7 +63,7 @@ def _between(a: str, b: str, shared: Sequence[tuple[Judgement, Judgement]]) -> A
     ]
     decisions = [one.verdict == other.verdict for one, other in shared if one.action and other.action]
     same = _share([mine == theirs for _, mine, theirs in answers])
-    return Agreement(a, b, len(answers), same, cohens_kappa(answers), len(decisions), _share(decisions))
+    return ReviewerAgreement(a, b, len(answers), same, cohens_kappa(answers), len(decisions), _share(decisions))
 
 
 def _share(hits: Sequence[bool]) -> float | None:

@@ -10,7 +10,7 @@ from pairspec.authoring.editing.files import editing
 from pairspec.authoring.editing.refresh import refresh
 from pairspec.authoring.editing.settling import PairInItems, PairInSpec
 from pairspec.authoring.editing.specfile import SpecFile
-from pairspec.authoring.editing.verdicts import Change, Verdict, save_in_items, save_in_spec
+from pairspec.authoring.editing.verdicts import PairVerdict, Verdict, save_in_items, save_in_spec
 from pairspec.authoring.review.item import ReviewItem
 from pairspec.authoring.vetting import findings_on
 from pairspec.core.config import Config
@@ -74,7 +74,7 @@ class Review:
             else:
                 by_file.setdefault(entry.path, []).append((entry, verdict))
         for path, own in by_file.items():
-            changes = [Change(entry.halves, verdict) for entry, verdict in own]
+            changes = [PairVerdict(entry.halves, verdict) for entry, verdict in own]
             faults: dict[int, PairsError] = {}
             try:
                 with self._recording(path, {at: (_action(*one), one[0]) for at, one in enumerate(own)}, faults):

@@ -29,7 +29,7 @@ MAX_BYTES = 64 * 2**20
 MAX_COMMENT = 2000
 MAX_NAME = 60
 
-_Token = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{16}$")]
+_HexId = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{16}$")]
 _NOT_A_REVIEW = "this is not a saved review. Ask for the file that the page's Save button makes."
 
 
@@ -60,17 +60,17 @@ class Judgement(StrictModel):
         return "drop" if self.action == "drop" else self.shown if self.action == "accept" else self.labels or None
 
 
-class Returned(StrictModel):
+class ReturnedFile(StrictModel):
     format: Literal["pairs-review"]
     version: Literal[1]
-    page: _Token
-    reviewer_id: _Token
+    page: _HexId
+    reviewer_id: _HexId
     """Drawn by the page, so that two people who type one name stay two."""
     reviewer: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME)]
     saved: AwareDatetime
     decisions: tuple[Judgement, ...]
 
-    def merged(self, other: "Returned") -> "Returned":
+    def merged(self, other: "ReturnedFile") -> "ReturnedFile":
         """With another file from this reviewer and page. On each pair, the one that was saved later counts."""
         older, newer = sorted((self, other), key=lambda one: one.saved)
         decisions = {one.key: one for one in (*older.decisions, *newer.decisions)}
@@ -88,7 +88,9 @@ def keys_of(entries: Sequence[ReviewItem]) -> list[str]:
     return [one if copies[one] == 1 else f"{one}:{entry.id}" for one, entry in zip(contents, entries, strict=True)]
 
 
-def read_returned(path: Path, notes: list[str], now: Mapping[str, ReviewItem], encoding: str | None = None) -> Returned:
+def read_returned(
+    path: Path, notes: list[str], now: Mapping[str, ReviewItem], encoding: str | None = None
+) -> ReturnedFile:
     """A file that the page saved, or exported items with yes under `signed_off`. `now` has the set's pairs by key."""
     suffix = path.suffix.lower()
     if suffix in (".html", ".htm"):
@@ -108,7 +110,7 @@ def read_returned(path: Path, notes: list[str], now: Mapping[str, ReviewItem], e
     if isinstance(version := document.get("version"), int) and version > VERSION:
         raise InputError(Problem("a newer version of pairs made its page. Upgrade pairs.", str(path)))
     try:
-        returned = Returned.model_validate(document)
+        returned = ReturnedFile.model_validate(document)
     except ValidationError as error:
         first = error.errors()[0]
         where = "".join(f"in decision {step + 1}, " for step in first["loc"][1:2] if isinstance(step, int))
@@ -119,7 +121,7 @@ def read_returned(path: Path, notes: list[str], now: Mapping[str, ReviewItem], e
     return returned
 
 
-def _from_sheet(path: Path, notes: list[str], now: Mapping[str, ReviewItem], encoding: str | None) -> Returned:
+def _from_sheet(path: Path, notes: list[str], now: Mapping[str, ReviewItem], encoding: str | None) -> ReturnedFile:
     [source] = read_files([path], encoding)
     items, problems = [*source.items, *source.unlabelled], source.problems
     indexed = IndexedItems(items)
@@ -141,8 +143,8 @@ def _from_sheet(path: Path, notes: list[str], now: Mapping[str, ReviewItem], enc
     if not any("signed_off" in item.extra for item in items):
         raise PairsError(f"{path}: no row has yes under `signed_off`. Add that column, and fill it in for both halves.")
     if unticked:
-        notes.append(f"{path}: {listing(unticked)}: other labels, not applied without yes under `signed_off`.")
-    return Returned(
+        notes.append(f"{path}: {listing(unticked)}: the labels differ, but need yes under `signed_off` to be applied.")
+    return ReturnedFile(
         format="pairs-review",
         version=1,
         page=token(" ".join(sorted(keys))),
@@ -153,20 +155,20 @@ def _from_sheet(path: Path, notes: list[str], now: Mapping[str, ReviewItem], enc
     )
 
 
-def latest(files: Iterable[Returned]) -> list[Returned]:
+def latest(files: Iterable[ReturnedFile]) -> list[ReturnedFile]:
     """One for each reviewer of each page, oldest first."""
-    found: dict[tuple[str, str], Returned] = {}
+    found: dict[tuple[str, str], ReturnedFile] = {}
     for file in files:
         name = file.page, file.reviewer_id
         found[name] = found[name].merged(file) if name in found else file
     return sorted(found.values(), key=lambda file: (file.saved, file.reviewer_id))
 
 
-def read_kept(store: Path) -> list[Returned]:
+def read_applied(store: Path) -> list[ReturnedFile]:
     """The reviews that were applied before."""
     return latest(read_returned(path, [], {}) for path in sorted((store / "reviews").glob("[!.]*.json")))
 
 
-def keep(store: Path, files: Iterable[Returned]) -> None:
+def save_applied(store: Path, files: Iterable[ReturnedFile]) -> None:
     for file in files:
         write_text(store / "reviews" / f"{file.page}-{file.reviewer_id}.json", file.model_dump_json())

@@ -28,7 +28,7 @@ from pairspec.validators.suite import Case, Suite, case_name, ignored_by
 _FINGERPRINT = re.compile(r"v[0-9a-f]+")
 
 
-class Answered(NamedTuple):
+class AnsweredSet(NamedTuple):
     """One version of the set, with its runs."""
 
     items: Sequence[Item]
@@ -82,7 +82,7 @@ class Unsettled:
         return list(map(self._entry, self._cases(items).values()))
 
     def queue(
-        self, sets: Sequence[Answered], everything: bool, remarks: Mapping[str, Sequence[str]]
+        self, sets: Sequence[AnsweredSet], everything: bool, remarks: Mapping[str, Sequence[str]]
     ) -> list[ReviewItem]:
         """The most doubtful first, and the rest in file order. `remarks` are what reviewers left open, by case."""
         cases = self._cases(sets[0].items)

@@ -1,14 +1,14 @@
 """Several reviewers' decisions on each pair: what follows from them, and what stays open."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from pairspec.authoring.editing.settling import as_pair
 from pairspec.authoring.editing.verdicts import Verdict
 from pairspec.authoring.review.item import ReviewItem
-from pairspec.authoring.review.returned import Judgement, Returned, keys_of
+from pairspec.authoring.review.returned import Judgement, ReturnedFile, keys_of
 from pairspec.core.errors import InputError, Problem
 from pairspec.core.text import count, shorten
 from pairspec.validators.suite import case_name
@@ -62,7 +62,7 @@ class PairIndex:
     def find(self, judgement: Judgement) -> ReviewItem | None:
         return self.by_key.get(judgement.key) or self.by_key.get(f"{judgement.key}:{judgement.id}")
 
-    def check(self, file: Returned, name: str, known_page: bool) -> None:
+    def check(self, file: ReturnedFile, name: str, known_page: bool) -> None:
         """Raises for a review of other pairs, and for answers that its pairs do not take."""
         entries = [self.find(judgement) for judgement in file.decisions]
         if entries and not (known_page or any(entries) or any(one.id in self.ids for one in file.decisions)):
@@ -85,7 +85,7 @@ def _misfit(judgement: Judgement, entry: ReviewItem) -> str | None:
     return f"'{shorten(strays[0], 40)}' is not one of the options" if strays else None
 
 
-def names_of(files: Sequence[Returned]) -> dict[str, str]:
+def names_of(files: Sequence[ReturnedFile]) -> dict[str, str]:
     """By reviewer id. Where several gave one name, the later ones get a number."""
     names, taken = {}, Counter[str]()
     for id, name in {file.reviewer_id: " ".join(file.reviewer.split()) for file in files}.items():
@@ -97,7 +97,7 @@ def names_of(files: Sequence[Returned]) -> dict[str, str]:
     return names
 
 
-def votes_by_pair(files: Sequence[Returned], names: dict[str, str], index: PairIndex) -> dict[str, list[Vote]]:
+def votes_by_pair(files: Sequence[ReturnedFile], names: dict[str, str], index: PairIndex) -> dict[str, list[Vote]]:
     votes: dict[str, dict[str, Vote]] = {}
     for file in files:
         for judgement in file.decisions:
@@ -107,7 +107,7 @@ def votes_by_pair(files: Sequence[Returned], names: dict[str, str], index: PairI
     return {pair: list(by_reviewer.values()) for pair, by_reviewer in votes.items()}
 
 
-def matched(files: Sequence[Returned], earlier: Sequence[Returned], index: PairIndex) -> Iterator[Returned]:
+def matched(files: Sequence[ReturnedFile], earlier: Sequence[ReturnedFile], index: PairIndex) -> Iterator[ReturnedFile]:
     """The files without decisions that never found their pair, which must not pass for applied ones later."""
     known = {one.key for file in earlier for one in file.decisions}
     for file in files:
@@ -115,7 +115,7 @@ def matched(files: Sequence[Returned], earlier: Sequence[Returned], index: PairI
         yield file.model_copy(update={"decisions": decisions})
 
 
-def open_remarks(files: Sequence[Returned], index: PairIndex) -> dict[str, list[str]]:
+def open_remarks(files: Sequence[ReturnedFile], index: PairIndex) -> dict[str, list[str]]:
     """By `case_name`: the disputes and comments that a later review shows."""
     pairs = votes_by_pair(files, names_of(files), index)
     return {pair: list(_remarks(votes)) for pair, votes in pairs.items()}
@@ -136,7 +136,7 @@ def _wishes(votes: Sequence[Vote]) -> dict[str, str]:
 
 
 @dataclass
-class Count:
+class VoteCount:
     """What the votes come to. A pair is changed only where all who decided on it agree."""
 
     index: PairIndex
@@ -171,8 +171,8 @@ class Count:
         if is_signed and wanted == {entry.golds}:
             self.unchanged.append(entry.id)
         elif is_signed and not by_these:
-            self.skipped.append(Skipped(entry.id, "it was signed off since, and not as every reviewer would have it"))
-        elif not verdicts or (not is_signed and verdicts == applied and _has_lapsed(entry, *verdicts)):
+            self.skipped.append(Skipped(entry.id, "it was signed off since, with labels that not every reviewer chose"))
+        elif not verdicts or (not is_signed and verdicts == applied and _has_lapsed(entry, verdicts)):
             self.skipped.append(Skipped(entry.id, "its labels have changed since"))
         elif len(verdicts) > 1:
             self.disputed.append(
@@ -191,7 +191,7 @@ def _saw(judgement: Judgement, entry: ReviewItem, wanted: set[Verdict]) -> bool:
     return all(any(labels[at] == gold for labels in known) for at, gold in enumerate(entry.golds))
 
 
-def _has_lapsed(entry: ReviewItem, *verdicts: Verdict) -> bool:
+def _has_lapsed(entry: ReviewItem, verdicts: Iterable[Verdict]) -> bool:
     """Whether it was signed off with one of these verdicts, and its labels were changed afterwards."""
     mark = entry.halves[0].extra.get("signed_off")
     return any(

@@ -11,7 +11,7 @@ from pairspec.items.formats.columns import ITEM_COLUMNS
 from pairspec.items.formats.read import items_from_rows
 from pairspec.items.formats.record import parse_state
 from pairspec.items.importing.labelling import Labeller
-from pairspec.items.importing.table import Part, Shaped, cell_text, required_text
+from pairspec.items.importing.table import DataSetPart, ShapedTable, cell_text, required_text
 from pairspec.items.importing.task import Task
 from pairspec.items.item import Item, State, state_text
 from pairspec.items.matching import best_matches
@@ -41,7 +41,7 @@ def _state(task: Task, row: Mapping[str, Any], columns: list[str]) -> Any:
     return {name: row.get(column) for name, column in zip(task.state, columns, strict=True)}
 
 
-def states_in(task: Task, tables: Sequence[Shaped]) -> Iterator[State]:
+def states_in(task: Task, tables: Sequence[ShapedTable]) -> Iterator[State]:
     """Those of the rows, and of their edits, that are sound."""
     halves = list(filter(None, (task.state_columns, task.edited_state)))
     for row in (row for table in tables for row in table.rows):
@@ -52,7 +52,7 @@ def states_in(task: Task, tables: Sequence[Shaped]) -> Iterator[State]:
 
 class Converter:
     def __init__(
-        self, task: Task, name: str, data_set: str, tables: Sequence[Shaped], previous: Sequence[Item] = ()
+        self, task: Task, name: str, data_set: str, tables: Sequence[ShapedTable], previous: Sequence[Item] = ()
     ) -> None:
         """`name` starts the ids, and is the family unless a column gives it. Rows keep their `previous` ids.
 
@@ -70,7 +70,7 @@ class Converter:
             for label, times in labeller.found.items()
         }
 
-    def examples(self, table: Shaped, problems: list[Problem]) -> Iterator[list[Example]]:
+    def examples(self, table: ShapedTable, problems: list[Problem]) -> Iterator[list[Example]]:
         """For each row, its example and any edit of it in the same row. A bad row gives problems, and no items."""
         task, family, prefix = self.task, slug(self.name), table.part.prefix
         halves = [
@@ -101,7 +101,7 @@ class Converter:
                 collect(problems, problem)
             yield [Example(base, short, [], row, base)] if faults else found
 
-    def _numbers(self, table: Shaped) -> list[int]:
+    def _numbers(self, table: ShapedTable) -> list[int]:
         """For rows without ids: the number that each had before, else its line, else one that no row has had."""
         lines, prefix = [row.line or 0 for row in table.rows], table.part.prefix
         # JSON may have no lines to tell its rows apart by.
@@ -140,7 +140,7 @@ class Converter:
             return ""
 
     def _records(
-        self, row: Mapping[str, Any], id: str, state: list[str], label: str | None, group: str | None, part: Part
+        self, row: Mapping[str, Any], id: str, state: list[str], label: str | None, group: str | None, part: DataSetPart
     ) -> Iterator[dict[str, Any]]:
         task = self.task
         if not any(cell_text(row, column) for column in state):

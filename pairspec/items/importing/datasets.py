@@ -13,7 +13,7 @@ from pairspec.core.text import listing, shorten, suggest
 from pairspec.items.formats.columns import Columns
 from pairspec.items.formats.frames import frame_rows, is_frame, plain_rows
 from pairspec.items.formats.rows import named_rows, read_rows
-from pairspec.items.importing.table import Part, Table
+from pairspec.items.importing.table import DataSetPart, RawTable
 
 HUB_PREFIX = "hf:"
 IN_MEMORY = "<data>"
@@ -36,28 +36,28 @@ def read_table(
     subset: str | None = None,
     split: str | None = None,
     encoding: str | None = None,
-) -> Table:
+) -> RawTable:
     name = source_name(source)
     path = Path(name)
     if is_data_set(name):
         splits = load_splits(name, subset, split)
-        return split_table(name, splits[only_split(name, splits, split)], columns, Part(subset or ""))
+        return split_table(name, splits[only_split(name, splits, split)], columns, DataSetPart(subset or ""))
     if subset or split:
         raise PairsError(f"{name} is one table, with no subsets or splits. Leave --subset and --split out.")
     if path.suffix.lower() == ".parquet":
         return _read_parquet(path, columns)
     if name == IN_MEMORY:
-        records = _records(source)
+        records = records_in(source)
         rows = list(named_rows(enumerate(plain_rows(records), 1), name, problems, columns))
     else:
         rows = list(read_rows(path, problems, columns, encoding))
         records = [row for _, row in rows]
     if rows:
         _needed(dict.fromkeys(str(column) for record in records for column in record), columns, name)
-    return Table(name, rows)
+    return RawTable(name, rows)
 
 
-def _records(source: Any) -> list[Any]:
+def records_in(source: Any) -> list[Any]:
     if is_frame(source):
         return frame_rows(source)
     several = isinstance(source, Iterable) and not isinstance(source, Mapping | bytes)
@@ -77,7 +77,7 @@ def _needed(present: Iterable[str], columns: Columns, file: str) -> dict[str, st
     return {name: found[name] for name in found if name in columns.known} or found
 
 
-def _read_parquet(path: Path, columns: Columns) -> Table:
+def _read_parquet(path: Path, columns: Columns) -> RawTable:
     try:
         import pyarrow.parquet
     except ImportError:
@@ -154,7 +154,7 @@ def only_split(source: str, splits: Mapping[str, Any], split: str | None) -> str
     return split or next(iter(splits))
 
 
-def split_table(file: str, data: Any, columns: Columns, part: Part) -> Table:
+def split_table(file: str, data: Any, columns: Columns, part: DataSetPart) -> RawTable:
     needed = _needed(data.column_names, columns, file)
     records = data.select_columns(list(needed.values())).to_list()
     return _table(file, records, needed, data.features.to_dict())._replace(part=part, columns=data.column_names)
@@ -169,6 +169,6 @@ def _label_names(features: Any, column: str) -> list[str]:
     return []
 
 
-def _table(file: str, records: list[dict[str, Any]], needed: dict[str, str], features: Any) -> Table:
+def _table(file: str, records: list[dict[str, Any]], needed: dict[str, str], features: Any) -> RawTable:
     rows = plain_rows([{name: record[column] for name, column in needed.items()} for record in records])
-    return Table(file, list(enumerate(rows, 1)), {name: _label_names(features, own) for name, own in needed.items()})
+    return RawTable(file, list(enumerate(rows, 1)), {name: _label_names(features, own) for name, own in needed.items()})

@@ -13,8 +13,8 @@ from pairspec.core.validation import as_typed
 from pairspec.items.formats.cells import parse_list, parse_number
 from pairspec.items.formats.guessing import label_slips
 from pairspec.items.formats.record import parse_options
-from pairspec.items.importing.question import Question
-from pairspec.items.importing.table import Shaped, cell_text, required_text
+from pairspec.items.importing.question import TaskQuestion
+from pairspec.items.importing.table import ShapedTable, cell_text, required_text
 from pairspec.items.item import MAX_OPTIONS, YES_NO, Option, QuestionType
 from pairspec.items.keys import match_key
 from pairspec.items.spelling import folded
@@ -41,7 +41,7 @@ def _whole_number(label: str) -> int | None:
 
 
 class Labeller:
-    def __init__(self, question: Question, tables: Sequence[Shaped], edited_label: str | None = None) -> None:
+    def __init__(self, question: TaskQuestion, tables: Sequence[ShapedTable], edited_label: str | None = None) -> None:
         """Raises ValueError where the labels as a whole do not fit the question."""
         self.question = question
         self._key_type: QuestionType = "choice" if question.multi_label else question.kind
@@ -64,7 +64,7 @@ class Labeller:
         if question.score_range and not question.partial_range:
             self._check_span(*question.score_range)
 
-    def _count_labels(self, tables: Sequence[Shaped], columns: Sequence[str]) -> dict[str, int]:
+    def _count_labels(self, tables: Sequence[ShapedTable], columns: Sequence[str]) -> dict[str, int]:
         """The labels in the data, commonest first. Of one label's spellings, the first; of a number's, the shortest."""
         typed: Counter[str] = Counter()
         for row in (row for table in tables for row in table.rows if not row.fault):

@@ -8,8 +8,8 @@ from pairspec.core.text import listing
 from pairspec.items.formats.columns import Columns
 from pairspec.items.importing.convert import slug
 from pairspec.items.importing.datasets import load_splits, only_split, split_table, subset_names
-from pairspec.items.importing.table import Part, Table
-from pairspec.items.importing.task import Source
+from pairspec.items.importing.table import DataSetPart, RawTable
+from pairspec.items.importing.task import HubSource
 
 
 class Selection(NamedTuple):
@@ -24,8 +24,8 @@ class Selection(NamedTuple):
 
 
 def read_parts(
-    source: Source, chosen: Selection, columns: Columns, progress: Callable[[str], object]
-) -> Iterator[Table]:
+    source: HubSource, chosen: Selection, columns: Columns, progress: Callable[[str], object]
+) -> Iterator[RawTable]:
     subsets = _subsets(source, chosen)
     for at, subset in enumerate(subsets, 1):
         if len(subsets) > 1:
@@ -38,7 +38,7 @@ def read_parts(
         if chosen.own_copy and not chosen.with_dev and _is_plain(source, splits, chosen.split):
             name = only_split(where, splits, chosen.split)
             prefix = f"{slug(subset)}-" if subset and len(subsets) > 1 else ""
-            part = Part(subset or "", prefix, named, scored=name not in source.dev)
+            part = DataSetPart(subset or "", prefix, named, scored=name not in source.dev)
             yield split_table(where, splits[name], columns, part)
             continue
         for name in _split_names(source, chosen, where):
@@ -47,16 +47,16 @@ def read_parts(
             is_test = name in source.test
             fields = named | ({} if source.test == [name] else {"source_split": name})
             prefix = "".join(f"{slug(value)}-" for value in fields.values())
-            part = Part(subset or "", prefix, fields | {"split": "test" if is_test else "dev"}, is_test)
+            part = DataSetPart(subset or "", prefix, fields | {"split": "test" if is_test else "dev"}, is_test)
             file = f"{chosen.location} ({', '.join(fields.values())})" if fields else chosen.location
             yield split_table(file, splits[name], columns, part)
 
 
-def _is_plain(source: Source, splits: Mapping[str, Any], split: str | None) -> bool:
+def _is_plain(source: HubSource, splits: Mapping[str, Any], split: str | None) -> bool:
     return split in splits if split else len(splits) == 1 and not splits.keys() >= set(source.test)
 
 
-def _subsets(source: Source, chosen: Selection) -> list[str | None]:
+def _subsets(source: HubSource, chosen: Selection) -> list[str | None]:
     if chosen.subset or not source.subsets:
         return [chosen.subset]
     if not (available := subset_names(chosen.location)):
@@ -70,7 +70,7 @@ def _subsets(source: Source, chosen: Selection) -> list[str | None]:
     return list(source.subsets)
 
 
-def _split_names(source: Source, chosen: Selection, where: str) -> list[str]:
+def _split_names(source: HubSource, chosen: Selection, where: str) -> list[str]:
     if chosen.split == "dev" and not source.dev:
         raise PairsError(f"{where} has no split to tune on. Leave --split out.")
     names = {None: source.test, "test": source.test, "dev": source.dev}.get(chosen.split, [str(chosen.split)])

@@ -11,7 +11,7 @@ from pairspec.items.formats.record import Options
 from pairspec.items.item import QuestionType
 
 
-class Question(StrictModel):
+class TaskQuestion(StrictModel):
     label: Name = ""
     """The column with the right answer."""
     gold: Name | None = None

@@ -12,7 +12,7 @@ from pairspec.items.formats.cells import parse_list
 from pairspec.items.formats.columns import Columns
 from pairspec.items.formats.paths import follow, leaves, replaced
 from pairspec.items.importing.cleaning import widest
-from pairspec.items.importing.table import Shaped, ShapedRow, Table
+from pairspec.items.importing.table import RawTable, ShapedRow, ShapedTable
 from pairspec.items.importing.task import ComputedField, Task
 
 CELL_WIDTH = 100
@@ -22,12 +22,12 @@ SUBSET = "subset"
 """Stands for the name of a data set's configuration, unless a column has that name."""
 _REMEDY = "Check the names."
 
-Cells = Mapping[str, Any]
+RowValues = Mapping[str, Any]
 
 
 class Expression(NamedTuple):
     names: tuple[str, ...]
-    evaluate: Callable[[Cells], Any]
+    evaluate: Callable[[RowValues], Any]
     width: int
 
 
@@ -38,7 +38,7 @@ Compile = Callable[[str, Mapping[str, int], bool], Expression]
 class _Value(NamedTuple):
     """How to get one value out of a row."""
 
-    read: Callable[[Cells], Any]
+    read: Callable[[RowValues], Any]
     columns: frozenset[str]
     """All that it may read, in any layout."""
     missing: tuple[str, ...] = ()
@@ -93,7 +93,7 @@ class _Layout:
         missing = () if chosen else tuple(dict.fromkeys(name for source in sources for name in source.missing))
         source = chosen or sources[0]
 
-        def read(row: Cells) -> Any:
+        def read(row: RowValues) -> Any:
             value = reduce(lambda value, step: step.apply(value), field.clean, source.read(row))
             return field.default if field.default is not None and value in (None, "") else value
 
@@ -131,7 +131,7 @@ class Shaper:
             remedy=_REMEDY,
         )
 
-    def shape(self, table: Table) -> Shaped:
+    def shape(self, table: RawTable) -> ShapedTable:
         task, rows = self._task, table.rows
         present = dict.fromkeys(name for _, row in rows for name in row)
         if table.part.subset and SUBSET not in present:
@@ -161,7 +161,7 @@ class Shaper:
                     shaped.append(ShapedRow(line, cells, place, entry, str(error)))
         self._check_paths(table, shaped, [name for name in computed if name in values[name].columns and "." in name])
         label_names = {name: table.label_names.get(values[name].plain or "", ()) for name in task.label_columns}
-        result = Shaped(table.file, shaped, label_names, table.part)
+        result = ShapedTable(table.file, shaped, label_names, table.part)
         return capped([result], self._name, task.cap)[0] if task.cap else result
 
     def _entries(self, row: dict[str, Any], lists: list[list[str]]) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -183,7 +183,7 @@ class Shaper:
                 cells = replaced(cells, steps, part)
             yield entry, cells
 
-    def _check_paths(self, table: Table, rows: Sequence[ShapedRow], paths: Iterable[str]) -> None:
+    def _check_paths(self, table: RawTable, rows: Sequence[ShapedRow], paths: Iterable[str]) -> None:
         """A path that leads nowhere in any row is a wrong name, and not so many empty cells."""
         sound = [row.cells for row in rows if not row.fault]
         for path in paths:
@@ -193,7 +193,7 @@ class Shaper:
                 raise InputError(Problem(f"no row has '{path}'. The first has: {known}. {_REMEDY}", table.file))
 
 
-def capped(tables: Sequence[Shaped], name: str, most: int) -> list[Shaped]:
+def capped(tables: Sequence[ShapedTable], name: str, most: int) -> list[ShapedTable]:
     """The tables with `most` rows among them: those with the lowest SHA-256 of `NAME/SUBSET/PLACE`."""
     draws = {
         (sha256("/".join(filter(None, (name, table.part.subset, str(row.place)))).encode()).digest(), at, row.place)

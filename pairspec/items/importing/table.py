@@ -7,7 +7,7 @@ from pairspec.core.validation import as_typed
 from pairspec.items.formats.columns import Row
 
 
-class Part(NamedTuple):
+class DataSetPart(NamedTuple):
     """Where rows stand in a data set that has configurations and splits."""
 
     subset: str = ""
@@ -19,12 +19,12 @@ class Part(NamedTuple):
     """Whether they count towards the data set's headline figure."""
 
 
-class Table(NamedTuple):
+class RawTable(NamedTuple):
     file: str
     rows: list[Row]
     label_names: Mapping[str, Sequence[str]] = {}
     """By column, what the data set itself says that its label numbers mean."""
-    part: Part = Part()
+    part: DataSetPart = DataSetPart()
     columns: Sequence[str] = ()
     """All that the data has, where only some were read."""
 
@@ -41,11 +41,11 @@ class ShapedRow(NamedTuple):
     """Why it cannot be used. It still holds its place among the others."""
 
 
-class Shaped(NamedTuple):
+class ShapedTable(NamedTuple):
     file: str
     rows: list[ShapedRow]
     label_names: Mapping[str, Sequence[str]]
-    part: Part
+    part: DataSetPart
 
 
 def cell_text(row: Mapping[str, Any], column: str) -> str:

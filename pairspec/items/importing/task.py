@@ -14,7 +14,7 @@ from pairspec.core.yamlfile import read_yaml
 from pairspec.items.formats.record import FIELDS
 from pairspec.items.headlines import HeadlineName
 from pairspec.items.importing.cleaning import Step
-from pairspec.items.importing.question import Question, as_lists, check_alternatives, raise_first
+from pairspec.items.importing.question import TaskQuestion, as_lists, check_alternatives, raise_first
 from pairspec.items.item import MAX_OPTIONS
 
 SHIPPED = Path(__file__).with_name("tasks")
@@ -31,7 +31,7 @@ _ALTERNATIVES = (
 )
 
 
-class Source(StrictModel):
+class HubSource(StrictModel):
     """A data set on the Hugging Face hub."""
 
     name: Name
@@ -86,10 +86,10 @@ class Headline(StrictModel):
         return {"metric": given} if isinstance(given, str) else given
 
 
-class Task(Question):
+class Task(TaskQuestion):
     """How the rows of a data set become items."""
 
-    source: Source | None = None
+    source: HubSource | None = None
     fields: dict[Name, ComputedField] = Field({}, max_length=MAX_FIELDS)
     """Each can be named wherever a column can, and in the fields after it."""
     each: list[Name] = []
@@ -100,7 +100,7 @@ class Task(Question):
     """The most rows of each configuration and split."""
     state: list[Name] | dict[Name, Name] = Field(min_length=1)
     """The column with the input. Several make a JSON object, as does a mapping of names to columns."""
-    questions: dict[Name, Question] = Field({}, max_length=MAX_OPTIONS)
+    questions: dict[Name, TaskQuestion] = Field({}, max_length=MAX_OPTIONS)
     """Several questions about each row. What they leave out, they take from the task."""
     headline: Headline | None = None
     id: Name | None = None
@@ -150,7 +150,7 @@ class Task(Question):
         return self
 
     @cached_property
-    def asked(self) -> dict[str, Question]:
+    def asked(self) -> dict[str, TaskQuestion]:
         """By name. A task's only question has none."""
         return {
             name: self.model_copy(update={key: getattr(own, key) for key in own.model_fields_set})
@@ -177,7 +177,7 @@ def shipped_tasks() -> list[str]:
     return sorted(path.stem for path in SHIPPED.glob("*.yaml"))
 
 
-def benchmark_tasks() -> dict[Path, Source]:
+def benchmark_tasks() -> dict[Path, HubSource]:
     """The shipped tasks that say where their data is."""
     files = (SHIPPED / f"{name}.yaml" for name in shipped_tasks())
     return {file: source for file in files if (source := load_task(file, {}).source)}

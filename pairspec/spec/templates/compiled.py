@@ -8,10 +8,10 @@ from typing import Any
 from pairspec.core.text import listing, shorten, suggest
 from pairspec.items.item import Option, State
 from pairspec.spec.model import SpecError, Template
-from pairspec.spec.question import Question
-from pairspec.spec.templates.expansion import Allowance, Expander
+from pairspec.spec.question import SpecQuestion
+from pairspec.spec.templates.expansion import Expander, ExpansionBudget
 from pairspec.spec.templates.explanation import MOST_VALUES, Reason
-from pairspec.spec.templates.expressions import EVALUATION_ERRORS, Condition, Evaluate, Scope
+from pairspec.spec.templates.expressions import EVALUATION_ERRORS, Evaluate, RuleCondition, Scope
 from pairspec.spec.templates.values import to_text
 from pairspec.spec.templates.variables import Variables
 
@@ -28,12 +28,11 @@ class CompiledTemplate:
     may differ only in a name whose domain is `editable`.
     """
 
-    def __init__(self, template: Template, question: Question, allowance: Allowance | None = None) -> None:
+    def __init__(self, template: Template, question: SpecQuestion, allowance: ExpansionBudget) -> None:
         self.faults: list[SpecError] = []
-        self.doubts: list[SpecError] = []
+        self.warnings: list[SpecError] = []
         self.golds = [self._attempt(question.key, rule.gold, "rules", at) for at, rule in enumerate(template.rules)]
         self._variables = variables = Variables(template, self.faults)
-        allowance = allowance or Allowance()
         self.rules, self.state, self.policy, derived = (Expander(variables, allowance) for _ in range(4))
         if not variables.named:
             return
@@ -63,8 +62,8 @@ class CompiledTemplate:
         self.on_edge = 1.0 if template.on_edge is None else template.on_edge
         self.spread = template.on_edge is not None or any(domain.margin for domain in self.facts.values())
         self._plain = {name for name, level in zip(self.state.names, self.state.levels, strict=True) if not level}
-        self.doubts += [*self.rules.doubts, *self.state.doubts, *self.policy.doubts]
-        self.doubts = list({(str(doubt), doubt.path): doubt for doubt in self.doubts}.values())
+        self.warnings += [*self.rules.warnings, *self.state.warnings, *self.policy.warnings]
+        self.warnings = list({(str(warning), warning.path): warning for warning in self.warnings}.values())
 
     def _attempt(self, step: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
         try:
@@ -77,7 +76,7 @@ class CompiledTemplate:
     def _section(self, name: str) -> str:
         return self._variables.declared[name].path[0]
 
-    def _rule(self, template: Template, at: int) -> Condition:
+    def _rule(self, template: Template, at: int) -> RuleCondition:
         rule, compiler = template.rules[at], self.rules
         names, named = len(compiler.names), len(compiler.named)
         condition = self._condition(rule.when, "rules", at, "when")
@@ -97,9 +96,9 @@ class CompiledTemplate:
         )
         return condition
 
-    def _condition(self, source: str | None, *path: str | int) -> Condition:
+    def _condition(self, source: str | None, *path: str | int) -> RuleCondition:
         known = len(self.rules.names)
-        condition: Condition = self._attempt(self.rules.condition, source or "true", *path)
+        condition: RuleCondition = self._attempt(self.rules.condition, source or "true", *path)
         fills = (self._variables.declared[name] for name in self.rules.names[known:] if self._section(name) == "fill")
         for name in dict.fromkeys(fill.path[1] for fill in fills):
             self.faults.append(SpecError(f"a condition cannot use the fill value '{name}'. Move it to `facts`.", *path))
@@ -134,13 +133,13 @@ class CompiledTemplate:
                 self.faults.append(SpecError(message, "distractors", at))
         return {label: names for label, names in found.items() if label in (template.distractors or found)}
 
-    def _asker(self, template: Template, question: Question) -> Callable[[Scope], Question] | None:
+    def _asker(self, template: Template, question: SpecQuestion) -> Callable[[Scope], SpecQuestion] | None:
         """None where the question is plain text, as it is without `limits`."""
         sources = [question.text, *(option.description for option in question.options)]
         if not template.limits:
             if found := next(filter(None, map(_PLACEHOLDER.search, sources)), None):
                 message = f"{found[0]} reaches the model as it stands. To fill it in, declare it under `limits`."
-                self.doubts.append(SpecError(message, "question"))
+                self.warnings.append(SpecError(message, "question"))
             return None
         text, *descriptions = (
             self._attempt(self.policy.text, source, "options" if at else "question")
@@ -154,7 +153,7 @@ class CompiledTemplate:
                 self.faults.append(SpecError(message, "question"))
         keys = [option.key for option in question.options]
 
-        def ask(scope: Scope) -> Question:
+        def ask(scope: Scope) -> SpecQuestion:
             options = tuple(Option(key, about(scope)) for key, about in zip(keys, descriptions, strict=True))
             return replace(question, text=text(scope), options=options)
 
@@ -186,7 +185,7 @@ class CompiledTemplate:
         entry = self._renderer(part, *path)
         return lambda scope: (entry(scope),)
 
-    def question_for(self, scope: Scope) -> Question:
+    def question_for(self, scope: Scope) -> SpecQuestion:
         """The question and options, with the scope's limits filled in."""
         try:
             return self._ask(scope) if self._ask else self._question

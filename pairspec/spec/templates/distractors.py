@@ -6,15 +6,17 @@ from random import Random
 
 from pairspec.items.edit import edit_between
 from pairspec.spec.templates.compiled import CompiledTemplate
-from pairspec.spec.templates.flips import Point, moved
-from pairspec.spec.templates.sampler import Drawn, Key, Sampler
+from pairspec.spec.templates.flips import FactIndices, moved
+from pairspec.spec.templates.sampler import DrawnPair, InputKey, Sampler
 
 _TRIES = 60
 # What `pairs lint` takes for one small edit.
 _MOST_PLACES, _MOST_WORDS = 2, 20
 
 
-def same_pairs(template: CompiledTemplate, sampler: Sampler, random: Random, flips: Sequence[Drawn]) -> Iterator[Drawn]:
+def same_pairs(
+    template: CompiledTemplate, sampler: Sampler, random: Random, flips: Sequence[DrawnPair]
+) -> Iterator[DrawnPair]:
     """Each has the facts of one half of a flip, and fill values of its own."""
     labels = list(template.distractors)
     for flip in cycle(flips if labels else ()):
@@ -26,13 +28,13 @@ def same_pairs(template: CompiledTemplate, sampler: Sampler, random: Random, fli
             if a and b and a.rule == b.rule and a.text != b.text and sampler.explorer.is_clear(other[0]):
                 edit = edit_between(a.half.state, b.half.state)
                 if 0 < len(edit.changes) <= _MOST_PLACES and edit.size <= _MOST_WORDS:
-                    yield sampler.take(a, b, name, "distractor", None)
+                    yield sampler.take(a, b, name, "distractor", on_edge=None)
                     break
         else:
             return
 
 
-def _changed(template: CompiledTemplate, key: Key, name: str, random: Random) -> tuple[Point, int]:
+def _changed(template: CompiledTemplate, key: InputKey, name: str, random: Random) -> tuple[FactIndices, int]:
     point, fill = key
     if name in template.facts:
         return moved(point, list(template.facts).index(name), random.randrange(template.facts[name].size)), fill

@@ -5,16 +5,16 @@ from random import Random
 
 from pairspec.core.text import count
 from pairspec.spec.model import DEFAULT_PAIRS, SpecError
-from pairspec.spec.templates.budget import Budget
+from pairspec.spec.templates.budget import WorkBudget
 from pairspec.spec.templates.compiled import CompiledTemplate
 from pairspec.spec.templates.distractors import same_pairs
-from pairspec.spec.templates.sampler import Drawn, Sampler, Taken
+from pairspec.spec.templates.sampler import DrawnPair, Sampler, UsedInputs
 from pairspec.spec.templates.spread import SpreadSampler
 
 
 def expand(
-    template: CompiledTemplate, asked: int | None, same: int, seed: str, budget: Budget, taken: Taken
-) -> tuple[list[Drawn], list[SpecError]]:
+    template: CompiledTemplate, asked: int | None, same: int, seed: str, budget: WorkBudget, taken: UsedInputs
+) -> tuple[list[DrawnPair], list[SpecError]]:
     """The pairs, those with `expect: same` last, and any warnings.
 
     Falling short is a fault only where a number was `asked` for.
@@ -28,7 +28,7 @@ def expand(
 
     message = "no values were found that reach this rule. Check its condition and the rules above it."
     warnings = [SpecError(message, "rules", rule) for rule in sampler.idle_rules]
-    warnings += template.doubts
+    warnings += template.warnings
     if len(drawn) < wanted:
         message = f"it gives only {count(len(drawn), 'pair')} without repeating an input, not {wanted:,}."
         short = SpecError(f"{message} Add fill values, {'narrow any `margin`, ' * template.spread}or ask for fewer.")

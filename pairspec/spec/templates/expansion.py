@@ -21,17 +21,17 @@ MAX_EXPANDED = 300_000
 _LOOP = "loop "  # No template can spell it.
 _LOOP_FIELDS = ("index", "index0", "first", "last", "length")
 
-Record = dict[str, str | int]
+RecordFields = dict[str, str | int]
 """Each field's name in the scope, and the record's position."""
 
 
-class _Row(NamedTuple):
-    record: Record
+class _ListEntry(NamedTuple):
+    record: RecordFields
     tests: list[Evaluate]
     """All hold if the record is in the list."""
 
 
-class Allowance:
+class ExpansionBudget:
     """How much writing out one spec may cause."""
 
     def __init__(self) -> None:
@@ -47,14 +47,14 @@ class Allowance:
 
 
 class Expander(Compiler):
-    def __init__(self, variables: Variables, allowance: Allowance) -> None:
+    def __init__(self, variables: Variables, allowance: ExpansionBudget) -> None:
         super().__init__(variables.domains)
         self.named: list[tuple[str, Evaluate, int]] = []
         """What explains a result: each derived value and each name used outside one, with its steps."""
         self.sometimes: set[int] = set()
         """The places in `names` of those that only some phrasings read."""
         self._variables, self._allowance = variables, allowance
-        self._bound: dict[str, str | int | Record] = {}
+        self._bound: dict[str, str | int | RecordFields] = {}
         self._within: list[str] = []
         self._expanding = 0
         self._parsed = cache(lambda name: parse_expression(variables.derived[name]))
@@ -112,7 +112,7 @@ class Expander(Compiler):
         self.count_part(1 + len(str(getattr(node, "data", getattr(node, "value", "")))) // 1000)
         return super()._compile(node)
 
-    def _meaning(self, node: nodes.Node) -> str | int | Record | None:
+    def _meaning(self, node: nodes.Node) -> str | int | RecordFields | None:
         """What a loop or a filter has bound the node to, if anything."""
         match node:
             case nodes.Name(name=name):
@@ -170,12 +170,12 @@ class Expander(Compiler):
                 known = [*self._bound, *variables.derived, *variables.lists, *self._domains]
                 raise ValueError(f"'{name}' is not a fact or fill value. {suggest(name, known)}")
             case nodes.Name(name=name):
-                self._doubt_absent(name)
+                self._warn_if_absent(name)
                 if not self._within:
                     self.named.append((name, lambda scope: scope[name], 0))
         return super()._expression(node)
 
-    def _doubt_absent(self, name: str) -> None:
+    def _warn_if_absent(self, name: str) -> None:
         declared = self._variables.declared.get(name)
         if declared and len(declared.path) > 2:
             _, whole, _, field = declared.path
@@ -185,7 +185,7 @@ class Expander(Compiler):
                     f"'{name}' is read even where '{whole}' is too short to hold it. Test `{listed.length}` first."
                 )
                 if listed.length not in self.names[self._start :]:
-                    self.doubts.append(SpecError(message, *self._path))
+                    self.warnings.append(SpecError(message, *self._path))
 
     def _phrasing(self, name: str) -> Evaluate:
         texts, shown, start = {}, [], len(self.names)
@@ -208,12 +208,14 @@ class Expander(Compiler):
             return self._is_list(self._parsed(node.name), (*seen, node.name))
         return node.name in self._variables.lists
 
-    def _rows(self, node: Any) -> list[_Row]:
+    def _rows(self, node: Any) -> list[_ListEntry]:
         if isinstance(node, nodes.Filter):
             if len(_arguments(node)) != 1:
                 raise ValueError("`where` takes one condition, such as `where(amount > 50)`")
             self._level += 1
-            rows = [_Row(row.record, [*row.tests, self._on(row, node.args[0], True)]) for row in self._rows(node.node)]
+            rows = [
+                _ListEntry(row.record, [*row.tests, self._on(row, node.args[0], True)]) for row in self._rows(node.node)
+            ]
             self._level -= 1
             return rows
         if node.name in self._variables.derived:
@@ -227,15 +229,15 @@ class Expander(Compiler):
         def reaches(position: int) -> list[Evaluate]:
             return [lambda scope: length(scope) >= position] if position > listed.shortest else []
 
-        return [_Row({**record, POSITION: at}, reaches(at)) for at, record in enumerate(listed.records, 1)]
+        return [_ListEntry({**record, POSITION: at}, reaches(at)) for at, record in enumerate(listed.records, 1)]
 
-    def _on(self, row: _Row, node: nodes.Node, as_test: bool) -> Evaluate:
+    def _on(self, row: _ListEntry, node: nodes.Node, as_test: bool) -> Evaluate:
         if isinstance(node, nodes.Const) and isinstance(node.value, str):  # It would be true for every record.
             raise ValueError(f"write {shorten(node.value, 40)} without quotes, to work it out for each record")
         with self._binding(self._bound | row.record):
             return self._truth(node) if as_test else self._compile(node)
 
-    def _fold(self, node: nodes.Filter, rows: list[_Row]) -> Evaluate:
+    def _fold(self, node: nodes.Filter, rows: list[_ListEntry]) -> Evaluate:
         fold, arguments = FOLDS[node.name], _arguments(node)
         if len(arguments) not in fold.arguments:
             raise ValueError(f"on a list of records, write `{node.name}` as in `{node.name}{fold.example}`")

@@ -37,7 +37,7 @@ _REFUSALS: dict[type, str] = {
 }
 
 
-class Threshold(NamedTuple):
+class Boundary(NamedTuple):
     """Which side of one comparison a scope is on. A rule's edges lie where its thresholds change."""
 
     names: frozenset[str]
@@ -45,7 +45,7 @@ class Threshold(NamedTuple):
     steps: int
 
 
-class Condition(NamedTuple):
+class RuleCondition(NamedTuple):
     holds: Evaluate
     distance: Callable[[Scope, bool], int]
     """How many of its parts must change for it to have the given truth. It guides the search."""
@@ -72,8 +72,8 @@ class Compiler:
         self.names: list[str] = []
         self.levels: list[int] = []
         """For each of `names`, how many calculations its value then goes through."""
-        self.thresholds: list[Threshold] = []
-        self.doubts: list[SpecError] = []
+        self.boundaries: list[Boundary] = []
+        self.warnings: list[SpecError] = []
         """What compiles, but may not mean what it seems to."""
         self.steps = 0
         self.characters = 0
@@ -86,10 +86,10 @@ class Compiler:
         self._folded: list[Evaluate] = []
         self._parts: dict[int, Evaluate] = {}
 
-    def condition(self, source: str, *path: str | int) -> Condition:
-        def compile_condition() -> Condition:
+    def condition(self, source: str, *path: str | int) -> RuleCondition:
+        def compile_condition() -> RuleCondition:
             node, self._in_rule = parse_expression(source), True
-            return Condition(self._truth(node), partial(self._distance, node))
+            return RuleCondition(self._truth(node), partial(self._distance, node))
 
         return self._guarded(compile_condition, source, path)
 
@@ -178,9 +178,8 @@ class Compiler:
             case nodes.List(items=entries) | nodes.Tuple(items=entries):
                 before = self.characters
                 parts = list(map(self._compile, entries))
-                self._count(
-                    2 * (self.characters - before + 2)
-                )  # Printing a list escapes its text, again at each level.
+                # Printing a list escapes its text, and does so again at each level of nesting.
+                self._count(2 * (self.characters - before + 2))
                 return lambda scope: [part(scope) for part in parts]
             case nodes.Concat(nodes=entries):
                 return self._joined(entries)
@@ -270,8 +269,8 @@ class Compiler:
         names, steps, folded = len(self.names), self.steps, len(self._folded)
         operands = [self._compile(node.expr), *(self._compile(link.expr) for link in node.ops)]
         for side, literal in _equated(node):
-            if (name := self._name_of(side)) and (doubt := self._check(name).equals(literal)):
-                self.doubts.append(SpecError(doubt, *self._path))
+            if (name := self._name_of(side)) and (warning := self._check(name).equals(literal)):
+                self.warnings.append(SpecError(warning, *self._path))
         links = [(COMPARISONS[link.op], operands[at], operands[at + 1]) for at, link in enumerate(node.ops)]
         if len(links) > 1:  # The middle of a chain is evaluated twice.
             self.steps += self.steps - steps
@@ -282,9 +281,7 @@ class Compiler:
             found = [_side(left(scope), right(scope)) for _, left, right in links]
             return found + [value(scope) < 0 for value in signed]
 
-        self.thresholds.append(
-            Threshold(frozenset(self.names[names:]), sides, (self.steps - steps) * (1 + len(signed)))
-        )
+        self.boundaries.append(Boundary(frozenset(self.names[names:]), sides, (self.steps - steps) * (1 + len(signed))))
         if len(links) > 1:
             return lambda scope: all(holds(left(scope), right(scope)) for holds, left, right in links)
         holds, left, right = links[0]
@@ -296,11 +293,11 @@ class Compiler:
     def _truth(self, node: nodes.Node) -> Evaluate:
         names, steps = len(self.names), self.steps
         value = self._parts[id(node)] = self._compile(node)
-        if (name := self._name_of(node)) and (doubt := self._check(name).alone()):
-            self.doubts.append(SpecError(doubt, *self._path))
+        if (name := self._name_of(node)) and (warning := self._check(name).alone()):
+            self.warnings.append(SpecError(warning, *self._path))
         if not isinstance(node, nodes.And | nodes.Or | nodes.Not | nodes.Compare):
-            self.thresholds.append(
-                Threshold(frozenset(self.names[names:]), lambda at: bool(value(at)), self.steps - steps)
+            self.boundaries.append(
+                Boundary(frozenset(self.names[names:]), lambda at: bool(value(at)), self.steps - steps)
             )
         return value
 

@@ -11,11 +11,11 @@ from operator import call
 from random import Random
 from typing import Any, NamedTuple
 
-from pairspec.spec.templates.budget import Budget
+from pairspec.spec.templates.budget import WorkBudget
 from pairspec.spec.templates.compiled import EXCLUDED, CompiledTemplate
-from pairspec.spec.templates.expressions import EVALUATION_ERRORS, Scope, Threshold
+from pairspec.spec.templates.expressions import EVALUATION_ERRORS, Boundary, Scope
 
-Point = tuple[int, ...]
+FactIndices = tuple[int, ...]
 
 _FEW_LINES = 3_000
 _FARTHEST_JUMP = 16
@@ -24,31 +24,31 @@ _FARTHEST_JUMP = 16
 class Flip(NamedTuple):
     """Two stretches of one line that have different answers. Each lists its values from the other outwards."""
 
-    point: Point
+    point: FactIndices
     axis: int
     sides: tuple[Sequence[int], Sequence[int]]
     rules: tuple[int, int]
     touching: bool
 
 
-def moved(point: Point, axis: int, index: int) -> Point:
+def moved(point: FactIndices, axis: int, index: int) -> FactIndices:
     return (*point[:axis], index, *point[axis + 1 :])
 
 
 class Explorer:
-    def __init__(self, template: CompiledTemplate, random: Random, budget: Budget) -> None:
+    def __init__(self, template: CompiledTemplate, random: Random, budget: WorkBudget) -> None:
         self.names, self.domains = list(template.facts), list(template.facts.values())
         self._lookups = [domain.at for domain in self.domains]
         self.rules_met: set[int] = set()
         self._template, self._random, self._budget = template, random, budget
-        self._visited: set[tuple[int, Point]] = set()
+        self._visited: set[tuple[int, FactIndices]] = set()
         self._cuts: dict[tuple[Any, ...], list[int]] = {}
-        self._thresholds: dict[int, list[tuple[Threshold, list[int]]]] = {}
+        self._boundaries: dict[int, list[tuple[Boundary, list[int]]]] = {}
 
-    def scope(self, point: Point) -> Scope:
+    def scope(self, point: FactIndices) -> Scope:
         return dict(zip(self.names, map(call, self._lookups, point), strict=True))
 
-    def every_line(self) -> Iterator[tuple[Point, int]] | None:
+    def every_line(self) -> Iterator[tuple[FactIndices, int]] | None:
         """None where there are too many to visit."""
         sizes = [domain.size for domain in self.domains]
         points = prod(sizes)
@@ -58,7 +58,7 @@ class Explorer:
             (point, axis) for axis in range(len(sizes)) for point in product(*map(range, moved(tuple(sizes), axis, 1)))
         )
 
-    def some_line(self, near: Flip | None = None) -> tuple[Point, int]:
+    def some_line(self, near: Flip | None = None) -> tuple[FactIndices, int]:
         """A random line. One `near` a known flip is likely to flip too, however rare that is."""
         random = self._random
         self._budget.spend(20 * len(self.domains))
@@ -73,16 +73,16 @@ class Explorer:
                 point = moved(point, axis, random.choice(stretch))
         return point, random.randrange(len(self.domains))
 
-    def any_point(self) -> Point:
+    def any_point(self) -> FactIndices:
         """Cheap, and enough where flips are common."""
         return tuple(self._random.randrange(domain.size) for domain in self.domains)
 
-    def rule_at(self, point: Point) -> int:
+    def rule_at(self, point: FactIndices) -> int:
         self._budget.spend(5 + len(point) + self._template.rules.steps)
         self.rules_met.add(rule := self._template.rule_for(self.scope(point)))
         return rule
 
-    def is_clear(self, point: Point) -> bool:
+    def is_clear(self, point: FactIndices) -> bool:
         """Whether every fact with a margin can move that far, either way, and leave the answer as it is."""
         rule = self.rule_at(point)
         for axis, domain in enumerate(self.domains):
@@ -92,7 +92,7 @@ class Explorer:
                     return False
         return True
 
-    def point_for(self, rule: int) -> Point | None:
+    def point_for(self, rule: int) -> FactIndices | None:
         """Climbs from a random point towards one that the rule decides. Chance would not meet 20 conditions at once."""
         random = self._random
         point, _ = self.some_line()
@@ -108,7 +108,7 @@ class Explorer:
                 return point
         return None
 
-    def flips_on(self, point: Point, axis: int) -> list[Flip]:
+    def flips_on(self, point: FactIndices, axis: int) -> list[Flip]:
         """Nothing for a line that was visited before, or whose fact no edit may change."""
         point = moved(point, axis, 0)
         if (axis, point) in self._visited or not self.domains[axis].editable:
@@ -118,7 +118,7 @@ class Explorer:
         self._budget.spend(50 + 10 * len(point) + 20 * len(flips))
         return flips
 
-    def _rules_at(self, point: Point, axis: int, indices: Sequence[int]) -> list[int]:
+    def _rules_at(self, point: FactIndices, axis: int, indices: Sequence[int]) -> list[int]:
         self._budget.spend(len(indices) * (5 + self._template.rules.steps))
         scope, name, at = self.scope(point), self.names[axis], self.domains[axis].at
         rules = []
@@ -131,7 +131,7 @@ class Explorer:
     def _differ(self, a: int, b: int) -> bool:
         return EXCLUDED not in (a, b) and self._template.golds[a] != self._template.golds[b]
 
-    def _among(self, point: Point, axis: int) -> Iterator[Flip]:
+    def _among(self, point: FactIndices, axis: int) -> Iterator[Flip]:
         groups: dict[int, list[int]] = {}
         for index, rule in enumerate(self._rules_at(point, axis, range(self.domains[axis].size))):
             groups.setdefault(rule, []).append(index)
@@ -140,7 +140,7 @@ class Explorer:
             if self._differ(a, b):
                 yield Flip(point, axis, (groups[a], groups[b]), (a, b), True)
 
-    def _along(self, point: Point, axis: int) -> Iterator[Flip]:
+    def _along(self, point: FactIndices, axis: int) -> Iterator[Flip]:
         stretches = self._stretches(point, axis)
         runs: list[tuple[int, range]] = []
         for rule, stretch in zip(self._rules_at(point, axis, [part[0] for part in stretches]), stretches, strict=True):
@@ -156,35 +156,35 @@ class Explorer:
                         sides = sides[0][1:] or sides[0], upper[1:] or upper
                     yield Flip(point, axis, sides, (a, b), distance == 0)
 
-    def _stretches(self, point: Point, axis: int) -> list[range]:
+    def _stretches(self, point: FactIndices, axis: int) -> list[range]:
         """The line, cut wherever a comparison changes sides."""
-        if axis not in self._thresholds:
-            self._budget.spend(len(self._template.rules.thresholds) * len(point))
-            self._thresholds[axis] = [
+        if axis not in self._boundaries:
+            self._budget.spend(len(self._template.rules.boundaries) * len(point))
+            self._boundaries[axis] = [
                 (
-                    threshold,
-                    [other for other, name in enumerate(self.names) if name in threshold.names and other != axis],
+                    boundary,
+                    [other for other, name in enumerate(self.names) if name in boundary.names and other != axis],
                 )
-                for threshold in self._template.rules.thresholds
-                if self.names[axis] in threshold.names
+                for boundary in self._template.rules.boundaries
+                if self.names[axis] in boundary.names
             ]
         cuts = {0, self.domains[axis].size}
-        for number, (threshold, others) in enumerate(self._thresholds[axis]):
+        for number, (boundary, others) in enumerate(self._boundaries[axis]):
             key = (axis, number, *[point[other] for other in others])
             if key not in self._cuts:
-                self._cuts[key] = self._bisect(threshold, point, axis, probes=2 if others else 64)
+                self._cuts[key] = self._bisect(boundary, point, axis, probes=2 if others else 64)
             cuts.update(self._cuts[key])
             self._budget.spend(5 + len(key) + len(self._cuts[key]))
         return [range(start, stop) for start, stop in pairwise(sorted(cuts))]
 
-    def _bisect(self, threshold: Threshold, point: Point, axis: int, probes: int) -> list[int]:
+    def _bisect(self, boundary: Boundary, point: FactIndices, axis: int, probes: int) -> list[int]:
         scope, name, domain = self.scope(point), self.names[axis], self.domains[axis]
 
         def read(index: int) -> tuple[int, Any]:
-            self._budget.spend(10 + threshold.steps)
+            self._budget.spend(10 + boundary.steps)
             scope[name] = domain.at(index)
             try:
-                return index, threshold.read(scope)
+                return index, boundary.read(scope)
             except EVALUATION_ERRORS:  # An earlier condition may guard this one; if not, labelling will say so.
                 return index, None
 

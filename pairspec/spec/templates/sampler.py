@@ -11,12 +11,12 @@ from pairspec.core.jsonfile import Json
 from pairspec.core.text import shorten
 from pairspec.items.item import Option, state_text
 from pairspec.spec.model import Half, SpecError
-from pairspec.spec.question import Question
-from pairspec.spec.templates.budget import Budget
+from pairspec.spec.question import SpecQuestion
+from pairspec.spec.templates.budget import WorkBudget
 from pairspec.spec.templates.compiled import EXCLUDED, CompiledTemplate
 from pairspec.spec.templates.explanation import why
 from pairspec.spec.templates.expressions import Scope
-from pairspec.spec.templates.flips import Explorer, Flip, Point, moved
+from pairspec.spec.templates.flips import Explorer, FactIndices, Flip, moved
 
 _SURVEY_LINES = 500
 _SURVEY_STEPS = 2_000_000
@@ -25,31 +25,31 @@ _REFILL_LINES = 300
 # Different values that keep giving a text already used are given up after this many tries.
 _PATIENCE = 32
 
-Key = tuple[Point, int]
+InputKey = tuple[FactIndices, int]
 """The facts of one input, and its fill values as one number."""
-Taken = defaultdict[tuple[str, frozenset[Option]], dict[str, str]]
+UsedInputs = defaultdict[tuple[str, frozenset[Option]], dict[str, str]]
 """For each question and its options, the inputs in use and their answers."""
 
 
-class Drawn(NamedTuple):
+class DrawnPair(NamedTuple):
     a: Half
     b: Half
     kind: str
     on_edge: bool | None
     """None unless a number or date was edited."""
-    question: Question
+    question: SpecQuestion
     marks: Json
     """What decides it, as fields of its items."""
-    points: tuple[Point, Point]
+    points: tuple[FactIndices, FactIndices]
 
 
 class Candidate(NamedTuple):
-    key: Key
+    key: InputKey
     text: str
     half: Half
     rule: int
     scope: Scope
-    question: Question
+    question: SpecQuestion
 
 
 @dataclass(eq=False, slots=True)
@@ -59,8 +59,8 @@ class Bucket:
     touching: bool
     ordered: bool
     known: list[Flip] = field(default_factory=list)
-    near: list[tuple[Flip, Iterator[Drawn]]] = field(default_factory=list)
-    far: list[Iterator[Drawn]] = field(default_factory=list)
+    near: list[tuple[Flip, Iterator[DrawnPair]]] = field(default_factory=list)
+    far: list[Iterator[DrawnPair]] = field(default_factory=list)
     drawn: int = 0
     dry: bool = False
 
@@ -73,15 +73,15 @@ class Bucket:
 class Sampler:
     """`taken` is added to."""
 
-    def __init__(self, template: CompiledTemplate, random: Random, budget: Budget, taken: Taken) -> None:
+    def __init__(self, template: CompiledTemplate, random: Random, budget: WorkBudget, taken: UsedInputs) -> None:
         self._template, self._random, self._budget, self._taken = template, random, budget, taken
         self.explorer = Explorer(template, random, budget)
-        self._latest: tuple[Question | None, dict[str, str]] = None, {}
+        self._latest: tuple[SpecQuestion | None, dict[str, str]] = None, {}
         self._buckets: dict[tuple[str, int, int, bool], Bucket] = {}
         self._contrasts: dict[str, dict[str, list[Bucket]]] = {}
         self._rules_flipped: set[int] = set()
-        self._used: set[Key] = set()
-        self._whys: dict[tuple[Point, int, str], str] = {}
+        self._used: set[InputKey] = set()
+        self._whys: dict[tuple[FactIndices, int, str], str] = {}
         self._complete = False
         self._fills = prod(domain.size for domain in template.fill.values())
         # Stepping by a number that shares no factor with the total visits every combination once, in a mixed order.
@@ -121,7 +121,7 @@ class Sampler:
                 near = self._random.choice(self._random.choice(list(self._buckets.values())).known)
             self._visit(*self.explorer.some_line(near))
 
-    def _visit(self, point: Point, axis: int) -> None:
+    def _visit(self, point: FactIndices, axis: int) -> None:
         for flip in self.explorer.flips_on(point, axis):
             key = (self._template.labels[self.explorer.names[axis]], *flip.rules, flip.touching)
             if key not in self._buckets:
@@ -135,7 +135,7 @@ class Sampler:
             bucket.known.append(flip)
             bucket.near.append((flip, self._at_edge(flip) if flip.touching else self._outwards(flip)))
 
-    def __iter__(self) -> Iterator[Drawn]:
+    def __iter__(self) -> Iterator[DrawnPair]:
         """Pairs until none is left. Each joins the rarest answer so far to its rarest partner."""
         counts: Counter[str] = Counter()
         while self._contrasts:
@@ -160,7 +160,7 @@ class Sampler:
                 if not self._contrasts[one]:
                     del self._contrasts[one]
 
-    def _draw(self, bucket: Bucket) -> Drawn | None:
+    def _draw(self, bucket: Bucket) -> DrawnPair | None:
         """None when the bucket has run out of edges, so that another may be chosen, or out of everything."""
         while bucket.near or not bucket.dry:
             if not bucket.near and not self._refill(bucket):
@@ -197,7 +197,7 @@ class Sampler:
         start = self.any_fill()
         return ((start + step * self._stride) % self._fills for step in range(self._fills))
 
-    def _at_edge(self, flip: Flip) -> Iterator[Drawn]:
+    def _at_edge(self, flip: Flip) -> Iterator[DrawnPair]:
         ordered = self.explorer.domains[flip.axis].ordered
         misses = 0
         for fill in self._fill_order():
@@ -214,7 +214,7 @@ class Sampler:
             elif (misses := misses + 1) > _PATIENCE:
                 return
 
-    def _outwards(self, flip: Flip) -> Iterator[Drawn]:
+    def _outwards(self, flip: Flip) -> Iterator[DrawnPair]:
         """For each fill in turn, and then again, the nearest values that are still free."""
         live: Iterator[tuple[int, list[Iterator[int]]]]
         live = ((fill, [iter(side) for side in flip.sides]) for fill in self._fill_order())
@@ -242,7 +242,7 @@ class Sampler:
                 return found
         return None
 
-    def candidate(self, key: Key) -> Candidate | None:
+    def candidate(self, key: InputKey) -> Candidate | None:
         """None if its text is taken. The label always comes from the rules, never from what the search expected."""
         template = self._template
         self._budget.spend(30 + template.rules.steps + template.state.steps + template.policy.steps)
@@ -259,12 +259,12 @@ class Sampler:
             raise _two_answers(text, gold, taken[text])
         return None if text in taken else Candidate(key, text, Half(state, gold), rule, scope, question)
 
-    def _inputs(self, question: Question) -> dict[str, str]:
+    def _inputs(self, question: SpecQuestion) -> dict[str, str]:
         if question is not self._latest[0]:
             self._latest = question, self._taken[question.text, frozenset(question.options)]
         return self._latest[1]
 
-    def _pair(self, flip: Flip, a: Candidate | None, b: Candidate | None) -> Drawn | None:
+    def _pair(self, flip: Flip, a: Candidate | None, b: Candidate | None) -> DrawnPair | None:
         if a is None or b is None or a.half.gold == b.half.gold:
             return None
         if a.text == b.text:
@@ -273,7 +273,7 @@ class Sampler:
         on_edge = abs(a.key[0][flip.axis] - b.key[0][flip.axis]) == 1 if domain.ordered else None
         return self.take(a, b, self.explorer.names[flip.axis], domain.kind, on_edge)
 
-    def take(self, a: Candidate, b: Candidate, name: str, kind: str, on_edge: bool | None) -> Drawn:
+    def take(self, a: Candidate, b: Candidate, name: str, kind: str, on_edge: bool | None) -> DrawnPair:
         """The pair of two halves that differ in `name`. Their inputs are then in use."""
         template, deciding = self._template, min(a.rule, b.rule)
         self._budget.earn()
@@ -282,7 +282,7 @@ class Sampler:
         marks: Json = {"rule": template.reasons[deciding].name, "fact": template.labels[name]}
         marks |= {"expect": "same"} if a.rule == b.rule else {"steps": template.steps_for(deciding, name)}
         first, second = self._explained(a, deciding, name), self._explained(b, deciding, name)
-        return Drawn(first, second, kind, on_edge, a.question, marks, (a.key[0], b.key[0]))
+        return DrawnPair(first, second, kind, on_edge, a.question, marks, (a.key[0], b.key[0]))
 
     def _explained(self, one: Candidate, deciding: int, name: str) -> Half:
         # The same facts come again with other fill values, and have the same explanation unless a fill was edited.

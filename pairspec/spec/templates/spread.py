@@ -1,8 +1,8 @@
 """Draws pairs at a distance from the rules' edges, for a template with `on_edge` or a `margin`."""
 
 from pairspec.spec.templates.compiled import EXCLUDED
-from pairspec.spec.templates.flips import Flip, Point, moved
-from pairspec.spec.templates.sampler import Bucket, Drawn, Sampler
+from pairspec.spec.templates.flips import FactIndices, Flip, moved
+from pairspec.spec.templates.sampler import Bucket, DrawnPair, Sampler
 
 _SURVEY_POINTS = 300
 _SURVEY_ROUNDS = 4
@@ -17,7 +17,7 @@ class SpreadSampler(Sampler):
     def _survey(self) -> None:
         explorer, stop = self.explorer, self._budget.spent + _SURVEY_STEPS
         rules = range(len(self._template.golds))
-        starts: dict[int, list[Point]] = {rule: [] for rule in (EXCLUDED, *rules)}
+        starts: dict[int, list[FactIndices]] = {rule: [] for rule in (EXCLUDED, *rules)}
         for _ in range(_SURVEY_POINTS):
             if self._budget.spent < stop - _SURVEY_STEPS // 2:
                 point = explorer.any_point()
@@ -31,7 +31,7 @@ class SpreadSampler(Sampler):
                     for axis in range(len(start)):
                         self._visit(start, axis)
 
-    def _draw(self, bucket: Bucket) -> Drawn | None:
+    def _draw(self, bucket: Bucket) -> DrawnPair | None:
         random = self._random
         on_edge = random.random() < self._template.on_edge
         for attempt in range(_TRIES):
@@ -44,7 +44,7 @@ class SpreadSampler(Sampler):
         bucket.near.clear()
         return None
 
-    def _points(self, flip: Flip, on_edge: bool) -> list[Point] | None:
+    def _points(self, flip: Flip, on_edge: bool) -> list[FactIndices] | None:
         random, explorer = self._random, self.explorer
         domain = explorer.domains[flip.axis]
         points = []
