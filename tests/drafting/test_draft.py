@@ -1,95 +1,14 @@
-"""The writer and the checker are scripts on the stand-in server, not models."""
+"""What `draft` writes into a spec, and what it rejects."""
 
 import json
-import random
 import sqlite3
-import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
-import pairspec
-import pairspec.api.drafting as drafting
 from pairspec.authoring.editing.specfile import SpecFile
-from pairspec.runners.watcher import Watcher
-from tests.standin.server import error
-from tests.standin.wire import Said
-
-WRITER = "anthropic:claude-sonnet-5-6"
-SPEC = Path("specs/desk.yaml")
-HEADING = """\
-# Our desk. Keep this comment.
-family: desk
-question: Who takes this?
-options:
-  billing: Money matters.   # also refunds
-  repair: Broken things.
-  sales: New orders.
-"""
-ONE_PAIR = """\
-pairs:
-  # The first pair.
-  - state: "Please look at my invoice when you have a minute today"
-    gold: billing
-    edit: {replace: invoice, with: toaster, gold: repair, kind: negation}
-    difficulty: easy
-# The end.
-"""
-
-
-def cue(key):
-    return f"cue{key.encode().hex()}"
-
-
-class Script:
-    """Writes what it is asked for, with a cue word for each answer, and labels by that cue."""
-
-    def __init__(self):
-        self.random = random.Random(0)
-        self.requests, self.labelled = [], []
-        self.spoil = lambda draft, aim: draft
-        self.label = lambda asked: next(
-            (key for key in asked.keys if cue(key) in json.dumps(asked.state)), asked.keys[0]
-        )
-        self.tokens = 2
-
-    def __call__(self, asked):
-        if asked.keys:
-            self.labelled.append(asked)
-            return Said(self.label(asked))
-        self.requests.append(request := json.loads(asked.state))
-        drafts = [self.spoil(self.write(aim), aim) for aim in request["write"]]
-        return Said(text="Here:\n```json\n" + "\n".join(map(json.dumps, drafts)) + "\n```", output_tokens=self.tokens)
-
-    def write(self, aim):
-        before, after = aim.get("answers") or (aim["gold"], aim["gold_after_edit"])
-        words = " ".join(f"w{self.random.randrange(10**5)}x" for _ in range(12))
-        edit = {"replace": cue(before), "with": cue(after), "gold": after, "kind": aim["kind"]}
-        return {"n": aim["n"], "state": f"{words} {cue(before)}", "gold": before, "edit": edit}
-
-    @property
-    def aims(self):
-        return [aim for request in self.requests for aim in request["write"]]
-
-
-@pytest.fixture
-def script(standin):
-    SPEC.parent.mkdir()
-    SPEC.write_text(HEADING + ONE_PAIR)
-    standin.brain = Script()
-    return standin.brain
-
-
-@pytest.fixture
-def draft(pairs):
-    def run(*arguments, spec=SPEC, model=WRITER):
-        result = pairs("draft", spec, "-m", model, "--format", "json", *arguments)
-        result.json = json.loads(result.stdout) if result.stdout else None
-        return result
-
-    return run
+from tests.drafting.script import HEADING, ONE_PAIR, SPEC, Script, cue
 
 
 def test_drafts_fill_the_gaps_and_leave_the_rest_alone(script, draft, pairs):
@@ -208,79 +127,6 @@ def test_the_same_spec_gets_new_drafts(script, draft):
     assert states[0] != states[1]
 
 
-@pytest.mark.parametrize("stop_at", [1, 2, 3, 4])
-def test_an_interrupted_draft_pays_for_nothing_twice(script, draft, stop_at):
-    class Interrupting(Watcher):
-        steps = 0
-
-        def ended(self):
-            self.steps += 1
-            if self.steps == stop_at:
-                raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        drafting.draft(SPEC, WRITER, 25, watcher=Interrupting())
-    assert draft("-n", 26 - len(SpecFile(SPEC).pairs)).exit_code == 0
-    assert (len(SpecFile(SPEC).pairs), len(script.aims), len(script.labelled)) == (26, 25, 50)
-
-
-def test_the_default_cap_holds_and_accepted_drafts_are_kept(script, draft):
-    script.tokens = 8000
-    result = draft("-n", 200)
-    assert result.exit_code == 3 and "cap of $2.00" in result.stderr
-    assert 1.8 < result.json["spend"]["usd"] <= 2
-    assert len(SpecFile(SPEC).pairs) - 1 == len(result.json["added"]) >= 100
-
-
-def test_drafts_that_could_not_be_checked_wait_for_the_next_run(script, draft, standin):
-    standin.trouble = lambda request: error(401) if request.path == "/v1/systemone" else None
-    assert draft("-n", 3, "--checker", "jev").exit_code == 3
-    assert len(SpecFile(SPEC).pairs) == 1
-    standin.trouble = lambda request: None
-    assert draft("-n", 3, "--checker", "jev").exit_code == 0
-    assert len(script.requests) == 1
-
-
-def test_a_failing_writer_ends_the_run(script, draft, standin):
-    standin.trouble = lambda request: error(500)
-    result = draft("-n", 3)
-    assert (result.exit_code, result.json["rounds"]) == (3, 1)
-    assert "500" in result.stderr
-
-
-def test_an_unpriced_model_is_bounded_by_rounds_and_refuses_a_cap(script, draft):
-    assert "no cap covers it" in draft("-n", 1, "--max-cost", 1, model="openai:homemade").stderr
-    assert not script.requests
-    result = draft("-n", 1, model="openai:homemade")
-    assert result.exit_code == 0 and "no cap covers it" in result.stderr
-
-
-def test_both_missing_keys_are_named_before_any_call(script, draft, standin, monkeypatch):
-    monkeypatch.delenv("TYPESAFE_API_KEY")
-    assert "TYPESAFE_API_KEY" in draft("--checker", "jev").stderr
-    monkeypatch.delenv("ANTHROPIC_API_KEY")
-    result = draft("--checker", "jev")
-    assert result.exit_code == 2 and "TYPESAFE_API_KEY" in result.stderr and "ANTHROPIC_API_KEY" in result.stderr
-    assert not standin.requests
-
-
-@pytest.mark.parametrize(
-    ("arguments", "settings", "message"),
-    [
-        ([], {"model": "jev"}, "cannot write text"),
-        ([], {"spec": "absent.yaml"}, "--question"),
-        ([], {"spec": "specs"}, "a spec is a .yaml file"),
-        (["--question", "Q?", "--option", "a"], {"spec": "new.yaml"}, "two or more"),
-        (["-n", 5000], {}, "1,000"),
-        (["--inputs", "absent.txt"], {}, "absent.txt"),
-    ],
-)
-def test_a_wrong_call_costs_nothing(script, draft, standin, arguments, settings, message):
-    result = draft(*arguments, **settings)
-    assert (result.exit_code, standin.requests) == (2, [])
-    assert message in result.stderr
-
-
 @pytest.mark.parametrize("name", ["mail.txt", "mail.csv", "mail.jsonl"])
 def test_own_inputs_are_kept_word_for_word_and_used_once(script, draft, standin, name):
     inputs = [f"{words} {cue('sales')}" for words in ("one two three four five", "six seven eight nine ten")]
@@ -294,15 +140,6 @@ def test_own_inputs_are_kept_word_for_word_and_used_once(script, draft, standin,
     assert result.exit_code == 3 and "ran out" in result.stderr and "left out" in result.stderr
     assert [entry["state"] for entry in SpecFile(SPEC).entries[1:]] == inputs
     assert "bloggs" not in json.dumps([request.body for request in standin.requests])
-
-
-def test_two_drafts_at_once_both_keep_their_pairs(script, monkeypatch):
-    save = SpecFile.save
-    monkeypatch.setattr(SpecFile, "save", lambda self: time.sleep(0.3) or save(self))
-    with ThreadPoolExecutor(2) as pool:
-        added = list(pool.map(lambda store: pairspec.draft(SPEC, WRITER, 2, store=store).added, ["one", "two"]))
-    assert len(SpecFile(SPEC).pairs) == 5 and len({*added[0], *added[1]}) == 4
-    assert [path.name for path in SPEC.parent.iterdir()] == [SPEC.name]
 
 
 class Paraphraser(Script):
@@ -342,67 +179,3 @@ def test_drafts_of_pairs_that_must_agree(script, standin, draft, pairs):
     ]
     assert draft("-n", 2).exit_code == 0 and pairs("generate").exit_code == 0
     assert [a.expect for a, _ in SpecFile(SPEC).pairs.values()][-2:] == ["flip", "flip"]
-
-
-MISSES = f"""\
-pairs:
-  - state: "Seen in dev, and about {cue("billing")} for the most part"
-    gold: billing
-    edit: {{replace: {cue("billing")}, with: {cue("sales")}, gold: sales, kind: speaker}}
-    split: dev
-  - state: "Another from dev, which concerns {cue("billing")} as well"
-    gold: billing
-    edit: {{replace: {cue("billing")}, with: {cue("repair")}, gold: repair, kind: entity}}
-    split: dev
-  - state: "Held out, a secret one on {cue("repair")} that stays unseen"
-    gold: repair
-    edit: {{replace: {cue("repair")}, with: {cue("sales")}, gold: sales, kind: number}}
-    split: test
-"""
-TESTED = f"""\
-def classify(state):
-    if "easy" in state and "{cue("sales")}" in state:
-        return "sales"
-    return "repair" if "{cue("repair")}" in state else "billing"
-"""
-
-
-def test_drafts_against_a_model_aim_at_its_dev_misses_and_keep_what_it_fails(script, draft, pairs):
-    SPEC.write_text(HEADING + MISSES)
-    Path("tested_desk.py").write_text(TESTED)
-    script.spoil = lambda one, aim: one | {"state": f"easy {one['state']}"} if len(script.requests) == 1 else one
-    result = draft("-n", 4, "--against", "python:tested_desk:classify")
-    assert result.exit_code == 0 and result.json["rejected"] == {"model-right": 4}
-    assert "gets 1 of 2 dev pairs wrong" in result.stderr
-    assert {(frozenset((aim["gold"], aim["gold_after_edit"])), aim["kind"]) for aim in script.aims} == {
-        (frozenset(("billing", "sales")), "speaker")
-    }
-    (miss,) = script.requests[0]["model_gets_wrong"]
-    assert {(half["gold"], half["model_answered"]) for half in miss} == {("billing", "billing"), ("sales", "billing")}
-    assert "Held out" not in json.dumps(script.requests)
-    assert pairs("generate").exit_code == 0
-    new = [item for item in pairspec.load() if item.extra.get("draft")]
-    assert len(new) == 8 and not any("easy" in item.state for item in new)
-    assert {(item.extra["found_against"], item.extra["split"]) for item in new} == {
-        ("python:tested_desk:classify", "dev")
-    }
-
-
-def test_the_model_under_test_sees_the_options_in_the_order_that_is_saved(script, draft, pairs, monkeypatch):
-    seen = {}
-
-    def classify(state, options):
-        seen[state] = list(options)
-        return "billing"
-
-    monkeypatch.setattr("pairspec.runners.models.find_function", lambda target: classify)
-    assert pairs("generate").exit_code == 0
-    assert draft("-n", 7, "--against", "python:some:classify").exit_code == 0
-    assert pairs("generate").exit_code == 0
-    new = [item for item in pairspec.load() if item.extra.get("draft")]
-    assert len(new) == 14 and all(seen[item.state] == item.keys for item in new)
-
-
-def test_a_model_cannot_check_what_it_must_fail(script, draft):
-    result = draft("--against", WRITER)
-    assert result.exit_code == 2 and "--checker" in result.stderr and not script.requests

@@ -11,7 +11,7 @@ from pairspec.authoring.masking import masked
 from pairspec.items.item import state_text
 from pairspec.validators.private import personal_data_in
 from pairspec.validators.words import without_escapes
-from tests.drafting.test_draft import HEADING, ONE_PAIR, SPEC, WRITER, Script, cue
+from tests.drafting.script import HEADING, ONE_PAIR, SPEC, WRITER, Script, cue
 
 PRIVATE = ["jo.bloggs@gmail.com", "a.jo.bloggs@gmail.com", "(415) 867-5309", "+44 20 7123 4567", "219-09-9999"]
 PRIVATE += ["4539 1488 0343 6467", "GB82 WEST 1234 5698 7654 32"]
