@@ -18,7 +18,7 @@ from pairspec.items.formats.rows import read_rows
 from pairspec.items.formats.write import check_format, write_items
 from pairspec.items.importing.datasets import records_in
 from pairspec.items.item import Item
-from pairspec.items.splits import assign_splits
+from pairspec.items.splits import assign_splits, is_split_name
 from pairspec.items.unlabelled import NO_LABEL
 
 _MARK = "has no label"
@@ -30,7 +30,7 @@ _TAKEN |= {"family_column", "keep", "limit", "skip_invalid"}
 class ImportedInputs:
     items: list[Item]
     unlabelled: int
-    """Those of them whose gold is `?`."""
+    """How many of the items have the gold `?`."""
     skipped: list[Problem]
     out: Path | None
 
@@ -70,8 +70,7 @@ def import_unlabelled(
     except InputError as error:
         raise InputError(placed(error.problems)) from None
     unlabelled = sum(_MARK in item.extra for item in imported.items)
-    has_split = any(name.strip().lower() == "split" for name in filled[0])
-    items = [_unmarked(item, has_split) for item in imported.items]
+    items = [_unmarked(item, filled[(item.line or 0) - 1]) for item in imported.items]
     destination = None if out is None else _destination(Path(out), name, path)
     items, _ = assign_splits(items, read_previous(with_neighbours(destination) if destination else ()))
     if destination:
@@ -103,7 +102,7 @@ def _has(label: Any) -> bool:
 
 
 def _any_label(settings: Mapping[str, Any], given: Iterable[Any]) -> Any:
-    """One that the import accepts, to hold the place of those that are missing."""
+    """Any valid label, to stand in for the missing ones while the rows are imported."""
     try:
         keys = [option.key for option in parse_options(settings.get("options") or [])]
     except ValueError as error:
@@ -115,7 +114,9 @@ def _any_label(settings: Mapping[str, Any], given: Iterable[Any]) -> Any:
     raise PairsError("With no labels to go by, the options must be listed. Give each with --option.")
 
 
-def _unmarked(item: Item, has_split: bool) -> Item:
+def _unmarked(item: Item, row: Mapping[str, Any]) -> Item:
+    """Drops the placeholder label, and a split that was only drawn: the draw did not know of earlier items."""
+    has_split = any(name.strip().lower() == "split" and is_split_name(str(value)) for name, value in row.items())
     extra = {name: value for name, value in item.extra.items() if name != _MARK and (has_split or name != "split")}
     return replace(item, gold=NO_LABEL if _MARK in item.extra else item.gold, extra=extra)
 

@@ -60,3 +60,17 @@ def test_a_question_mark_is_still_an_error_in_a_pair_and_a_label_where_it_is_an_
     Path("b.json").write_text(json.dumps(halves))
     with pytest.raises(pairspec.InputError, match="not one of the options"):
         pairspec.load("b.json")
+
+
+def test_a_split_is_kept_whichever_row_first_has_one():
+    rows = [{"text": "no split here"}, *({"text": f"message {n}", "split": "dev"} for n in range(20))]
+    result = pairspec.import_unlabelled(rows, state="text", question="Spam?", type="noul")
+    assert {item.extra["split"] for item in result.items[1:]} == {"dev"}
+
+
+def test_an_input_from_dev_stays_there_when_only_other_rows_give_a_split():
+    ask, texts = {"state": "text", "question": "Spam?", "type": "noul"}, [f"message {n}" for n in range(20)]
+    pairspec.import_unlabelled([{"text": text, "split": "dev"} for text in texts], out="items/old.yaml", **ask)
+    rows = [{"text": "something else", "split": "test"}, *({"text": text} for text in texts)]
+    result = pairspec.import_unlabelled(rows, out="items/new.yaml", **ask)
+    assert [item.extra["split"] for item in result.items] == ["test", *["dev"] * 20]
