@@ -6,6 +6,7 @@ Growth is the Python call's time for each unit of work at the large size, agains
 import csv
 import shutil
 import sys
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,6 +52,9 @@ JOBS = {
     "hunt, edits": _hunt("{n}.jsonl", "edits"),
     "generate, hard suite": GENERATE,
     "generate again, hard suite": GENERATE._replace(again=True),
+    "generate again": Job(
+        "specs", 8, "generate {n}-specs --out out/items", "generate('{n}-specs', out='out/items')", again=True
+    ),
     "import": IMPORT,
     "import again": IMPORT._replace(again=True),
 }
@@ -63,6 +67,11 @@ def write_inputs(folder: Path) -> None:
     for scale in SCALES:
         size = JOBS["perturb"].usual * scale
         write_lines(folder / f"{size}.jsonl", rows(size, seed=size))
+        (specs := folder / f"{JOBS['generate again'].usual * scale}-specs").mkdir()
+        for spec, copy in product((SPECS / "bundled").glob("*.yaml"), range(scale)):
+            name = f"{spec.stem}{copy}"
+            text = spec.read_text(encoding="utf-8").replace(f"family: {spec.stem}", f"family: {name}")
+            (specs / f"{name}.yaml").write_text(text, encoding="utf-8")
         size = IMPORT.usual * scale
         with (folder / f"{size}.csv").open("w", newline="", encoding="utf-8") as file:
             labelled = ([row["state"], row["id"][-1], row["pair_id"]] for row in rows(size, seed=size))

@@ -12,7 +12,7 @@ from pairspec.items.importing.task import benchmark_tasks
 
 
 class BenchmarkImport(NamedTuple):
-    """With neither `imported` nor `error`, the file was there already."""
+    """The result for one data set. If `imported` and `error` are both None, its file already existed."""
 
     task: str
     out: Path
@@ -30,15 +30,16 @@ def import_benchmark(
     force: bool = False,
     progress: Callable[[str], object] = lambda _line: None,
 ) -> Iterator[BenchmarkImport]:
-    """Each data set goes to a file in the folder `out` as the result is iterated. One that fails stops no other.
+    """Import each benchmark data set to a file in the folder `out`, as the result is iterated.
 
-    They come from the Hugging Face hub, or from the folders OWNER/NAME in `mirror`.
+    They come from the Hugging Face hub, or from the folders OWNER/NAME in `mirror`. A data set that fails does not stop
+    the others.
     """
     folder = Path(out)
     if folder.is_file() or (folder.suffix and not folder.is_dir()):
-        raise PairsError(f"Each data set goes to a file of its own, and {folder} is no folder. Name one with --out.")
+        raise PairsError(f"{folder} is not a folder. Name one with --out, since each data set gets its own file.")
     if mirror is not None and not Path(mirror).is_dir():
-        raise PairsError(f"{mirror} is no folder. Name one that holds the data sets as OWNER/NAME, or leave it out.")
+        raise PairsError(f"{mirror} is not a folder. Name one with the data sets as OWNER/NAME, or leave it out.")
     datasets_library()
     tasks = benchmark_tasks()
     for at, (file, source) in enumerate(tasks.items(), 1):

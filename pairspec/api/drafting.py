@@ -1,4 +1,4 @@
-"""`draft`: a model writes new pairs into a spec, and another call labels each half blind."""
+"""`draft`: a model writes new pairs into a spec, and a checker labels each half without seeing its gold."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -53,22 +53,24 @@ def draft(
     watcher: Watcher | None = None,
     **limits: Any,
 ) -> DraftResult:
-    """Add `n` pairs written by a chat `model` to a spec, marked as drafts. Fewer leaves the result incomplete.
+    """Add `n` pairs written by a chat `model` to a spec, marked as drafts. With fewer, `complete` is False.
 
-    `checker` labels each half blind, and is `model` unless given. With `question` and `options`, the spec need not
-    exist. `inputs` names a file of real inputs to edit, in `column` if it is a table. Each 20 pairs get `rounds`
-    rounds. `max_cost` is $2 unless given; `limits` are `concurrency` and `rpm`. With `mask`, personal data
-    in the inputs is replaced by values that belong to nobody; otherwise such inputs are left out.
+    `checker` labels each half without seeing its gold, and defaults to `model`. If you give `question` and `options`,
+    the spec need not exist yet. Drafting stops after `rounds` rounds for every 20 pairs, or at `max_cost`, which
+    defaults to $2. `limits` are `concurrency` and `rpm`.
 
-    With `against`, drafts are aimed at what that model gets wrong on dev, and kept only if it gets them wrong too.
-    With `expect="same"`, each edit must leave the answer alone.
+    `inputs` names a file of real inputs to edit, taken from `column` if it is a table. Inputs with personal data are
+    left out, unless `mask` is set to replace that data with made-up values.
+
+    With `against`, drafts are modelled on that model's failures on dev, and kept only if it fails them too. With
+    `expect="same"`, each edit must leave the answer unchanged.
     """
     if not 1 <= n <= MAX_DRAFTS or rounds < 1:
-        raise PairsError(f"One call drafts from 1 to {MAX_DRAFTS:,} pairs, in 1 round or more. Correct the numbers.")
+        raise PairsError(f"Ask for 1 to {MAX_DRAFTS:,} pairs, and for at least 1 round. Correct the numbers.")
     if expect not in ("flip", "same"):
         raise PairsError(f"A pair cannot expect '{expect}'. Choose flip or same.")
     if against == (checker or model):
-        raise PairsError(f"{against} cannot check drafts that it must get wrong. Name another model with --checker.")
+        raise PairsError(f"{against} cannot be both the model under test and the checker. Name another with --checker.")
     project = Project(store, config, encoding=encoding)
     settings = project.settings
     fields = {"question": question, "type": type, "options": dict(options or {})}
@@ -76,7 +78,7 @@ def draft(
     specfile = open_or_start(Path(spec), given)
     asked, own = question_to_draft(specfile, given)
     result = DraftResult(spec=str(spec), wanted=n)
-    # A spec that cannot take a pair, or a checker that cannot take its options, is refused before anything is paid.
+    # Before anything is paid for, check that the spec can take a pair and the checker can take its options.
     trial = trial_pair(specfile, asked, own)
     writer = resolve(model, settings)
     check = plan_run(resolve(checker or model, settings), "default", settings, trial)
@@ -122,7 +124,7 @@ def draft(
 def _dev_misses(
     client: Client, plan: RunPlan, spec: SpecFile, question: SpecQuestion, expect: Expect, result: DraftResult
 ) -> list[Miss]:
-    """Among the spec's written pairs, and those that were generated from its templates."""
+    """The dev pairs that the model gets wrong, among the spec's written pairs and its generated template pairs."""
     written, generated = spec.split_items(), spec.generated_items()
     items = [item for item in written if item.extra["split"] == "dev"] + [
         item
@@ -140,12 +142,12 @@ def _dev_misses(
     if misses:
         client.watcher.note(found)
     else:
-        result.notes.append(f"{found} With no misses to aim at, drafts are aimed at what the spec lacks.")
+        result.notes.append(f"{found} With no failures to imitate, drafts fill the gaps in the spec instead.")
     return misses
 
 
 def _check_models(providers: Sequence[Provider], max_cost: float | None, result: DraftResult) -> None:
-    """Notes what the default cap cannot cover. Raises for a missing key, or a given cap that cannot be kept."""
+    """Raises if a key is missing. A model with no known price is an error under `max_cost`, and otherwise a note."""
     problems: list[str] = []
     for name, service in {each.model.name: each for each in providers if isinstance(each, Service)}.items():
         try:

@@ -62,11 +62,11 @@ def generate(
     seed: int = 0,
     force: bool = False,
 ) -> Generated:
-    """Items from spec files or folders of them.
+    """Generate items from spec files, or folders of them.
 
-    `out` is a folder, which gets a YAML file for each family; or one `.yaml` or `.jsonl` file; or None to write
-    nothing. `pairs` is how many each template gives, and `seed` chooses which. Nothing is written if a spec has a
-    fault, or if a file in the way was edited by hand and `force` is not set.
+    `out` is a folder, which gets one YAML file for each family; a single `.yaml` or `.jsonl` file; or None to write
+    nothing. `pairs` is how many pairs each template gives, and `seed` chooses which. Nothing is written if a spec has a
+    fault. A file that was edited by hand is replaced only with `force`.
 
     A pair that was generated before, to `out` or to the project's items, keeps its id, option order and split.
     """
@@ -108,9 +108,9 @@ def generate(
 
 
 def init(folder: PathName = ".", *, suite: str = "written") -> Initialized:
-    """A project that runs at once: a suite's specs, their items and a commented pairs.yaml. Overwrites nothing.
+    """Create a project that is ready to run: a suite's specs, their items and a pairs.yaml. No file is overwritten.
 
-    `suite` is `written`, of short pairs, or `hard`, of long inputs whose labels are computed from policies.
+    `suite` is `written` for short pairs, or `hard` for long inputs whose labels are computed from policies.
     """
     root = Path(folder)
     if root.exists() and not root.is_dir():
@@ -181,22 +181,22 @@ def _read_specs(
         items = items_from_spec(
             document, str(file), problems, pairs=pairs, seed=seed, seeded_by=first, previous=earlier, warnings=warnings
         )
-        # Beside a fault, text that was cut short is its likely cause.
+        # If the spec has a fault, text that YAML cut short is a likely cause, so report it with the fault.
         (warnings if len(problems) == known else problems).extend(texts_cut_short(file))
         if not items:
             continue
-        # Letter case aside, as some file systems would make the two one file.
+        # Ignore case, since on some file systems both families would be written to one file.
         if (owner := owners.setdefault(items[0].family.casefold(), file)) == file:
             families.append(_GeneratedSpec(file, document, first or items[0].family, items))
         elif len(problems) == known:
-            message = f"the family '{items[0].family}' is also that of {owner}. Rename one, or merge them."
+            message = f"the family '{items[0].family}' is also used by {owner}. Rename one, or merge them."
             problems.append(Problem(message, str(file), line_of(document, ["family"])))
     if problems:
         raise InputError(problems)
     if not families:
         raise InputError(warnings)
     items = [item for family in families for item in family.items]
-    if len(families) > 1:  # Ids are unique within a spec, but `a` with `b-1` meets `a-b` with `1`.
+    if len(families) > 1:  # Ids can collide across specs: family `a` with id `b-1`, and family `a-b` with id `1`.
         check_items(items)
     assigned, moved = assign_splits(items, previous, {item.group for item in items if item.group})
     warnings += moved
@@ -225,7 +225,7 @@ def _plan(families: list[_GeneratedSpec], out: Path, pairs: int | None, seed: in
 
 
 def _left_over(folder: Path, current: list[Path], specs: list[Path]) -> list[Problem]:
-    """Files whose spec now has another family, or is gone. They may be the only copy, so they are not deleted."""
+    """Warns of files whose spec is gone or has a new family name. They may be the only copy, so they are kept."""
     others = {file.name for parent in {spec.parent for spec in specs} for file in parent.iterdir()}
     others -= {spec.name for spec in specs}
     return [

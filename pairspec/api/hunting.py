@@ -36,7 +36,7 @@ from pairspec.spec.templates.budget import WorkBudget
 
 DEFAULT_CALLS = 1000
 MAX_CALLS = 100_000
-# With fewer calls, a template's search can hardly confirm anything.
+# With fewer calls than this, a template's search can seldom confirm a weak spot.
 _FEW_CALLS = 300
 
 
@@ -68,11 +68,11 @@ def hunt(
     watcher: Watcher | None = None,
     **limits: Any,
 ) -> Hunt:
-    """Search for where `model` fails, with at most `calls` answers. The same call again goes on from the store.
+    """Search for where `model` fails, using at most `calls` answers. Repeating the call reuses the stored answers.
 
-    `inputs` are specs or items; with `question` and `options`, files of bare inputs. Templates are searched for weak
-    spots, and other inputs for harmless edits that change the answer. The failures are added to `out` as pairs.
-    `limits` are `max_cost`, `concurrency` and `rpm`.
+    `inputs` are specs or items, or files of bare inputs if you give `question` and `options`. Templates are searched
+    for weak spots, and other inputs for harmless edits that change the answer. The failures are added to `out` as
+    pairs. `limits` are `max_cost`, `concurrency` and `rpm`.
     """
     if not 2 <= calls <= MAX_CALLS:
         raise PairsError(f"A hunt makes from 2 to {MAX_CALLS:,} calls, not {calls:,}. Correct the number.")
@@ -115,7 +115,7 @@ def hunt(
         watcher.began(name, calls)
         try:
             for done, (space, file, own) in enumerate(spaces):
-                # What one part leaves is shared among the rest.
+                # Calls that one template does not use are shared among the remaining searches.
                 asker.allowed = asker.calls + (calls - asker.calls) // (parts - done)
                 if asker.left:
                     _search_template(space, file, asker, seed, marks | own, result, watcher)
@@ -170,16 +170,16 @@ def _search_template(
         raise InputError(Problem(f"template '{name}': {fault}", file)) from None
     result.weak_spots += weak_spots(search, marks)
     result.items += halves(pairs.values())
-    rate = search.rate(search.even)
+    rate = search.rate(search.uniform)
     result.templates.append(SearchedTemplate(family=space.family, template=name, calls=asker.calls - before, rate=rate))
 
 
 def _earlier_finds(out: Path, encoding: str | None) -> list[Item]:
-    """They are kept: a failure that has since been mended is what a regression pair is for."""
+    """The pairs from earlier hunts in `out`. They are kept, so that a failure that was fixed stays tested."""
     if not (out.exists() and out.stat().st_size):
         return []
     problems: list[Problem] = []
     held = read_items(out, problems, encoding)
     if problems or not all(item.extra.get("found_against") for item in held):
-        raise PairsError(f"{out} holds more than pairs from `pairs hunt`. Choose another file to write, or delete it.")
+        raise PairsError(f"{out} holds data that `pairs hunt` did not write. Choose another file, or delete it.")
     return held

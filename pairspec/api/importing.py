@@ -1,4 +1,4 @@
-"""A labelled table or data set, to items."""
+"""`import`: turns a labelled table or data set into items."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ from pairspec.items.importing.shaping import Expression, Shaper, capped
 from pairspec.items.importing.table import DataSetPart, RawTable, ShapedTable
 from pairspec.items.importing.task import Task, find_task, load_task
 from pairspec.items.item import Item
-from pairspec.items.splits import assign_splits, marked_split, sample, split_violations
+from pairspec.items.splits import Previous, assign_splits, marked_split, sample, split_violations
 
 _NEEDED = ("state", "label", "question")
 _STANDS_FOR = {"question_column": "question", "gold": "label"}
@@ -46,11 +46,11 @@ class Imported:
     rows: int
     """Rows that were read."""
     filtered: int
-    """Those of them that the task's `where` and `cap` left out."""
+    """How many of those rows the task's `where` and `cap` left out."""
     labels: dict[str, int]
-    """How often each label stands in those rows, commonest first."""
+    """How often each label appears in the rows that were kept, commonest first."""
     unpaired: list[Problem]
-    """Rows whose other half is missing, and why. They are among the items."""
+    """The rows that were imported unpaired, each with the reason."""
     skipped: list[Problem]
     """Rows that `skip_invalid` left out."""
     warnings: list[Problem]
@@ -73,21 +73,24 @@ def import_items(
     progress: Callable[[str], object] = lambda _line: None,
     **settings: Any,
 ) -> Imported:
-    """Items from a file, a data frame, dicts, a data set folder or `hf:OWNER/NAME` (with its `subset` and `split`).
+    """Import items from a file, a data frame, dicts, a data set folder, or `hf:OWNER/NAME` with `subset` and `split`.
 
-    `task` is a task file or the name of a shipped one; `settings` are a task file's keys, and override it. Without
-    `source`, the task's own data set is fetched: its test rows, and `dev` of its dev rows.
-    With `originals`, the rows of `source` are edits of that file's. `limit` keeps a seeded sample of whole rows and
-    pairs. `out` is a file or a folder to write to; a file that exists is replaced only with `force`, and
-    its rows keep their ids and their split. `encoding` is that of a CSV or TSV file which is not Unicode.
+    `task` is a task file or the name of a shipped task. `settings` are task file keys, and override the file. With no
+    `source`, the task's own data set is fetched: all its test rows, and `dev` rows from its dev splits.
+
+    With `originals`, the rows of `source` are edits of the rows in that file. `limit` keeps a seeded sample of rows,
+    each with its edits. `encoding` is for a CSV or TSV file that is not Unicode.
+
+    `out` is a file or folder to write to. An existing file is replaced only with `force`, and its rows then keep their
+    ids and splits.
     """
-    task_file = None if task is None else find_task(fspath(task))
-    given = {_STANDS_FOR.get(name, name) for name, value in settings.items() if value}
-    given |= {"label", "question"} if "questions" in given else set()
+    if (limit is not None and limit < 1) or (dev is not None and dev < 0):
+        raise PairsError("`limit` must be at least 1, and `dev` at least 0. Correct the number, or leave it out.")
     if source is None and task is None:
         raise PairsError("There is nothing to import. Name a file, or a data set with --task.")
-    if source is not None and task is None and (missing := [name for name in _NEEDED if name not in given]):
+    if source is not None and task is None and (missing := _missing_settings(settings)):
         raise PairsError(_ask_for(missing, read_table(source, Columns(), [], subset, split, encoding)))
+    task_file = None if task is None else find_task(fspath(task))
     plan = load_task(task_file, settings)
     own_copy = source is not None
     if source is None:
@@ -141,14 +144,7 @@ def import_items(
         for_dev = [table for table in own if not table.part.scored]
         own = [*(table for table in own if table.part.scored), *capped(for_dev, data_set, dev)]
 
-    # Rows that come with their split need not look for it in the other files.
-    marked = all("split" in table.part.fields for table in own)
-    earlier = [] if not destination else [destination] if marked else [*with_neighbours(destination), Path(out or "")]
-    previous = read_previous(earlier)
-    replaced = restated(
-        [item for item in previous.items if item.file == str(destination)], states_in(plan, [*own, *apart])
-    )
-    previous = previous._replace(items=[*replaced, *(item for item in previous.items if item.file != str(destination))])
+    previous, replaced = _earlier_items(plan, own, apart, destination, Path(out or ""))
     try:
         converter = Converter(plan, name, data_set, [*own, *apart], replaced)
     except ValueError as error:
@@ -181,6 +177,26 @@ def import_items(
     )
 
 
+def _missing_settings(settings: Mapping[str, Any]) -> list[str]:
+    given = {_STANDS_FOR.get(name, name) for name, value in settings.items() if value}
+    given |= {"label", "question"} if "questions" in given else set()
+    return [name for name in _NEEDED if name not in given]
+
+
+def _earlier_items(
+    plan: Task, own: list[ShapedTable], apart: list[ShapedTable], destination: Path | None, out: Path
+) -> tuple[Previous, list[Item]]:
+    """The earlier items whose splits must be kept, and those of them that this import replaces."""
+    if destination is None:
+        return Previous(), []
+    # If every row comes with a split, the neighbouring files need not be read for earlier splits.
+    marked = all("split" in table.part.fields for table in own)
+    previous = read_previous([destination] if marked else [*with_neighbours(destination), out])
+    file = str(destination)
+    replaced = restated([item for item in previous.items if item.file == file], states_in(plan, [*own, *apart]))
+    return previous._replace(items=[*replaced, *(item for item in previous.items if item.file != file)]), replaced
+
+
 def _compile_expression(source: str, widths: Mapping[str, int], condition: bool) -> Expression:
     from pairspec.spec.column_expressions import compile_expression  # Jinja is slow to import, and few tasks need it.
 
@@ -191,11 +207,11 @@ def _check_links(plan: Task, with_originals: bool) -> None:
     if with_originals and (plan.pair_by or plan.alternating or plan.edited_state):
         raise PairsError("A file of originals is linked by `original` or by order. Leave the other link out.")
     if with_originals and (plan.cap or (plan.where and not plan.original)):
-        raise PairsError("`where` and `cap` would part edits from their originals. Leave them out, and use --limit.")
+        raise PairsError("`where` and `cap` could separate edits from their originals. Use --limit instead.")
 
 
 def _sampled(sets: list[Versions], limit: int, spare_dev: bool) -> list[Versions]:
-    """Whole rows, each with its edits and the entries of its lists."""
+    """A sample of `limit` source rows, each with all its edits and list entries. `spare_dev` keeps every dev row."""
     spared = [spare_dev and marked_split(original.items[0]) == "dev" for original, *_ in sets]
     rows = {original.row_id: original.items[0] for (original, *_), spare in zip(sets, spared, strict=True) if not spare}
     drawn = {item.id for item in sample(list(rows.values()), limit)}
@@ -204,7 +220,9 @@ def _sampled(sets: list[Versions], limit: int, spare_dev: bool) -> list[Versions
 
 def _edits_passed_over(plan: Task, table: RawTable) -> list[Problem]:
     found = {} if plan.each else nested_edits((row for _, row in table.rows), plan.state_columns[0], plan.label)
-    message = f"'{found.get('each')}' seems to hold edits, which were passed over. To pair them, add: {as_flags(found)}"
+    message = (
+        f"'{found.get('each')}' seems to hold edits, which were not imported. To pair them, add: {as_flags(found)}"
+    )
     return [Problem(message, table.file)] if found else []
 
 
@@ -265,7 +283,7 @@ def _linked(
         uneven = len(own) % len(originals) and f"{counts}. Link them with `id` and `original` columns."
     else:
         sets, uneven = rows, 0
-    # Edits that are nested in their original cannot slip.
+    # Edits that are nested inside their original's row cannot be misaligned.
     slips = [] if task.in_step or task.each else out_of_step(sets)
     if faults := [*([Problem(str(uneven), table.file)] if uneven else []), *slips]:
         raise InputError(faults)

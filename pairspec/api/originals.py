@@ -31,7 +31,7 @@ class Originals:
 def read_originals(
     sources: Sequence[Any], asked: Mapping[str, Any], column: str | None, split: Split | None, encoding: str | None
 ) -> Originals:
-    """`asked` holds `question`, `options` and `type`. With any of them, or a `column`, the files hold bare inputs."""
+    """`asked` holds `question`, `options` and `type`. If any of them or `column` is set, the files are bare inputs."""
     if split not in (None, "dev", "test"):
         raise PairsError(f"There is no split '{split}'. Choose dev or test.")
     files = find_files(Path(source) for source in sources if not isinstance(source, Item | Mapping))
@@ -93,7 +93,7 @@ def _bare_items(
             options=question.options,
             gold="",
             type=question.type,
-            # Inputs that differ only in case or punctuation are one original, in one split.
+            # Inputs that differ only in case or punctuation share a group, and so a split.
             group=f"input-{short_digest(wording(state_text(state)))}",
             extra={"split": split} if is_split_name(str(split)) else {},
             file=str(file),

@@ -29,9 +29,9 @@ _MARK = {"made_by": "perturb"}
 class Perturbed:
     items: list[Item]
     inputs: int
-    """The distinct inputs that were read."""
+    """How many distinct inputs were read."""
     kinds: dict[str, int]
-    """Pairs by kind of edit."""
+    """How many pairs each kind of edit gave."""
     notes: list[str]
 
 
@@ -51,9 +51,10 @@ def perturb(
     config: PathName | None = None,
     encoding: str | None = None,
 ) -> Perturbed:
-    """Up to `per_input` pairs for each input, marked `expect: same`, drawn evenly from the kinds of edit that fit it.
+    """Make up to `per_input` pairs marked `expect: same` for each input, drawn evenly from the kinds that suit it.
 
-    `inputs` are items or specs. With `question` and `options`, they are files of bare inputs, in `column` if tables.
+    `inputs` are items or specs. If you give `question` and `options`, they are files of bare inputs instead, taken from
+    `column` if they are tables.
     """
     if not 1 <= per_input <= MAX_PER_INPUT:
         raise PairsError(f"An input gets from 1 to {MAX_PER_INPUT:,} edits, not {per_input:,}. Correct the number.")
@@ -78,9 +79,9 @@ def perturb(
     if unedited:
         found.notes.append(f"No edit fits {count(unedited, 'input')}.")
     if unused := [name for name in wanted if name not in made]:
-        found.notes.append(f"No pair is of the kind {listing(unused)}.")
+        found.notes.append(f"These kinds of edit fit no input: {listing(unused)}.")
     if any(spec.document.get("templates") for spec in found.specs):
-        found.notes.append("Of a spec, only the written pairs are edited. For its templates, name its items.")
+        found.notes.append("Only a spec's written pairs are edited. To include its templates, name its items instead.")
     items = halves(pairs)
     if out is not None:
         write_items(items, Path(out))
@@ -88,13 +89,13 @@ def perturb(
 
 
 def _check_output(project: Project, out: Path, sources: list[object]) -> None:
-    """Only an earlier output is replaced, and not once a person has signed off any of it."""
+    """An existing file is replaced only if `perturb` wrote it and nobody has signed off any pair in it."""
     check_format(out)
     project.check_output(out, "items", sources)
     if out.exists() and out.stat().st_size:
         held = read_items(out, [], project.encoding)
         if not held or any(not _MARK.items() <= item.extra.items() or item.extra.get("signed_off") for item in held):
             raise PairsError(
-                f"{out} holds more than unreviewed pairs from `pairs perturb`, which would be lost. "
+                f"{out} holds items that were signed off or not written by `pairs perturb`, which would be lost. "
                 "Choose another file to write, or delete it."
             )

@@ -36,7 +36,7 @@ Paths = PathName | Iterable[PathName]
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ReviewPage:
     out: str | None
-    """None where nothing was waiting, and so no page was written."""
+    """None if nothing needed review, in which case no page was written."""
     pairs: int
     unpaired: int
     notes: list[str]
@@ -45,13 +45,13 @@ class ReviewPage:
 @dataclass(slots=True, kw_only=True)
 class AppliedReviews(ReviewResult):
     unchanged: list[str]
-    """Pairs that were already as their reviewers would have them."""
+    """Pairs that already matched their reviewers' decisions."""
     disputed: list[Dispute]
     skipped: list[Skipped]
     comments: list[Comment]
     reviewers: list[Reviewer]
     agreement: list[ReviewerAgreement]
-    """Between each two reviewers who saw the same pairs."""
+    """For every two reviewers who saw some of the same pairs."""
 
 
 class _Reviewed:
@@ -77,7 +77,7 @@ class _Reviewed:
         for items in self.versions:
             stored = gather(self.project, ItemSet(items, items, [])).runs if items else []
             against = [] if answers else stored
-            # An answers file goes by ids, which mean what the items files say.
+            # An answers file refers to items by id, so match it with the items files' version of the set.
             if answers and items is self.versions[-1]:
                 run_set = gather(self.project, ItemSet(items, items, []), answers=answers)
                 against = run_set.runs
@@ -101,11 +101,11 @@ def review(
     config: PathName | None = None,
     encoding: str | None = None,
 ) -> Review:
-    """What a person should look at in specs and items; with no `paths`, in ./specs and ./items. It changes nothing.
+    """Start a review of the specs and items in `paths`, or in ./specs and ./items. No file is changed yet.
 
-    That is the labels that `lint` doubts, from `answers` files or else stored runs, and from a stored `judge`; then
-    drafts, lapsed sign-offs, what reviewers left open and inputs with no label; and with `everything`, every other
-    pair that is not signed off.
+    The queue starts with the labels that `lint` doubts, going by `answers` files or else stored runs, and by a stored
+    `judge`. Then come drafts, lapsed sign-offs, disputes and unlabelled inputs. With `everything`, every other pair
+    that is not signed off follows.
     """
     return _Reviewed(Project(store, config, encoding=encoding), paths, judge).waiting(everything, listed(answers))
 
@@ -121,10 +121,10 @@ def review_page(
     config: PathName | None = None,
     encoding: str | None = None,
 ) -> ReviewPage:
-    """Write what waits for review in `paths`, or ./specs and ./items, as one offline page to send to a colleague.
+    """Write the review queue for `paths`, or ./specs and ./items, as one offline page to send to a colleague.
 
-    That is drafts, inputs with no label, what earlier reviewers left open, and the labels that `lint` doubts from
-    `answers`, stored runs or a `judge`. With `everything`, it is every pair that is not signed off.
+    The queue has drafts, unlabelled inputs, disputes, and the labels that `lint` doubts given `answers`, stored runs or
+    a `judge`. With `everything`, it has every pair that is not signed off.
     """
     from pairspec.api.review_data import page_data
     from pairspec.report.html.review import render_review
@@ -153,11 +153,11 @@ def apply_reviews(
     config: PathName | None = None,
     encoding: str | None = None,
 ) -> AppliedReviews:
-    """Put the decisions in `files` into the specs and items in `paths`, or ./specs and ./items.
+    """Apply the decisions in `files` to the specs and items in `paths`, or in ./specs and ./items.
 
-    A file is one that the review page saved, or exported items with yes under `signed_off`. A pair is changed only
-    if it is as the reviewers saw it and they all agree, those included whose files for the same page were applied
-    before. If any file is at fault, nothing is changed.
+    Each file was saved by the review page, or holds exported items with yes under `signed_off`. A pair is changed only
+    if it is still as the reviewers saw it and they all agree. That includes reviewers whose files for the same page
+    were applied earlier. If any file has a fault, nothing is changed.
     """
     notes: list[str] = []
     reviewed = _Reviewed(Project(store, config, encoding=encoding), paths)
@@ -175,7 +175,7 @@ def apply_reviews(
     for pair in votes_by_pair([file for _, file in given], names, index):
         count.add(votes[pair], applied.get(pair, ()))
     sitting = reviewed.review([])
-    # First, so that a store that cannot be written stops it, and an interrupted call can be repeated.
+    # Save the votes first, so that an unwritable store changes nothing and an interrupted call can be repeated.
     save_applied(Path(store), (file for file in matched(pooled, earlier, index) if file not in earlier))
     refused = [Skipped(entry.id, str(error)) for entry, error in sitting.decide(count.verdicts)]
     result = sitting.finish()

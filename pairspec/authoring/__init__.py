@@ -1,1 +1,1 @@
-"""Drafting, reviewing and fixing pairs, in users' own files."""
+"""Writing pairs: drafting, perturbing, hunting for failures, reviewing, and editing users' files."""

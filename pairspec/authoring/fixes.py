@@ -1,4 +1,4 @@
-"""`--fix`: the two changes that cannot alter a label."""
+"""`lint --fix`: rebalancing option order and trimming white space, neither of which can change a label."""
 
 import shlex
 from collections import Counter
@@ -21,7 +21,7 @@ FIXABLE = ("position-bias", "stray-whitespace")
 
 
 def fix_files(sources: Sequence[Source], chosen: Thresholds, result: LintResult) -> list[Source]:
-    """The sources as they are afterwards. What was fixed, and why anything was not, goes to `result`."""
+    """Fixes the files and returns them as reread. `result` is told what was fixed, and why anything was not."""
     problems = [problem for source in sources for problem in source.problems]
     linter = Linter(versions(sources)[-1], problems, {name: chosen[name] for name in FIXABLE if name in chosen})
     changes: dict[str, dict[str, tuple[Item, Item]]] = {}
@@ -38,16 +38,16 @@ def fix_files(sources: Sequence[Source], chosen: Thresholds, result: LintResult)
 
 
 def _mended(linter: Linter) -> Iterator[tuple[Item, Item]]:
-    """Each item that the findings would have changed, as it is and as it should be."""
+    """Each item that needs fixing, with its fixed version."""
     findings = linter.findings()
     balancers = {found.family: Balancer(str(found.family)) for found in findings if found.rule == "position-bias"}
     untidy = {finding.item_id for finding in findings if finding.rule == "stray-whitespace"}
     uses = Counter(item.id for item in linter.suite.items)
     for case in linter.suite.sound:
-        if any(uses[item.id] > 1 for item in case):  # A change goes by id.
+        if any(uses[item.id] > 1 for item in case):  # Changes are saved by id, so a repeated id is ambiguous.
             continue
         first, options = case[0], case[0].options
-        # Halves in two files could not be reordered in one atomic step.
+        # Halves in two files cannot both be reordered in one atomic write.
         if first.family in balancers and first.gold and has_free_order(first) and first.file == case[-1].file:
             second = (
                 case[-1].gold if case[-1].gold != first.gold else next(key for key in first.keys if key != first.gold)
@@ -66,8 +66,8 @@ def _apply(source: Source, changes: Mapping[str, tuple[Item, Item]]) -> None:
         remedy = "Remove the white space" if untidy else "Delete its `placed_as` lines and its generated file"
         command = shlex.join(["pairs", "generate", str(path)])
         raise PairsError(f"{path}: in a spec, each edit depends on the text. {remedy} by hand, then run `{command}`.")
-    # A generated file that someone has already edited is theirs.
+    # A generated file is fixed through its spec, unless it has already been edited by hand.
     if is_as_generated(path):
         command = shlex.join(["pairs", "generate", *(map(str, counterparts([path])))])
-        raise PairsError(f"{path}: it is generated. Mend its spec, then run `{command}`.")
+        raise PairsError(f"{path}: this file is generated. Fix its spec, then run `{command}`.")
     ItemsFile(path).save({id: differences(old, new) for id, (old, new) in changes.items()})

@@ -1,4 +1,4 @@
-"""Personal data in an input, replaced by values of the same kind that belong to nobody."""
+"""Replaces personal data in an input with made-up values of the same kind."""
 
 import re
 from collections import Counter
@@ -11,7 +11,7 @@ from pairspec.validators.words import without_escapes
 
 MASK_HINT = " Or add --mask."
 
-# Each is in a reserved range, or fails its kind's checksum.
+# These cannot belong to anyone: each is in a reserved range or fails its checksum.
 _STAND_INS: dict[str, Callable[[int], str]] = {
     "an email address": lambda n: f"person{n}@example.com",
     "a phone number": lambda n: f"{202 + n // 100}-555-01{n % 100:02}",
@@ -22,9 +22,9 @@ _STAND_INS: dict[str, Callable[[int], str]] = {
 
 
 def masked(state: State) -> State:
-    """Values that were alike stay alike, and different ones different, since the answer may depend on that.
+    """Equal values get the same replacement and different values different ones, as the answer may depend on that.
 
-    Secrets are not masked: where one ends cannot be told for sure.
+    Secrets are not masked, because there is no reliable way to tell where one ends.
     """
     text = state if isinstance(state, str) else without_escapes(state_text(state))
     used: Counter[str] = Counter()

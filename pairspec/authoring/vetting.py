@@ -1,4 +1,4 @@
-"""The lint rules that can be held against one new or edited pair, or against an input to draft from."""
+"""Lint checks for one new or edited pair, and for the user's inputs that drafts are made from."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -15,12 +15,12 @@ from pairspec.validators.findings import Finding
 from pairspec.validators.registry import all_rules, choose_rules
 from pairspec.validators.words import plain
 
-# These concern the question, which the pair's writer was given.
+# These rules are about the question, which the pair's author did not choose.
 _NOT_THE_PAIRS_FAULT = ("empty-description", "repeated-description", "option-count", "model-limit")
 
 
 def findings_on(new: Sequence[Item], others: Sequence[Item], settings: Config) -> list[Finding]:
-    """What is wrong with the `new` items, alone or beside the others, under the project's lint settings."""
+    """The lint findings on the `new` items, including conflicts with `others`, under the project's settings."""
     rules = [name for name, rule in all_rules().items() if rule.topic in ("errors", "pairs")]
     ignored = [name for name in settings.lint.ignore if name in rules and all_rules()[name].topic == "pairs"]
     chosen = choose_rules(rules, [*ignored, *_NOT_THE_PAIRS_FAULT], settings.lint.rules)
@@ -29,7 +29,7 @@ def findings_on(new: Sequence[Item], others: Sequence[Item], settings: Config) -
 
 
 class OwnInputs:
-    """The user's inputs that a spec lacks, each handed out once. One with a secret or personal data is never sent."""
+    """The user's inputs that are not in the spec yet. Those with a secret or personal data are never sent."""
 
     def __init__(
         self,
@@ -47,11 +47,11 @@ class OwnInputs:
             if (words := plain(state := masked(state) if mask else state)) not in used:
                 fresh.setdefault(words, replace(like, state=state, pair_id=None, file=str(path), line=line))
         if not fresh:
-            raise PairsError(f"{path} holds no input that {spec.path} lacks. Add some.")
+            raise PairsError(f"{path} holds no input that is not already in {spec.path}. Add some.")
         self._fresh, self._settings, self._notes = iter(fresh.items()), settings, notes
 
     def left(self, held: Sequence[Item]) -> Iterator[State]:
-        """`held` are the spec's items by now, which may include drafts from an earlier, interrupted run."""
+        """Yields each input once, skipping those in `held`: the spec's current items, including recent drafts."""
         used = {plain(item.state) for item in held}
         for item in (item for words, item in self._fresh if words not in used):
             findings = findings_on([item], [], self._settings)

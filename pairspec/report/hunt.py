@@ -1,4 +1,4 @@
-"""What a hunt found, in words."""
+"""The result of `hunt`, as text and as JSON."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -44,7 +44,7 @@ class Hunt(Result):
                 said.append(f"No weak spot of {self.model} was confirmed in {searched}.")
                 if wrong := sum(one.rate.wrong for one in self.templates):
                     drawn = sum(one.rate.of for one in self.templates)
-                    said.append(f"It was wrong on {wrong:,} of {count(drawn, 'input')} drawn evenly.")
+                    said.append(f"It was wrong on {wrong:,} of {count(drawn, 'input')} drawn at random.")
         if self.edits:
             inputs = count(self.edits.inputs, "input")
             if changed := len(self.edits.smallest):
@@ -68,8 +68,8 @@ class Hunt(Result):
                 [_name(one), f"{one.calls:,}", f"{one.rate.of:,}", percent(one.rate.share), interval(one.rate.interval)]
                 for one in self.templates
             ]
-            note = Note("Error rates are from even draws over all that a template can give, never from the search.")
-            table = Table(["Template", "Calls", "Drawn evenly", "Wrong", "95% interval"], rows)
+            note = Note("Error rates come from inputs drawn uniformly at random, not from those that the search chose.")
+            table = Table(["Template", "Calls", "Random draws", "Wrong", "95% interval"], rows)
             sections.append(Section("templates", "Templates", [table, note]))
         if self.edits and self.edits.changed:
             sections.append(Section("edits", "Harmless edits that change the answer", _edits(self.edits, full)))
@@ -146,7 +146,7 @@ def _edits(edits: SearchedEdits, full: bool) -> list[Block]:
         f"{len(edits.changed):,} of the {count(edits.tried, 'edit')} tried changed the answer: {kinds}.",
         Table(["Kind", "Smallest edit found", "Answer"], rows, (0, 1, 2)),
         Note(
-            f"One row an input.{rest} The search goes where answers change, so these counts are not rates. "
+            f"One row for each input.{rest} The search favours edits that work, so these counts are not rates. "
             "For rates, run the pairs from `pairs perturb`."
         ),
     ]

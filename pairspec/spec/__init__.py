@@ -1,1 +1,1 @@
-"""Specs: their schema, the generator, position balancing, drafting and the bundled suite."""
+"""Specs: their schema, generating items from them, and the bundled suites."""

@@ -1,6 +1,6 @@
-"""Which half comes first, and where each right answer stands among the options.
+"""Balances which half comes first, and where the right answers stand among the options.
 
-Each choice depends only on the pairs placed before it.
+Each choice depends only on the pairs before it, so adding a pair does not move the earlier ones.
 """
 
 from collections import Counter
@@ -13,8 +13,9 @@ from pairspec.items.item import Option
 class Balancer:
     """Balances one sequence of pairs.
 
-    After any number of pairs, the counts of right answers per position differ by at most 1: over all items, over
-    first halves and over second halves. A family has two sequences, written and templated, so there they differ by 2.
+    After any number of pairs, the counts of right answers at each position differ by at most 1. That holds over all
+    items, over first halves and over second halves. A family's written and templated pairs are separate sequences, so
+    across a family the counts can differ by 2.
     """
 
     def __init__(self, seed: str) -> None:
@@ -26,7 +27,7 @@ class Balancer:
         self._used: dict[int, tuple[Counter[int], Counter[int]]] = {}
 
     def keep(self, options: tuple[Option, ...], first: str, second: str) -> None:
-        """Count a pair that has its order already. Later pairs then fill the positions that are used least."""
+        """Count a pair whose order is already fixed. Later pairs then fill the least used positions."""
         self._lead[first] += 1
         self._lead[second] -= 1
         self._count(options, first, second)
@@ -45,7 +46,7 @@ class Balancer:
         return places
 
     def swaps(self, first: str, second: str) -> bool:
-        """Whether halves with these answers change places. The answer that has come first less often goes first."""
+        """Whether to swap the halves, so that the answer that has come first less often goes first."""
         toss = self._coin.random() < 0.5
         gap = self._lead[first] - self._lead[second]
         swap = gap > 0 if gap else toss
@@ -54,7 +55,7 @@ class Balancer:
         return swap
 
     def shuffled(self, options: tuple[Option, ...], first: str, second: str) -> tuple[Option, ...]:
-        """One order for both halves, given their answers."""
+        """The option order for both halves, given their right answers."""
         size = len(options)
         if size not in self._shufflers:
             random = Random(f"{self._seed} {size} options")
@@ -72,20 +73,20 @@ class Balancer:
         return tuple(order)
 
     def scale(self, options: tuple[Option, ...]) -> tuple[Option, ...]:
-        """Forwards and backwards equally often."""
+        """Shows a scale forwards and backwards equally often."""
         return options[::-1] if next(self._backwards) else options
 
 
 def _positions(size: int, random: Random) -> Iterator[tuple[int, int]]:
-    """Positions for the two answers of each pair.
+    """Positions for the two right answers of each pair.
 
-    A block of `size` pairs deals every position out twice, in two whole rounds: once to a first half, once to a second.
+    In each block of `size` pairs, every position is used once by a first half and once by a second half.
     """
     while True:
         dealt = random.sample(range(size), size)
         firsts, seconds = dealt[0::2], dealt[1::2]
         firsts, seconds = firsts + random.sample(seconds, len(seconds)), seconds + random.sample(firsts, len(firsts))
-        # With an odd size, one pair spans both rounds and can draw the same position twice.
+        # With an odd size, the middle pair can get the same position for both answers. Draw again if it does.
         if firsts[size // 2] != seconds[size // 2]:
             yield from zip(firsts, seconds, strict=True)
 

@@ -1,4 +1,4 @@
-"""The templates' expressions, over the columns of a table that is being imported."""
+"""Compiles template expressions over the columns of a table that is being imported."""
 
 import re
 from collections.abc import Mapping
@@ -12,8 +12,8 @@ from pairspec.spec.templates.values import Domain, from_yaml
 
 
 def compile_expression(source: str, widths: Mapping[str, int], condition: bool) -> Expression:
-    """Raises ValueError, as does the result for a row that it cannot be worked out on."""
-    # Any word may be a column. The compiler tells which are used as one.
+    """Raises ValueError for an invalid expression. The result raises it for a row that it cannot evaluate."""
+    # Offer every word as a possible column. The compiler reports which ones are used.
     words = re.findall(r"[^\W\d]\w*", source)
     compiler = Compiler({word: Domain(1, str, False, "field_value", widths.get(word, CELL_WIDTH)) for word in words})
     try:

@@ -1,4 +1,4 @@
-"""A written pair's second half, from its state and its edit."""
+"""Applies a written pair's edit to its state, giving the second half."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -11,7 +11,7 @@ from pairspec.spec.model import SpecError, WrittenEdit
 
 
 def apply_edit(state: State, edit: WrittenEdit) -> State:
-    """The edited copy. Raises SpecError, with a path within the edit, where the edit is not exactly one change."""
+    """The edited copy. Raises SpecError, with the key at fault, unless the edit makes exactly one change."""
     if edit.remove == ("with_" in edit.model_fields_set):
         raise SpecError('an edit needs either `with` or `remove: true`. To delete text, write `with: ""`.')
     if edit.remove and (edit.path is None or edit.replace is not None):

@@ -1,4 +1,4 @@
-"""A spec's items. A pair that was generated before keeps its id and the order of its halves and options."""
+"""Generates a spec's items. A pair that was generated before keeps its id and its order of halves and options."""
 
 import re
 from collections import Counter, defaultdict
@@ -41,10 +41,9 @@ def items_from_spec(
     previous: Sequence[Item] | EarlierPairs = (),
     warnings: list[Problem] | None = None,
 ) -> list[Item]:
-    """The sound pairs of a spec read with `read_yaml`, each half pointing at its line. Every fault goes to `problems`.
+    """The items of a spec read with `read_yaml`. Faults go to `problems`, and the pairs with faults are left out.
 
-    What is worth knowing but no fault goes to `warnings`. `previous` are the items that the spec gave before, among
-    any others.
+    `previous` holds the items generated before. It may include other specs' items.
     """
     warnings = [] if warnings is None else warnings
     found = read_pairs(document, file, problems, warnings, pairs=pairs, seed=seed, seeded_by=seeded_by)
@@ -53,14 +52,14 @@ def items_from_spec(
 
 
 def place(pairs: Sequence[SpecPair], previous: Sequence[Item] | EarlierPairs, seed: int = 0) -> list[Pair]:
-    """The two items of each pair."""
+    """Gives each pair its id, the order of its halves and the order of its options."""
     if not pairs:
         return []
     family = pairs[0].fields["family"]
     old = previous if isinstance(previous, EarlierPairs) else EarlierPairs(previous)
     earlier = _earlier_versions(pairs, old, family)
     ids = _ids(pairs, earlier, [pair.id for pair in old.by_family.get(family, ())], family)
-    # Templates have their own, so that a new written pair moves nothing of theirs.
+    # Templates get their own balancer, so that adding a written pair does not reorder their pairs.
     balancers = {False: Balancer(f"{family} written"), True: Balancer(f"{family} templates {seed}")}
     swaps: dict[int, bool] = {}
     orders: dict[int, tuple[Option, ...]] = {}
@@ -71,7 +70,7 @@ def place(pairs: Sequence[SpecPair], previous: Sequence[Item] | EarlierPairs, se
             orders[at] = tuple(Option(key, described[key]) for key in keys)
             if not pair.dropped and not _keeps_order(pair.question) and not pair.question.ordered:
                 balancers[pair.entry is None].keep(orders[at], *_balanced_by(pair, swaps[at]))
-    # All the edits of one original show it alike, so that it is asked once.
+    # All edits of one original share an option order, so that the model is asked about the original only once.
     of_entry = {pairs[at].entry: order for at, order in reversed(orders.items()) if pairs[at].entry is not None}
     placed = []
     for at, (pair, (pair_id, stem)) in enumerate(zip(pairs, ids, strict=True)):
@@ -107,7 +106,7 @@ def place(pairs: Sequence[SpecPair], previous: Sequence[Item] | EarlierPairs, se
 
 
 def _balanced_by(pair: SpecPair, swapped: bool) -> Sequence[str]:
-    """Two different keys, for the first half and the second."""
+    """The two keys to balance positions by, one for each half. If the golds are equal, another key stands in."""
     keys = list(pair.placed_as or (pair.a.gold, pair.b.gold))
     if keys[0] == keys[1]:
         keys = list(dict.fromkeys(filter(None, [keys[0], *dict(pair.question.options)])))[:2]
@@ -124,6 +123,7 @@ def _keeps_order(question: SpecQuestion) -> bool:
 
 
 def _may_stand_as(pair: SpecPair, keys: list[str]) -> bool:
+    """Whether an earlier order of the option keys is still valid for this pair."""
     own = [option.key for option in pair.question.options]
     if _keeps_order(pair.question):
         return keys == own
@@ -141,7 +141,7 @@ def _is_swapped(pair: SpecPair, before: Pair) -> bool:
 
 
 def _earlier_versions(pairs: Sequence[SpecPair], old: EarlierPairs, family: str) -> dict[int, Pair]:
-    """By place: the old pair with the same inputs, or else the one that a written pair corrects."""
+    """Maps a pair's index to its earlier version: one with the same inputs or, for a written pair, nearly the same."""
     if not old.by_family:
         return {}
     texts = [tuple(sorted((state_text(pair.a.state), state_text(pair.b.state)))) for pair in pairs]
@@ -152,6 +152,7 @@ def _earlier_versions(pairs: Sequence[SpecPair], old: EarlierPairs, family: str)
                 waiting[halves, *key].append(before)
     earlier: dict[int, Pair] = {}
     used: set[int] = set()
+    # Match on inputs, question and family first, then on inputs and family, then on inputs alone.
     for closeness in range(3):
         for at, pair in enumerate(pairs):
             alike = () if at in earlier else waiting.get((texts[at], *(pair.question.text, family)[closeness:]))
@@ -159,7 +160,7 @@ def _earlier_versions(pairs: Sequence[SpecPair], old: EarlierPairs, family: str)
                 if id(before := alike.pop()) not in used:
                     earlier[at] = before
                     used.add(id(before))
-    # A family that was renamed is the one that most of its pairs came from.
+    # If the family was renamed, its old name is the one that most of its matched pairs had.
     families = Counter(before.a.family for before in earlier.values())
     own = family if not families or family in old.by_family else families.most_common(1)[0][0]
     templates = {pair.fields["group"] for pair in pairs if pair.entry is None}
@@ -171,7 +172,7 @@ def _earlier_versions(pairs: Sequence[SpecPair], old: EarlierPairs, family: str)
 
 
 def _ids(pairs: Sequence[SpecPair], earlier: dict[int, Pair], old_ids: list[str], family: str) -> list[tuple[str, str]]:
-    """Each pair's id and its entry's. A new entry gets a number above all that the family has had."""
+    """Each pair's id, and the id of its entry. A new entry is numbered above every number the family has used."""
     if not (earlier or old_ids):
         return [(pair.id, pair.stem) for pair in pairs]
 
@@ -180,14 +181,14 @@ def _ids(pairs: Sequence[SpecPair], earlier: dict[int, Pair], old_ids: list[str]
         return int(found[1]) if found else 0
 
     had = {at: f"{family}-{old.id.removeprefix(f'{old.a.family}-')}" for at, old in earlier.items()}
-    # A pair that came from another family brings its number only if no pair here has had it.
+    # A pair moved from another family keeps its number only if this family has not used it.
     known = set(old_ids)
     had = {at: id for at, id in had.items() if number(id) or pairs[at].has_own_id}
     had = {at: id for at, id in had.items() if earlier[at].a.family == family or id not in known}
     stems = {pair.entry: pair.stem for pair in pairs if pair.has_own_id}
     taken = set(stems.values())
     for at, pair_id in had.items():
-        # Of an entry that was split in two, one part keeps the number.
+        # If an entry was split in two, only one part keeps the number.
         if pairs[at].entry not in stems and (stem := f"{family}-{number(pair_id):03}") not in taken:
             stems[pairs[at].entry] = stem
             taken.add(stem)

@@ -17,7 +17,7 @@ _OWN_KEYS = {"author", "canary", "draft", "family", "ignore", "ordered", "signed
 
 
 def _slug(name: str) -> str:
-    # A family names a file, so it must not hold a path.
+    # The family is used as a file name, so it must not contain a path.
     if not re.fullmatch(r"\w[\w.-]{0,59}", name):
         raise ValueError(f"'{name}' cannot be a name. Use up to 60 letters, digits, '_', '-' and '.'.")
     return name
@@ -70,7 +70,7 @@ class Shared(StrictModel):
     author: Name | None = None
     """Who wrote it; `model` for a model."""
     split: Literal["dev", "test", "train"] | None = None
-    """In place of the draw. `train` is in neither dev nor test."""
+    """Sets the split instead of leaving it to be drawn. `train` is in neither dev nor test."""
     ignore: list[Name] = Field(default=[], max_length=100)
     """Lint rules that do not apply here."""
     must_pass: bool = False
@@ -101,14 +101,14 @@ class WrittenEdit(StrictModel):
     signed_off: Name | None = None
     """Written by `pairs review` on one of several `edits`."""
     dropped: bool = False
-    """One of several `edits` that gives no items."""
+    """Leaves this one of several `edits` out of the items."""
 
 
 class WrittenPair(Shared):
     """One input, and one or more edits of it."""
 
     id: Slug | None = None
-    """A number, from which later pairs count on, or a name. Otherwise the next number."""
+    """A name, or a number that later pairs count on from. Defaults to the next number."""
     state: StateField
     """The input: text, or a JSON object or array. It is never interpreted."""
     gold: Gold | None = None
@@ -117,18 +117,18 @@ class WrittenPair(Shared):
     """Other answers that count as right before the edit."""
     edit: WrittenEdit | None = None
     edits: Annotated[list[WrittenEdit], Field(min_length=1, max_length=1000)] | None = None
-    """In place of `edit`: each makes a pair with the same original, and they share a group."""
+    """Use instead of `edit` to make several pairs from one original. They share a group."""
     difficulty: Difficulty | None = None
     group: Name | None = None
     """Pairs made from one original share it, and are resampled together."""
     draft: bool = False
-    """A model's draft that no person has settled."""
+    """Marks a pair that a model drafted and no person has reviewed."""
     signed_off: Name | None = None
     """Written by `pairs review`. It lapses when the pair changes."""
     dropped: bool = False
-    """Gives no items, and `pairs draft` does not write it again."""
+    """Leaves the pair out of the items, and stops `pairs draft` from writing it again."""
     placed_as: Annotated[list[Name], Field(min_length=2, max_length=2)] | None = None
-    """The two answers that the options are ordered by, in place of the golds."""
+    """Two answers to use instead of the golds when the option order is balanced."""
 
 
 class Values(StrictModel):
@@ -148,9 +148,9 @@ class Values(StrictModel):
     pattern: Annotated[Filled, StringConstraints(max_length=100)] | None = None
     """An id, with `#` for a digit, `?` for a capital and `%` for a hex digit."""
     step: Text | None = None
-    """Between values. 1, the last decimal place of the range, or a minute, if left out."""
+    """The gap between values. Defaults to 1, the last decimal place of the range, or one minute."""
     margin: Text | None = None
-    """Moving the fact this far either way never changes an input's answer."""
+    """Keeps inputs away from a rule's edge: moving the fact this far either way never changes the answer."""
     edit: bool = True
     """`false` keeps it the same in both halves."""
     kind: Name | None = None
@@ -167,7 +167,7 @@ ValuesField = Annotated[Values, BeforeValidator(_bare_list, json_schema_input_ty
 
 
 class Variable(Values):
-    """Values, or `records` with their `length`, or `phrasings`."""
+    """Plain values, or `records` with a `length`, or `phrasings`."""
 
     records: Annotated[dict[str, ValuesField], Field(min_length=1, max_length=50)] | None = None
     """The fields of each record in a list."""
@@ -176,7 +176,7 @@ class Variable(Values):
     )
     """The fewest records and the most."""
     phrasings: Annotated[list[Filled], Field(min_length=1, max_length=100)] | None = None
-    """Texts that may hold facts. Both halves use the same one."""
+    """Alternative wordings, which may contain facts. Both halves use the same one."""
 
 
 VariableField = Annotated[Variable, BeforeValidator(_bare_list, json_schema_input_type=Variable | list[Any])]
@@ -184,7 +184,7 @@ VariableField = Annotated[Variable, BeforeValidator(_bare_list, json_schema_inpu
 
 class LabelRule(StrictModel):
     name: Slug | None = None
-    """For reports and explanations. Its number if left out."""
+    """The rule's name in reports and explanations. Defaults to its number."""
     when: Filled | None = None
     """A condition on the facts, such as `days > 30 and not member`. Always true if left out."""
     gold: Gold
@@ -201,7 +201,7 @@ class Template(Shared):
     fill: dict[str, VariableField] = Field(default={}, max_length=100)
     """Varies between pairs, and never changes the answer."""
     limits: dict[str, VariableField] = Field(default={}, max_length=100)
-    """The policy's own values, the same in both halves. The question and the options may hold them."""
+    """The policy's own values, such as a spending limit. Both halves share them, so the question can show them."""
     derived: dict[str, Filled] = Field(default={}, max_length=100)
     """Named expressions, for the rules and the state."""
     rules: list[LabelRule] = Field(min_length=1, max_length=1000)
@@ -213,12 +213,12 @@ class Template(Shared):
     same: int = Field(default=0, ge=0, le=MAX_PAIRS)
     """How many `expect: same` pairs to make as well. `--pairs` keeps the proportion."""
     distractors: list[Name] = Field(default=[], max_length=100)
-    """What those pairs may change, a record's field as `lines.note`. Any fill value or fact if left out."""
+    """The names that those pairs may change, such as `lines.note` for a record's field. Defaults to all."""
     on_edge: float | None = Field(default=None, ge=0, le=1)
-    """The share of number, date and time edits that sit on a rule's edge. The others lie plainly past it."""
+    """The share of number, date and time edits that sit exactly on a rule's edge. The others are well past it."""
     difficulty: Difficulty | None = None
     group: Name | None = None
-    """Shared by the template's pairs. The family and the template's name if left out."""
+    """The group of the template's pairs. Defaults to the family plus the template's name."""
 
 
 class Heading(Shared):

@@ -1,4 +1,4 @@
-"""What a generated file says of where it came from, and whether its specs still give its items."""
+"""Reads which specs a generated file came from, and checks whether it is still up to date with them."""
 
 import re
 from collections import Counter
@@ -23,21 +23,21 @@ _HEADER_WITHIN = 2**20
 
 class Origin(NamedTuple):
     specs: Sequence[str]
-    """Names without folders, so that the bytes do not depend on where the project lies."""
+    """File names without folders, so that the output is the same wherever the project is."""
     digest: str | None = None
-    """Of what the specs held."""
+    """A digest of the specs' content."""
     seed: int | None = None
-    """None where the file does not record it, nor `pairs`."""
+    """None in older files, which record neither this nor `pairs`."""
     pairs: int | None = None
     seeded_by: Sequence[str] = ()
-    """For each spec, the family that its templates were first drawn under. Renaming it then draws no others."""
+    """Each spec's original family name. It seeds the templates, so that renaming a family keeps its pairs."""
 
     def header(self) -> dict[str, Any]:
         options = {name: value for name, value in self._asdict().items() if name != "specs" and value not in (None, ())}
         return {"generated_from": list(self.specs)} | ({"generated_with": options} if options else {})
 
     def first_family(self, spec: Path, items: Iterable[Item]) -> str | None:
-        """`items` are the file's."""
+        """The family name that seeds this spec's templates. `items` are those in the generated file."""
         families = self.seeded_by or list(dict.fromkeys(item.family for item in items))
         return dict(zip(self.specs, families, strict=False)).get(spec.name)
 
@@ -47,7 +47,7 @@ def is_flat(path: Path) -> bool:
 
 
 def seal_of(path: Path) -> Path:
-    """Flat lines have no room for a header, so theirs lies beside them."""
+    """The hidden file that holds the checksum and origin of a JSON Lines file, which has no header."""
     return path.with_name(f".{path.name}.checksum")
 
 
@@ -68,7 +68,7 @@ def specs_digest(documents: Iterable[Any]) -> str:
 
 
 def specs_of(file: Path) -> list[Path]:
-    """The specs that a generated file came from, if all are where specs usually lie."""
+    """The specs that a generated file came from. Empty unless they are all in one of the usual `specs` folders."""
     names = [Path(name).name for name in origin.specs] if (origin := origin_of(file)) else []
     above = file.parent.parent if file.parent.name not in ("", "..") else file.parent / ".."
     for folder in (above / "specs", file.parent / "specs", Path("specs")):
@@ -78,7 +78,7 @@ def specs_of(file: Path) -> list[Path]:
 
 
 def items_folder(spec: Path) -> Path | None:
-    """In a project laid out as `specs/` beside `items/`."""
+    """The `items` folder beside the spec's folder, if that is named `specs`."""
     if spec.parent.name == "specs":
         return spec.parent.with_name("items")
     return spec.parent / ".." / "items" if spec.resolve().parent.name == "specs" else None
@@ -100,7 +100,7 @@ def generated_from_each(specs: Sequence[Path]) -> dict[Path, list[Path]]:
 
 
 def outdated(items: Sequence[Item], specs: Sequence[Path] = ()) -> Iterator[Item]:
-    """The first item of each generated file that its specs, which may be among `specs`, have moved on from."""
+    """The first item of each generated file that is out of date. `specs` lists specs outside the usual folders."""
     by_file: dict[str, list[Item]] = {}
     for item in items:
         by_file.setdefault(item.file, []).append(item)
@@ -114,7 +114,7 @@ def outdated(items: Sequence[Item], specs: Sequence[Path] = ()) -> Iterator[Item
 
 
 def still_gives(specs: Sequence[Path], origin: Origin, items: Sequence[Item]) -> bool:
-    """A spec that cannot be read gives nothing."""
+    """Whether generating from the specs would give these items. False if a spec cannot be read."""
     try:
         documents = [read_yaml(spec) for spec in specs]
     except InputError:
@@ -140,7 +140,8 @@ def still_gives(specs: Sequence[Path], origin: Origin, items: Sequence[Item]) ->
             previous=earlier,
         )
     ]
-    if origin.seed is None:  # How many pairs each template was asked for is unknown.
+    # The file does not record `--pairs`, so compare only the template pairs that both sides have.
+    if origin.seed is None:
         ids = {item.id for item in items} & {item.id for item in wanted}
         groups = {item.group for item in items if item.group} & {item.group for item in wanted}
         items = [item for item in items if item.id in ids or item.group not in groups]
@@ -149,7 +150,7 @@ def still_gives(specs: Sequence[Path], origin: Origin, items: Sequence[Item]) ->
 
 
 def same_items(from_spec: Sequence[Item], from_file: Sequence[Item]) -> bool:
-    """In any order, and but for the split that `generate` adds, and explanations that the file is too old to have."""
+    """Compares items, ignoring their order, any split that `generate` drew, and fields that older files lack."""
     from pairspec.spec.templates.explanation import FIELDS
 
     lacking = {name: None for name in FIELDS if not any(name in item.extra for item in from_file)}

@@ -33,7 +33,7 @@ class Output(NamedTuple):
 
     @property
     def status(self) -> FileStatus:
-        """How the file now at `path` compares."""
+        """How the file now at `path` compares with this output."""
         if not self.path.exists():
             return "absent"
         if (text := _text_of(self.path)) == self.text:
@@ -48,7 +48,7 @@ class Output(NamedTuple):
         write_text(self.path, self.text)
 
     def write_companion(self) -> None:
-        """The hidden file that goes with this one: its schema, or for flat lines their checksum."""
+        """Writes the hidden file that goes with this one: the schema for YAML, or the checksum for JSON Lines."""
         if is_flat(self.path):
             write_text(seal_of(self.path), f"checksum: {self.checksum}\n{to_yaml(self.origin.header())}")
         else:
@@ -67,7 +67,7 @@ def output_for(path: Path, items: Sequence[Item], origin: Origin) -> Output:
 
 
 def _refuse_oversize(path: Path, items: Sequence[Item]) -> None:
-    """A spec states a question once, but a file may repeat it for every item."""
+    """Estimates the file's size before building it: a spec has each question once, but a file may repeat it."""
     total = repeated = 0
     shared = None
     for item in items:
@@ -76,11 +76,11 @@ def _refuse_oversize(path: Path, items: Sequence[Item]) -> None:
             repeated = len(repr((shared, item.options)))
         total += repeated + len(item.edit or "") + len(repr(item.extra))
         if total > MAX_FILE_BYTES:
-            raise PairsError(f"{path}: the items would pass the limit of 1 GiB a file. Ask for fewer pairs.")
+            raise PairsError(f"{path}: the items would pass the limit of 1 GiB for one file. Ask for fewer pairs.")
 
 
 def is_sealed(path: Path) -> bool:
-    """Whether these are flat lines that `pairs generate` wrote, even if they were edited since."""
+    """Whether `pairs generate` wrote this JSON Lines file, even if it was edited since."""
     return is_flat(path) and seal_of(path).is_file()
 
 
@@ -90,7 +90,7 @@ def is_as_generated(path: Path) -> bool:
 
 
 def _text_of(path: Path) -> str:
-    """Empty where there is no Unicode text to read, which `pairs generate` cannot have written."""
+    """The file's text. Empty if it is unreadable, in which case `pairs generate` did not write it."""
     try:
         return read_text(path).replace("\r\n", "\n")
     except InputError:
@@ -119,7 +119,7 @@ def _yaml_intact(text: str, checksum: str) -> bool:
     bare = _CHECKSUM.sub("", text, count=1)
     if _checksum(bare.removeprefix(schema_link("items") + _NOTICE)) == checksum:
         return True
-    # Comments and layout are no edit, so see whether the content alone is the same.
+    # Changing comments or layout does not count as an edit, so compare the content alone.
     try:
         document = parse_yaml(bare, "")
         return isinstance(document, dict) and _checksum(to_yaml(document)) == checksum

@@ -1,4 +1,4 @@
-"""A spec's pairs as their author gave them: written pairs first, then those of its templates."""
+"""Reads and checks a spec's pairs: the written ones first, then those from its templates."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -46,17 +46,17 @@ class SpecPair:
     """A pair before its halves and options are put in order."""
 
     id: str
-    """As the spec alone gives it."""
+    """The id by position in the spec, before ids from earlier items are taken into account."""
     a: Half
     b: Half
     question: SpecQuestion
     fields: dict[str, Any]
-    """What both items have."""
+    """The Item fields that both halves share."""
     extra: dict[str, Any]
     entry: int | None = None
-    """Its place under `pairs:`; None for a template's."""
+    """Its index under `pairs:`, or None if it comes from a template."""
     edit: int | None = None
-    """Its place under `edits:`."""
+    """Its index under `edits:`, or None if the entry has a single `edit`."""
     stem: str = ""
     """The id of its entry."""
     has_own_id: bool = True
@@ -74,9 +74,9 @@ def read_pairs(
     seed: int = 0,
     seeded_by: str | None = None,
 ) -> list[SpecPair]:
-    """The sound pairs of a spec read with `read_yaml`. Every fault goes to `problems`.
+    """The valid pairs of a spec read with `read_yaml`. Every fault goes to `problems`.
 
-    `pairs`, `seed` and `seeded_by`, the family's name before it was renamed, concern templates alone.
+    `pairs`, `seed` and `seeded_by` affect only templates. `seeded_by` is the family's name before any renaming.
     """
     if not isinstance(document, dict) or "items" in document:
         problems.append(Problem("this is not a spec. One has `family`, `question`, `options` and `pairs`.", file, 1))
@@ -93,7 +93,7 @@ def read_pairs(
 def read_templates(
     document: dict[str, Any], file: str, problems: list[Problem]
 ) -> list[tuple[Template, SpecQuestion, CompiledTemplate]]:
-    """The sound templates of a spec, ready to label and render. Every fault goes to `problems`."""
+    """The valid templates of a spec, compiled. Every fault goes to `problems`."""
     reader = _SpecReader(document, file, [])
     found = [(template, question, compiled) for _, template, question, compiled in reader.templates()]
     problems += reader.problems
@@ -101,7 +101,7 @@ def read_templates(
 
 
 def _written_ids(family: str, entries: list[Any]) -> list[str]:
-    """The pair id of each entry under `pairs:`. A numeric `id` moves the count, and a named one takes no number."""
+    """The id of each entry under `pairs:`. Numbering continues from a numeric `id`, and skips named entries."""
     ids = []
     number = 0
     for entry in entries:
@@ -141,7 +141,7 @@ class _SpecReader:
         except ValidationError as error:
             self.problems += problems_from(error, Heading, self.document, self.file)
             self.broken = {fault["loc"][0] for fault in error.errors()}
-        # What is sound still lets the pairs be checked.
+        # Keep the valid fields, so that the pairs can still be checked.
         sound = {name: value for name, value in fields.items() if name not in self.broken}
         return Heading.model_validate({"family": "unnamed"} | sound)
 
@@ -220,9 +220,7 @@ class _SpecReader:
                 place.report(fault)
                 continue
             if compiled.policy.names and any(pair.question == question for pair in written):
-                message = (
-                    "written pairs share its question, and get no limits filled in. Give it a `question` of its own."
-                )
+                message = "written pairs share its question, but cannot fill in limits. Give it its own `question`."
                 warnings.append(SpecError(message, "limits"))
             self.warnings += map(place.problem, warnings)
             extra = self._extra(template, question, {})
@@ -233,7 +231,7 @@ class _SpecReader:
             for pair_id, one in zip(ids, drawn, strict=True):
                 if self._claim(pair_id, place):
                     fields = self._fields(template, one.kind, template.group or name, place.line)
-                    # A field of the author's own has the last word, except on what the pair tests.
+                    # The author's own fields override the generated ones, except for `expect`.
                     marks = one.marks | extra | ({"expect": "same"} if "expect" in one.marks else {})
                     yield SpecPair(id=pair_id, a=one.a, b=one.b, question=one.question, fields=fields, extra=marks)
 
@@ -274,7 +272,7 @@ class _SpecReader:
         except SpecError as fault:
             if entry.options is not None:
                 place.report(fault)
-            elif str(fault) not in self.said:  # The fault is at the top, so once is enough.
+            elif str(fault) not in self.said:  # The fault is in the heading, so report it only once.
                 self.said.add(str(fault))
                 line = line_of(self.document, fault.path) if fault.path else place.line
                 self.problems.append(Problem(str(fault), self.file, line))
@@ -298,7 +296,7 @@ class _SpecReader:
 
 
 def _gold(gold: str | None, question: SpecQuestion, place: "_Place", *, needed: bool) -> str | None:
-    """Empty where it may be left out and is; None after a fault."""
+    """The gold's option key. Empty if it is optional and missing, and None if a fault was reported."""
     if gold is not None:
         return place.attempt(question.key, gold, "gold")
     if needed:
@@ -311,7 +309,7 @@ def _also_right(typed: list[str], question: SpecQuestion, place: "_Place") -> tu
 
 
 class _Place(NamedTuple):
-    """One entry of the spec, to which faults are pinned."""
+    """A position in the spec, for reporting faults with their line."""
 
     reader: _SpecReader
     entry: Any

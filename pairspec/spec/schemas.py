@@ -17,12 +17,12 @@ LINK_PREFIX = "# yaml-language-server: $schema="
 
 
 def schema_link(kind: SchemaName) -> str:
-    """The first line of a file whose folder has been given `place_schema`."""
+    """The first line of a YAML file, which links it to the schema that `place_schema` puts beside it."""
     return f"{LINK_PREFIX}./.{kind}.schema.json\n"
 
 
 def place_schema(kind: SchemaName, folder: Path) -> None:
-    """A hidden copy beside the files, so the link holds wherever the folder is moved, and offline."""
+    """Puts a hidden copy of the schema in the folder, so that the link works offline and after a move."""
     path, text = folder / f".{kind}.schema.json", read_text(SHIPPED / f"{kind}.schema.json")
     if not path.is_file() or read_text(path) != text:
         write_text(path, text)

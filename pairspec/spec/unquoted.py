@@ -1,4 +1,4 @@
-"""Unquoted text in a spec that YAML ends sooner than its author meant."""
+"""Finds unquoted text in a spec that YAML cuts short."""
 
 import re
 from collections import deque
@@ -12,13 +12,13 @@ from pairspec.core.errors import Problem
 from pairspec.core.files import read_text
 from pairspec.core.text import shorten
 
-# A comment has a space after its mark; an order number or a hashtag does not.
+# A real comment has a space after the `#`. An order number or a hashtag does not.
 _NOT_A_COMMENT = re.compile(r"[ \t]+(#\w+)")
 _VALUE_THEN_NO_KEY = [yaml.ValueToken, yaml.ScalarToken, yaml.FlowEntryToken, yaml.ScalarToken]
 
 
 def texts_cut_short(path: Path) -> Iterator[Problem]:
-    """For a file that is known to parse: `state: Order #12 is late`, and `{refund: Money, or credit}`."""
+    """Finds cases such as `state: Order #12 is late` and `{refund: Money, or credit}`. The file must be valid YAML."""
     text = read_text(path)
     recent: deque[Any] = deque(maxlen=len(_VALUE_THEN_NO_KEY))
     token: Any

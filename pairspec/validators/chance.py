@@ -1,4 +1,4 @@
-"""Whether chance explains a count. Plain Python, because importing scipy would double the time to lint a small set."""
+"""Tests whether a count is higher than chance would explain."""
 
 import math
 from collections.abc import Hashable, Mapping
@@ -29,14 +29,14 @@ def upper_tail(hits: int, trials: int, chance: float) -> float:
 
 @dataclass(slots=True)
 class Tally:
-    """How often something happened, beside how often chance would have it. A group's weights add up to one trial."""
+    """Observed hits against those expected by chance. The items of one group are weighted to count as one trial."""
 
     trials: float = 0
     hits: float = 0
     expected: float = 0
     seen: int = 0
     seen_hits: int = 0
-    """These two are unweighted, for messages."""
+    """`seen` and `seen_hits` are unweighted, for use in messages."""
 
     def add(self, hit: bool, chance: float, weight: float) -> None:
         self.trials += weight
@@ -55,14 +55,14 @@ class Tally:
         return (self.hits - self.expected) / self.trials
 
     def p_value(self, hits: float) -> float:
-        # Unequal chances and fractional hits vary less than a binomial does, and rounding goes the safe way.
+        # The binomial is conservative here: unequal chances and fractional hits vary less, and so does the rounding.
         return upper_tail(math.floor(hits + 1e-6), math.ceil(self.trials - 1e-6), self.expected / self.trials)
 
 
 def beyond_chance(tallies: Mapping[Key, Tally], alpha: float) -> list[Key]:
-    """The keys with more hits than chance explains, least likely first.
+    """The keys with significantly more hits than chance, most significant first.
 
-    `alpha` is shared among the tallies that are large enough ever to reach their share (Tarone's correction).
+    `alpha` is divided only among the tallies that are large enough to reach significance (Tarone's correction).
     """
     best_cases = sorted(tally.p_value(tally.trials) for tally in tallies.values() if tally.trials)
     tests = next((number for number, p in enumerate(best_cases[1:], 1) if p > alpha / number), len(best_cases))

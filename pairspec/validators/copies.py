@@ -1,4 +1,4 @@
-"""Near copies among the cases of a set, each compared with a few likely originals only."""
+"""Finds near copies in a set. Each case is compared only with a few likely originals."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,17 +12,17 @@ from pairspec.validators.words import BOILERPLATE, RUN
 
 CANDIDATES = 3
 AROUND_EDIT = 5
-"""Words on each side of an edit that say what a pair is about."""
+"""How many words on each side of an edit are compared to decide whether two pairs test the same thing."""
 
 
 def near_copies(
     cases: Sequence[Case], wording: Mapping[str, str], max_words: float, max_share: float
 ) -> Iterator[tuple[Item, Item]]:
-    """An item of each case that copies an earlier one, with the item that it copies."""
+    """For each case that copies an earlier one, one of its items and the item that it copies."""
     alike: dict[tuple[str, ...], list[Case]] = {}
     first: dict[tuple[str, str, str], Item] = {}
     for case in cases:
-        # Ordered by answer, the halves of a copy line up with those of its original.
+        # Sorting by answer lines up the halves of a copy with those of its original.
         halves = tuple(sorted(case, key=lambda half: half.gold))
         repeated = [
             (half, original)
@@ -43,7 +43,7 @@ def near_copies(
 def _copies_among(
     cases: Sequence[Case], wording: Mapping[str, str], max_words: float, max_share: float
 ) -> Iterator[tuple[Item, Item]]:
-    # An unpaired item has no edit to show where its preamble ends, so the text that items share is discounted.
+    # An unpaired item has no edit to show which part matters, so text that many items share is not counted.
     unpaired = len(cases[0]) == 1
     holders = Counter(chain.from_iterable(_tiles(wording[case[0].id].split()) for case in cases if unpaired))
     lengths = [wording[case[0].id].count(" ") + 1 for case in cases]
@@ -86,12 +86,12 @@ def _around_edit(a: list[str], b: list[str]) -> list[str]:
 
 
 def _tiles(words: Sequence[str]) -> list[int]:
-    """The hashes of runs laid end to end. A changed word spoils only one."""
+    """Hashes of the text's non-overlapping n-grams, or tiles. Changing a word changes only one tile."""
     return list(map(hash, zip(*[iter(words)] * RUN, strict=False)))
 
 
 def _all_runs(words: Sequence[str]) -> Iterator[int]:
-    """The hash of the run that starts at each word."""
+    """The hash of the n-gram that starts at each word."""
     return map(hash, zip(*[words[start:] for start in range(RUN)], strict=False))
 
 

@@ -1,4 +1,4 @@
-"""Labels that models give reason to doubt. Nothing here changes a label."""
+"""Finds labels that models' answers put in doubt. Nothing here changes a label."""
 
 import math
 from collections import Counter
@@ -21,7 +21,7 @@ class Doubt(NamedTuple):
     suggested: str | None
     """The answer that the models prefer; None where a judge could not decide."""
     score: float
-    """From 0 to 1: how much of the models' belief lies against the gold."""
+    """The share of the models' probability that is on answers other than the gold, from 0 to 1."""
     reason: str
 
 
@@ -32,12 +32,12 @@ class Voter(NamedTuple):
 
 
 def voters(items: Sequence[Item], runs: Sequence[Run], min_accuracy: float = MIN_ACCURACY) -> list[Voter]:
-    """The runs whose misses say something about the labels, strongest first. A model counts once, by its best run."""
+    """The runs accurate enough to judge labels by, strongest first. Only each model's best run is used."""
     found = []
     for run in runs:
         marks = [answer.key in right_keys(item) for item in items if (answer := _usable(run, item))]
         if marks and not run.baseline and sum(marks) >= min_accuracy * len(marks):
-            # Log odds are the best weights for a vote; smoothing keeps a short perfect run from deciding it.
+            # Log odds are the optimal weights for a vote. Smoothing stops a short, perfect run from dominating it.
             odds = (sum(marks) + 1) / (len(marks) - sum(marks) + 1)
             found.append(Voter(run, sum(marks) / len(marks), max(math.log(odds), 0.1)))
     by_model: dict[str, Voter] = {}
@@ -87,7 +87,7 @@ def judged_labels(items: Sequence[Item], runs: Sequence[Run], *, min_margin: flo
         judge, keys = runs[0].model, list(dict.fromkeys(str(answer.key) for answer in answers))
         score = sum(_disbelief(answer, item) for answer in answers) / len(answers)
         if len(keys) > 1:
-            reason = f"{judge} answers '{keys[0]}' or '{keys[1]}' as the options are ordered; the gold is '{item.gold}'"
+            reason = f"{judge} answers '{keys[0]}' or '{keys[1]}' depending on option order; the gold is '{item.gold}'"
             doubts.append(Doubt(item, None, score, reason))
         elif tie := _near_tie(answers, min_margin):
             doubts.append(Doubt(item, None, score, f"{judge} is torn between {tie}; the gold is '{item.gold}'"))
@@ -98,7 +98,7 @@ def judged_labels(items: Sequence[Item], runs: Sequence[Run], *, min_margin: flo
 
 def _unsettled(items: Sequence[Item]) -> list[Item]:
     settled = {pair.id for pair in pair_up(items) if pair.signed_off}
-    # An item that stands alone is signed off as its own twin.
+    # An unpaired item is fingerprinted as a pair with itself.
     return [item for item in items if not (item.pair_id in settled if item.pair_id else Pair(item, item).signed_off)]
 
 

@@ -17,7 +17,7 @@ class Finding:
     item_id: str | None = None
     family: str | None = None
     diff: str | None = None
-    """Word by word, as `[-removed-]{+added+}`; for a rule's first 1,000 findings."""
+    """A word diff, as `[-removed-]{+added+}`. Only a rule's first 1,000 findings have one."""
 
 
 @dataclass(slots=True, kw_only=True)

@@ -1,4 +1,4 @@
-"""Inputs that appear in other text, found in one pass over it."""
+"""Finds inputs that appear in other text, such as training data, in one pass over that text."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -15,7 +15,7 @@ from pairspec.validators.words import BOILERPLATE, RUN
 Integers = NDArray[np.int64]
 
 MOST_HOLDERS = 16
-"""A tile that more inputs hold is not looked for, which keeps the work in step with the text."""
+"""A tile found in more inputs than this is not searched for, which keeps the work linear in the text."""
 ALWAYS_ALLOWED = 2
 """Words that may differ even in an input that is nearly all boilerplate."""
 CHUNK_WORDS = 200_000
@@ -29,7 +29,7 @@ class Leak(NamedTuple):
 
 
 class _Chunk(NamedTuple):
-    """Passages joined up, so that an input is found across lines and columns."""
+    """Consecutive texts joined together, so that an input is found even if it spans lines or columns."""
 
     words: list[str]
     starts: list[int]
@@ -39,13 +39,13 @@ class _Chunk(NamedTuple):
 def leaks(
     wording: Mapping[str, str], passages: Iterable[CorpusText], max_words: float, max_share: float
 ) -> dict[str, Leak]:
-    """The closest match of each input that has one, by id. Inputs and passages are `plain` words."""
+    """The closest match for each input that has one, by id. Inputs and passages must already be `plain` words."""
     whole: dict[str, Leak | None] = dict.fromkeys(wording.values())
     texts = list(whole)
     index = _Index(texts, max_words, max_share)
     found: dict[str, Leak] = {}
     for chunk in _chunks(passages, overlap=int((index.lengths + index.allowed).max(initial=0))):
-        # Inputs too short or too alike to have tiles of their own are still found whole.
+        # Exact matches catch the inputs that are too short, or too alike, to have tiles of their own.
         for text, file, line in chunk.passages:
             if text in whole and whole[text] is None:
                 whole[text] = Leak(0, file, line)
@@ -63,7 +63,7 @@ def leaks(
 
 
 class _Index:
-    """The inputs' tiles: runs of words laid end to end. A changed word spoils one tile, so a match keeps the rest."""
+    """An index of the inputs' tiles, or non-overlapping n-grams. A near match still has most of an input's tiles."""
 
     def __init__(self, texts: Sequence[str], max_words: float, max_share: float) -> None:
         self.lengths = np.array([text.count(" ") + bool(text) for text in texts], dtype=np.int64)
@@ -84,11 +84,14 @@ class _Index:
         self._owners, self._offsets = owners, offsets
 
     def likely_places(self, words: Sequence[str]) -> Iterator[tuple[int, int, int, int]]:
-        """Where enough of an input's tiles line up: the input, its start, a shared word, and the changes allowed."""
+        """Places where enough of an input's tiles line up to be worth comparing.
+
+        Each is the input's number, where it would start, the position of one shared word, and the changes allowed.
+        """
         if not len(self._hashes):
             return iter(())
         runs = _run_hashes(words)
-        places = np.argsort(runs)  # Sorted, the look-ups walk through the index once.
+        places = np.argsort(runs)  # Sorted look-ups are much faster, as they read the index in order.
         at = np.searchsorted(self._hashes, runs[places]).clip(max=len(self._hashes) - 1)
         known = self._hashes[at] == runs[places]
         places, at = places[known], at[known]
@@ -96,7 +99,7 @@ class _Index:
         tiles = np.repeat(self._firsts[at], held) + _counting(held)
         anchors, owners = np.repeat(places, held), self._owners[tiles]
         starts = anchors - self._offsets[tiles]
-        # One sort brings together each input's tiles, in the order of the starts that they imply.
+        # Sort the matches by input, and then by the start position that each implies.
         keys = (owners << 32) + starts
         order = np.argsort(keys)
         keys, owners, starts, anchors = keys[order], owners[order], starts[order], anchors[order]
@@ -108,7 +111,7 @@ class _Index:
 
 
 def _run_hashes(words: Iterable[str]) -> Integers:
-    """The hash of the run that starts at each word."""
+    """The hash of the n-gram that starts at each word."""
     single = np.fromiter(map(hash, words), dtype=np.int64)
     runs = np.zeros(max(len(single) - RUN + 1, 0), dtype=np.int64)
     for step in range(RUN):

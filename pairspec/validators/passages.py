@@ -1,4 +1,4 @@
-"""The text that items are held out from, as `--against` reads it."""
+"""Reads the files given to `lint --against`, which the items must not appear in."""
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,7 +21,7 @@ _NumberedRecord = tuple[int | None, Any]
 
 
 def corpus_files(paths: Iterable[Path]) -> list[Path]:
-    """The files named, and all but the hidden ones in the folders named: one passed over would look clean."""
+    """The named files, and the visible files of every type in the named folders, so that no leak is missed."""
     files = []
     for path in paths:
         if not path.is_dir():
@@ -43,12 +43,12 @@ def read_passages(paths: Iterable[Path], items: Sequence[Item], encoding: str | 
         file = str(path)
         above: dict[Any, Any] = {}
         for line, record in _records(path, encoding):
-            # An object with the keys of a JSON input is also read whole, and in that input's order.
+            # A record with the same keys as a JSON input is also read as a whole, with its keys in that input's order.
             fields = record if isinstance(record, dict) else {None: record}
             if key_orders and frozenset(fields) in key_orders:
                 fields = {None: record, **fields}
             for name, value in fields.items():
-                # A question or system prompt is the same row after row, and often most of the file.
+                # Skip a value that repeats from the row above. A question or system prompt is often most of the file.
                 if value == above.get(name):
                     continue
                 if isinstance(value, dict) and (order := key_orders.get(frozenset(value))):
@@ -79,7 +79,7 @@ def _records(path: Path, encoding: str | None) -> Iterator[_NumberedRecord]:
 
 
 def _table_rows(path: Path, encoding: str | None) -> Iterable[tuple[int, Sequence[str]]]:
-    """The first row too, as there may be no header."""
+    """Every row, including the first, since there may be no header."""
     if path.suffix.lower() == ".xlsx":
         from pairspec.items.formats.workbook import read_sheets
 

@@ -41,7 +41,7 @@ class Sighting(NamedTuple):
 
     @property
     def masked(self) -> str:
-        """Enough to find it by: findings end up in logs."""
+        """Only its first characters, because findings end up in logs."""
         return self.value[: min(4, len(self.value) // 4)] + "***"
 
 

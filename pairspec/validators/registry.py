@@ -1,4 +1,4 @@
-"""Rules: each is one documented function in `rules/`, found by its decorator."""
+"""The registry of lint rules. Each rule is one documented function in `rules/`, marked with `@rule`."""
 
 import inspect
 import pkgutil
@@ -17,7 +17,7 @@ Topic = Literal["errors", "files", "pairs", "families", "labels", "held out", "s
 
 
 class Hit(NamedTuple):
-    """What a rule yields. For a finding about a family, `item` gives the family and the place."""
+    """What a rule yields. For a finding about a whole family, `item` supplies the family, file and line."""
 
     item: Item
     message: str
@@ -37,7 +37,7 @@ class Rule:
     check: Check
     """Takes the `Suite`, and its thresholds as keywords."""
     unless: str | None
-    """A rule whose finding on a pair makes this one's needless."""
+    """Another rule. If that one fires on a pair, this one is not reported for it."""
 
     @property
     def severity(self) -> Severity:
@@ -79,7 +79,7 @@ def rule_named(name: str) -> Rule:
 def choose_rules(
     select: Iterable[str], ignore: Iterable[str], tuned: Mapping[str, Mapping[str, float]]
 ) -> dict[str, dict[str, float]]:
-    """The rules to run, by name, with their thresholds. `schema` always runs: what is unread is unchecked."""
+    """The rules to run, with their thresholds. `schema` always runs, since unreadable items escape every other rule."""
     for name, thresholds in tuned.items():
         known = rule_named(name).thresholds
         for threshold, value in thresholds.items():

@@ -1,4 +1,4 @@
-"""Findings as terminal text or GitHub annotations, and rules as their documentation."""
+"""Renders findings as terminal text or GitHub annotations, and rules as documentation."""
 
 import textwrap
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ Line = tuple[str, str]
 
 
 def text_lines(result: LintResult, *, everything: bool = False, width: int | None = None) -> Iterator[Line]:
-    """The findings under their rules. Unless `everything` is asked for, repeats are folded and long lists cut."""
+    """The findings, grouped by rule. Unless `everything` is set, repeats are merged and long lists are cut short."""
     for name, found in groupby(result.findings, key=lambda finding: finding.rule):
         findings, rule = list(found), all_rules()[name]
         yield f"{rule.severity} {name} ({len(findings):,})", rule.severity

@@ -1,4 +1,4 @@
-"""What the rules look at: the items, as pairs and as families."""
+"""The items that lint rules examine, arranged as pairs and as families."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -37,7 +37,7 @@ class CorpusText(NamedTuple):
 class Family:
     name: str
     cases: list[tuple[Case, float]]
-    """Each with its weight: the cases of one group add up to 1."""
+    """Each case with its weight. The weights within one group add up to 1."""
 
     def __str__(self) -> str:
         return "the set" if self.name == "all" else self.name
@@ -51,13 +51,13 @@ class Family:
         return [(case, weight) for case, weight in self.cases if len(case) == 2]
 
     def sample(self) -> "Family":
-        """The family, or enough of a large one to measure a share to a point or two."""
+        """The family, or if it is large, a sample big enough to estimate a share to within about two points."""
         if len(self.cases) <= SAMPLE:
             return self
         return Family(f"a sample of {self}", [self.cases[0], *Random(0).sample(self.cases[1:], SAMPLE - 1)])
 
     def tally(self, guesses: Callable[[tuple[Option, ...]], dict[str, str]]) -> dict[str, Tally]:
-        """How often each guess is right for a half of a case. `guesses` names the keys that it picks from options."""
+        """How often each guessing strategy is right on one half of a case. `guesses` gives each strategy's pick."""
         tallies: dict[str, Tally] = defaultdict(Tally)
         picks = lru_cache(maxsize=4096)(guesses)
         for case, weight in self.cases:
@@ -77,11 +77,11 @@ class Suite:
     limits: Sequence[ModelLimit] = ()
     against: Callable[[], Iterable[CorpusText]] | None = None
     outdated: Callable[[], Iterable[Item]] = tuple
-    """An item of each generated file that is behind its spec."""
+    """One item from each generated file that is out of date with its spec."""
     broken: set[str] = field(default_factory=set)
     """The `case_name` of every case with an error, known before the first warning rule runs."""
     idle_ignores: Sequence[tuple[Item, str]] = ()
-    """The rules that a case ignores for nothing, known once the other rules have run."""
+    """The `ignore` entries that suppressed nothing. It is filled in after the other rules have run."""
     _edits: dict[str, Edit] = field(default_factory=dict)
 
     @cached_property
@@ -103,7 +103,7 @@ class Suite:
 
     @cached_property
     def sound(self) -> list[Case]:
-        """The cases without errors. Rules that compare or count cases use these, so one fault is one finding."""
+        """The cases without errors. Rules that compare or count cases use these, so one fault gives one finding."""
         return [case for case in self.cases if case_name(case[0]) not in self.broken]
 
     @cached_property
@@ -113,7 +113,7 @@ class Suite:
     @cached_property
     def families(self) -> list[Family]:
         by_name: dict[str, list[Case]] = {}
-        # Shortcuts and balance concern the edits that change the answer.
+        # The shortcut and balance rules apply only to pairs whose edit changes the answer.
         for case in (case for case in self.sound if case[0].expect == "flip"):
             by_name.setdefault(case[0].family, []).append(case)
         families = []
@@ -128,13 +128,13 @@ class Suite:
         return {item.id: plain(item.state) for item in self.sound_items}
 
     def edits(self, longer_than: float) -> Iterator[tuple[Pair, Edit]]:
-        """The edits that stretch over more than so many words. The others, usually most, need no alignment."""
+        """The edits that span more than this many words. Shorter ones, usually most, are skipped without aligning."""
         for pair in self.pairs:
             if pair.id not in self._edits:
                 a, b = exact(pair.a.state), exact(pair.b.state)
                 start = Prefix.similarity(a, b)
                 end = Postfix.similarity(a[start:], b[start:])
-                # Each "x" stands for the rest of a word that the stretch cuts through.
+                # Each "x" stands for the rest of a word that the differing part starts or ends inside.
                 if max(length_in_words(f"x{text[start : len(text) - end]}x") for text in (a, b)) <= longer_than:
                     continue
                 self._edits[pair.id] = edit_between(a, b)
@@ -147,7 +147,7 @@ def case_name(item: Item) -> str:
 
 @lru_cache(maxsize=4096)
 def refers_by_place(options: tuple[Option, ...]) -> Option | None:
-    """The option, such as "none of the above", whose meaning depends on what stands before it."""
+    """The option, such as "none of the above", whose meaning depends on the options before it, if there is one."""
     return next((one for one in options if OF_THE_ABOVE.search(" ".join(one).replace("_", " "))), None)
 
 

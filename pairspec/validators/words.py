@@ -11,9 +11,9 @@ from pairspec.items.edit import UNSPACED
 from pairspec.items.item import State, state_text
 
 RUN = 3
-"""Words in a run. Texts are found by the runs that they share, so none is compared with all the others."""
+"""The n-gram length. Similar texts are found through shared n-grams, instead of comparing every two texts."""
 BOILERPLATE = 5
-"""A run that this many texts hold is none's own."""
+"""An n-gram that appears in this many texts counts as boilerplate."""
 
 _ASCII_WORDS = bytes(
     ord(char.lower()) if char in string.ascii_letters + string.digits else 32 for char in map(chr, range(256))
@@ -47,7 +47,7 @@ def plain(value: Any) -> str:
 
 
 def without_escapes(json_text: str) -> str:
-    """With a space for each escaped line break or tab, whose letter would otherwise join the next word."""
+    """Replaces each escaped line break or tab with a space, so that its `n` or `t` does not join the next word."""
     return _JSON_ESCAPE.sub(" ", json_text) if "\\" in json_text else json_text
 
 
@@ -60,7 +60,7 @@ def length_in_words(text: str) -> float:
 
 
 def tidied(text: str) -> str:
-    """The text without white space at its ends, but for indentation and one final line break."""
+    """Strips white space from both ends, but keeps a multi-line text's indentation and one final line break."""
     core = text.rstrip()
     if "\n" not in core.lstrip():
         core = core.lstrip()

@@ -104,7 +104,7 @@ def test_without_a_file_the_task_needs_a_source(pairs):
     assert "Name a file, or a data set with --task" in pairs("import").stderr
     assert "has no `source` to fetch" in pairs("import", "--task", "cad-nli").stderr
     assert "--label does not go with --task all" in pairs("import", "--task", "all", "--label", "x").stderr
-    assert "is no folder" in pairs("import", "--task", "all", "--out", "all.jsonl").stderr
+    assert "is not a folder" in pairs("import", "--task", "all", "--out", "all.jsonl").stderr
 
 
 @pytest.fixture

@@ -159,8 +159,8 @@ def test_a_limit_takes_nested_samples_of_whole_pairs():
         ([{"body": "a", "label": "x"}], {}, "there is no column 'text' among: body, label"),
         ("text,label\n", {}, "no rows found"),
         ("text,label\na,x\n", {}, "the labels in 'label' come to 1"),
-        ("text,label\na,1\n", {"options": "x|y"}, "d.csv:2: the label 1 is no option. Say what numbers mean"),
-        ("text,label,c\na,1,1|2\n", {"choices": "c"}, "Say what numbers mean"),
+        ("text,label\na,1\n", {"options": "x|y"}, "d.csv:2: the label 1 is not an option. Map numbers with"),
+        ("text,label,c\na,1,1|2\n", {"choices": "c"}, "Map numbers with"),
         ("text,label\na,-1\n", {"options": "x|y", "numbered_from": 0}, "the label -1 is not from 0 to 1"),
         ("text,label\na,goood\n", {"options": "good|bad"}, "Did you mean 'good'?"),
         ("text,label\na,6\n", {"options": "x|y", "score_range": (1, 5)}, "the rating 6 is not from 1 to 5"),
@@ -282,3 +282,10 @@ def test_the_counterfactually_augmented_data(pairs, shared_data):
     assert Counter(a.family for a, _ in found) == {"cad-sentiment": 245, "cad-nli": 400}
     assert len({a.cluster for a, _ in found}) == 245 + 200
     assert all(a.state["sentence1"] == b.state["sentence1"] for a, b in found if a.family == "cad-nli")
+
+
+@pytest.mark.parametrize("number", [{"limit": 0}, {"limit": -1}, {"dev": -1}])
+def test_a_sample_of_no_rows_is_refused(number):
+    rows = [{"text": f"row {n}", "label": "ab"[n % 2]} for n in range(6)]
+    with pytest.raises(PairsError, match="at least"):
+        import_items(rows, state="text", label="label", question="Which?", **number)

@@ -297,7 +297,7 @@ def test_yes_in_an_exported_sheet_is_applied_or_else_pointed_out(pairs):
     assert [entry["id"] for entry in waiting(pairs, "sheet.csv")] == ["p0", "p1", "p2"]
     result = pairs("review", "--apply", "sheet.csv")
     assert result.stdout.startswith("1 accepted, 1 relabelled.") and "sheet.csv:6: p2 was not signed" in result.stderr
-    assert "p3: other labels, not applied" in result.stderr
+    assert "p3: the labels differ" in result.stderr
     assert signed() == {"p0", "p1"} and load()[2].gold == "swap"
     shutil.rmtree(".pairs"), pairs("review", "sheet.csv", "--apply", "sheet.csv")
     assert signed("sheet.csv") == {"p0", "p1"}

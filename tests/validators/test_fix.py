@@ -136,7 +136,7 @@ def test_specs_and_what_they_generate_are_left(pairs, out):
     pair = {"state": "Pay it now ", "gold": "refund", "edit": {"replace": "now", "with": "never", "gold": "deny"}}
     Path("spec.yaml").write_text(json.dumps({"family": "desk", "question": "?", "options": OPTIONS, "pairs": [pair]}))
     assert pairs("generate", "spec.yaml", "--out", out).exit_code == 0
-    for name, reason in (("spec.yaml", "in a spec"), (out, "it is generated")):
+    for name, reason in (("spec.yaml", "in a spec"), (out, "this file is generated")):
         before = Path(name).read_bytes()
         said = pairs("lint", name, "--fix").stderr
         assert reason in said and "then run `pairs generate" in said

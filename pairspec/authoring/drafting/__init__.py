@@ -1,1 +1,1 @@
-"""What a model is asked to write for a spec, and what is made of its reply."""
+"""Asking a model to write pairs for a spec, and checking what it writes."""

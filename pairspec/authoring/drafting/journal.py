@@ -1,7 +1,7 @@
-"""Requests whose drafts are not settled yet.
+"""A record of the drafting requests that are still in progress.
 
-Every request is unique, so that drafting twice gives new pairs. Keeping them word for word lets a run that was cut
-short find its replies in the store instead of paying again.
+Every request has a random part, so that drafting twice gives new pairs. An interrupted run therefore needs the exact
+text of its requests to find their replies in the store instead of paying again.
 """
 
 import json
@@ -18,7 +18,7 @@ from pairspec.core.files import read_bytes, write_text
 class Request:
     prompt: str
     targets: dict[int, Target]
-    """Those still open, by their number in the prompt."""
+    """The targets not yet accepted or rejected, by their number in the prompt."""
 
 
 def read_journal(path: Path) -> list[Request]:

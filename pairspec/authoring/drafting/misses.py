@@ -1,4 +1,4 @@
-"""What a model gets wrong, as aims for new pairs."""
+"""The pairs that a model gets wrong, used to steer new drafts."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -17,20 +17,20 @@ class Miss(NamedTuple):
 
     @property
     def contrast(self) -> tuple[str, str]:
-        """The two answers that a pair like it would have. Where it has no gold, the model's first stands in."""
+        """The two right answers to ask for in a similar pair. If this pair has no gold, the model's answer is used."""
         a, b = self.pair
         given = str(self.answers[0] or self.answers[1] or a.keys[0])
         return a.gold or given, b.gold or given
 
 
 def is_missed(pair: Sequence[Answer], golds: Sequence[str]) -> bool:
-    """An unusable answer is a wrong one. With no gold, the two answers must agree."""
+    """Whether the model failed the pair. An unusable answer is wrong. With no gold, the two answers must agree."""
     keys = [answer.key for answer in pair]
     return None in keys or (keys != list(golds) if golds[0] else keys[0] != keys[1])
 
 
 def misses_among(pairs: Sequence[Pair], answers: Sequence[Answer | None]) -> list[Miss]:
-    """`answers` has two for each pair. A call that failed is no miss."""
+    """`answers` has two entries for each pair. A failed call does not count as a miss."""
     return [
         Miss(pair, (a.key, b.key))
         for pair, a, b in zip(pairs, answers[::2], answers[1::2], strict=True)
@@ -40,7 +40,7 @@ def misses_among(pairs: Sequence[Pair], answers: Sequence[Answer | None]) -> lis
 
 @dataclass
 class TestedModel:
-    """The model that drafts are aimed at. Only those that it gets wrong are kept."""
+    """The model given by `--against`. Only drafts that it gets wrong are kept."""
 
     name: str
     plan: RunPlan
@@ -50,7 +50,7 @@ class TestedModel:
         self._aims = _in_proportion(Counter((*miss.contrast, miss.pair.a.edit) for miss in self.misses))
 
     def aimed(self, target: Target) -> Target:
-        """The target, turned to a contrast and a kind of edit that the model fails."""
+        """The target, changed to two answers and a kind of edit that the model has got wrong."""
         if not self.misses:
             return target
         before, after, kind = next(self._aims)
@@ -58,7 +58,7 @@ class TestedModel:
 
 
 def _in_proportion(counts: Counter[tuple[str, str, str | None]]) -> Iterator[tuple[str, str, str | None]]:
-    """For ever, each about as often as its count says, the commonest first."""
+    """An endless stream in which each key appears in proportion to its count, starting with the commonest."""
     given: Counter[tuple[str, str, str | None]] = Counter()
     while True:
         aim = max(counts, key=lambda aim: counts[aim] / (2 * given[aim] + 1))

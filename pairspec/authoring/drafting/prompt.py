@@ -1,4 +1,4 @@
-"""What the writing model is told."""
+"""The prompts for the model that writes drafts."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -62,11 +62,15 @@ def request_for(
     batch: str,
     misses: Sequence[Miss] = (),
 ) -> str:
-    """`entries` are examples to choose from, and `pairs` all that exist. `batch` makes the request a new one."""
+    """The user message for one batch of targets.
+
+    Examples are drawn from `entries`. `pairs` are the spec's existing pairs, some of which are listed as already
+    covered. `batch` is a random id that keeps the request from matching a stored one.
+    """
     random = Random(batch)
     shown = [{name: entry[name] for name in ("state", "gold", "edit") if name in entry} for entry in entries]
     shown = [entry for entry in shown if len(state_text(entry)) <= LONGEST_EXAMPLE]
-    # The newest are the model's own, which it is likeliest to write again.
+    # Always list the newest pairs: the model wrote them, so it is most likely to repeat them.
     older, newest = pairs[: -SCENARIOS // 2], pairs[-SCENARIOS // 2 :]
     covered = [*random.sample(older, min(len(older), SCENARIOS // 2)), *newest]
     request: dict[str, Any] = {

@@ -1,4 +1,4 @@
-"""A model's reply as spec entries. The reply is untrusted: only known fields are taken from it, and only as data."""
+"""Turns a model's reply into spec entries. The reply is untrusted, so only known fields are copied from it."""
 
 import json
 import re
@@ -42,7 +42,7 @@ def _objects_with_an_edit(reply: str) -> Iterator[dict[str, Any]]:
 def entry_from(
     draft: Mapping[str, Any], target: Target, question: SpecQuestion, own: Mapping[str, Any]
 ) -> dict[str, Any]:
-    """`own` holds the fields that every draft gets. Raises ValueError with the reason."""
+    """The spec entry for a draft, with the fields in `own` added. Raises ValueError if the draft is unusable."""
     edit = draft["edit"]
     if not isinstance(edit, dict):
         raise ValueError("'edit' should be an object.")

@@ -1,4 +1,4 @@
-"""Rounds of drafting: a model writes, lint and a checker judge, and what passes is saved."""
+"""Drafting in rounds: a model writes pairs, lint and a second model check them, and those that pass are saved."""
 
 import json
 import math
@@ -27,7 +27,7 @@ from pairspec.runners.plan import RunPlan
 from pairspec.spec.question import SpecQuestion
 
 PER_REQUEST = 5
-# A round is checked and saved before the next is written, so the cap never goes on unchecked drafts alone.
+# Each round is checked and saved before the next is written, so the cost cap is never used up on unchecked drafts.
 PER_ROUND = 20
 
 
@@ -38,7 +38,7 @@ class DraftResult:
     added: list[str] = field(default_factory=list)
     """The ids of the new pairs."""
     rejected: dict[str, int] = field(default_factory=dict)
-    """Drafts turned down, by the lint rule or another reason, such as `checker-disagrees` or `model-right`."""
+    """How many drafts were rejected, by lint rule or by another reason, such as `checker-disagrees`."""
     rounds: int = 0
     spend: Spend = field(default_factory=Spend)
     notes: list[str] = field(default_factory=list)
@@ -60,13 +60,13 @@ class Drafting:
     writer: str
     check: RunPlan
     vet: Callable[[Sequence[Item], Sequence[Item]], Sequence[Problem]]
-    """The faults in new items, alone or beside those of the spec."""
+    """Takes the new items and the spec's existing ones, and returns what is wrong with the new ones."""
     spec: SpecFile
     question: SpecQuestion
     own: dict[str, Any]
-    """The fields that every draft gets, such as those of the question that the spec's heading lacks."""
+    """Fields added to every draft, such as a question that the spec's heading does not have."""
     inputs: Callable[[Sequence[Item]], Iterator[State]] | None
-    """The user's own inputs that are left, less those among the given items."""
+    """Yields the user's inputs that are still unused, skipping any among the given items."""
     result: DraftResult
     expect: Expect = "flip"
     against: TestedModel | None = None
@@ -99,7 +99,7 @@ class Drafting:
     def _new_requests(self, missing: int) -> list[Request]:
         targets, self.retries = self.retries, []
         pairs = [pair for pair in self.spec.pairs.values() if asks(pair.a, self.question, self.expect)]
-        if self.against:  # What is written to fail a model must not draw on the test split.
+        if self.against:  # Drafts aimed at a model's failures must not be based on the test split.
             dev = {item.pair_id for item in self.spec.split_items() if item.extra["split"] == "dev"}
             pairs = [pair for pair in pairs if pair.id in dev]
         coverage = Coverage(self.question, pairs, targets, self.given_up, self.expect)
@@ -120,10 +120,13 @@ class Drafting:
         ]
 
     def _round(self, pending: Sequence[Request], missing: int) -> None:
-        """Settled targets leave their requests. A draft that is paid for but not checked stays, for the next run."""
+        """Accepted and rejected targets are removed from their requests.
+
+        A draft that was paid for but could not be checked stays in its request, so that the next run picks it up.
+        """
         drafts = self._written(pending, missing)
         if self.spec.path.exists():
-            self.spec = SpecFile(self.spec.path)  # Someone may have saved it while the model wrote.
+            self.spec = SpecFile(self.spec.path)  # The file may have been edited while the model was writing.
         if accepted := self._missed(self._checked(self._linted(drafts))):
             with editing(self.spec.path):
                 before = SpecFile(self.spec.path) if self.spec.path.exists() else self.spec
@@ -168,7 +171,8 @@ class Drafting:
             try:
                 one.entry = entry_from(one.written or {}, one.request.targets[one.number], self.question, self.own)
                 to_yaml(one.entry)
-                # The family seeds the option order: it varies between drafts, and is the same in a resumed run.
+                # The family name seeds the option order. Taking it from the draft's content varies the order between
+                # drafts, and keeps it the same when a run is resumed.
                 family = "draft" + sha256(state_text(one.entry).encode()).hexdigest()[:8]
                 alone = self.spec.document | {"family": family, "pairs": [one.entry | {"id": at}]}
                 one.halves = written_items(alone, "this round")
@@ -177,7 +181,7 @@ class Drafting:
                 self._reject(one, error.problems[0].rule, " ".join(problem.message for problem in error.problems))
             except (ValueError, PairsError) as error:
                 self._reject(one, "schema", str(error))
-        # A pair that a person dropped must not come back.
+        # Dropped pairs are included so that the model cannot bring one back.
         findings = self.vet([half for one in parsed for half in one.halves], self.spec.items_with_dropped())
         sound = []
         for one in parsed:
@@ -213,12 +217,13 @@ class Drafting:
         return accepted
 
     def _missed(self, drafts: list[_Draft]) -> list[_Draft]:
-        """Those that the model under test gets wrong, if there is one, with their options in the order that it saw."""
+        """The drafts that the model under test gets wrong, or all of them if there is no such model."""
         if not (self.against and drafts):
             return drafts
         kept: list[_Draft] = []
         for one in drafts:
-            # A pair's option order depends on the pairs before it, and an answer may depend on that order.
+            # Ask with the option order that the saved pair will have, since the answer may depend on it. That order
+            # depends on the pairs before it.
             halves = self.spec.items_if_appended([draft.entry for draft in (*kept, one)])[-2:]
             answers = self.client.answers(self.against.plan, halves)
             self._stop_if_all_failed(self.against.name, answers)
@@ -234,10 +239,10 @@ class Drafting:
         return kept
 
     def _reject(self, one: _Draft, rule: str, reason: str) -> None:
-        """A target is tried a second time with the reason, and then gives way to another."""
+        """A rejected target is retried once, with the reason in the prompt. After that it is given up."""
         target = one.request.targets.pop(one.number)
         self.result.rejected = dict(Counter(self.result.rejected) + Counter([rule]))
-        # A reason may quote a lone surrogate from the reply, which no request can carry.
+        # The reason may quote a lone surrogate from the reply, which cannot be sent in a request.
         self.last_fault = reason.encode(errors="replace").decode()
         if target.rejected:
             self.given_up.append(target)

@@ -35,7 +35,7 @@ def open_or_start(path: Path, given: Mapping[str, Any]) -> SpecFile:
 
 
 def trial_pair(spec: SpecFile, question: SpecQuestion, own: Mapping[str, Any]) -> list[Item]:
-    """Halves like those to be drafted. Raises where the spec cannot take a pair."""
+    """A made-up pair with the same question as the drafts. Raises if no pair can be added to the spec."""
     first, second = question.options[:2]
     entry = {"state": "a", **own, "gold": first.key, "edit": {"replace": "a", "with": "b", "gold": second.key}}
     return spec.appended([entry]).items[-2:]
@@ -46,9 +46,9 @@ def asks(item: Item, question: SpecQuestion, expect: Expect) -> bool:
 
 
 def question_to_draft(spec: SpecFile, given: Mapping[str, Any]) -> tuple[SpecQuestion, dict[str, Any]]:
-    """The question, and the fields that each draft must carry because the spec's heading lacks them.
+    """The question to draft for, and the fields that each draft needs because the spec's heading lacks them.
 
-    It is the one `given`, else the heading's, else the one that most of the spec's pairs and templates ask.
+    The question is the one `given`. Failing that it is the heading's, and failing that the spec's commonest one.
     """
     heading = _shared(spec.document)
     entries = [*spec.entries, *(one for one in spec.document.get("templates") or () if isinstance(one, dict))]
@@ -67,7 +67,7 @@ def question_to_draft(spec: SpecFile, given: Mapping[str, Any]) -> tuple[SpecQue
 
 
 def question_given(given: Mapping[str, Any]) -> SpecQuestion:
-    """From `--question`, `--option` and `--type` alone."""
+    """The question described by `--question`, `--option` and `--type`, with no spec."""
     if "question" not in given or not (len(given.get("options", ())) > 1 or given.get("type") == "noul"):
         raise PairsError("Bare inputs need --question, and two or more of --option or else --type noul. Add them.")
     try:
@@ -95,11 +95,11 @@ class BareInput(NamedTuple):
     line: int | None
     state: State
     split: Any
-    """What its row says under `split`, if anything."""
+    """The value in its row's `split` column, if any."""
 
 
 def read_inputs(path: Path, column: str | None, encoding: str | None) -> list[BareInput]:
-    """One column of a table or of JSON, or else each line of a text file."""
+    """Reads one column of a table or JSON file, or each line of any other file."""
     values: list[tuple[int | None, Any, Any]]
     if path.suffix.lower() in SUFFIXES:
         problems: list[Problem] = []

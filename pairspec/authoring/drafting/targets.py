@@ -1,4 +1,4 @@
-"""What a spec lacks most, one pair at a time: answers, contrasts between them, kinds of edit and hard pairs."""
+"""Chooses what to draft next, so that a spec covers its answers, kinds of edit and difficulties evenly."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -36,6 +36,8 @@ SAME_KINDS = {
 
 @dataclass(frozen=True)
 class Target:
+    """One pair to ask the model for. `before` and `after` are the right answers before and after the edit."""
+
     before: str
     after: str
     kind: str
@@ -43,11 +45,11 @@ class Target:
     state: State | None = None
     """One of the user's own inputs, which the model labels and edits but does not write."""
     rejected: str | None = None
-    """The last attempt at it, and why that was turned down."""
+    """The previous attempt at this target, and why it was rejected."""
 
 
 class Coverage:
-    """Counts what is there or on order, and hands out what is rarest."""
+    """Counts the existing pairs and the targets already requested, and proposes whatever is rarest."""
 
     def __init__(
         self,
@@ -69,7 +71,7 @@ class Coverage:
             self._count(a.gold, b.gold, a.edit, a.difficulty)
         for target in ordered:
             self._count(target.before, target.after, target.kind, target.difficulty)
-        # What could not be written counts as covered, or it would be asked for again and again.
+        # A target that was given up counts as covered, or it would be requested again and again.
         for target in given_up:
             self._count(target.before, target.after, target.kind, None)
 
@@ -86,7 +88,7 @@ class Coverage:
         return Target(before, after, kind, difficulty, state)
 
     def _cost(self, key: str, partner: str) -> int:
-        # One small edit seldom crosses a whole scale, so near levels come first.
+        # A small edit seldom moves the answer across a whole scale, so prefer neighbouring levels.
         distance = abs(self._places[key] - self._places[partner]) if self._is_scale else 0
         return 2 * (self._contrasts[frozenset((key, partner))] + distance) + self._answers[partner]
 

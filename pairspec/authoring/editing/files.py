@@ -1,4 +1,4 @@
-"""What every editor of a user's file shares. Each reads its result back before that replaces the file."""
+"""Helpers shared by the code that edits users' files. Every edit is read back and checked before it is saved."""
 
 import os
 from collections.abc import Iterator
@@ -12,16 +12,16 @@ from pairspec.core.errors import PairsError
 from pairspec.core.files import locked, open_text
 
 REMOVE = object()
-"""As a field's new value, takes the field out."""
+"""Give this as a field's new value to remove the field."""
 
 
 class Reorder(NamedTuple):
-    """As the new value of `options`, moves the entries as they are written."""
+    """Give this as the new value of `options` to reorder them while keeping each as it was typed."""
 
     order: list[int]
-    """For each new place, the old one."""
+    """The old index of each option, in the new order."""
     keys: list[str]
-    """In the new order, for an item that has no list of its own."""
+    """The keys in the new order, for an item that inherits its options from the top of the file."""
 
 
 def cannot_edit(path: Path | str, obstacle: str = "text shared through an alias") -> PairsError:
@@ -32,7 +32,7 @@ def cannot_edit(path: Path | str, obstacle: str = "text shared through an alias"
 
 
 def encoded_like(path: Path, text: str) -> bytes:
-    """In the file's own form of Unicode, with a byte-order mark if it has one."""
+    """Encodes the text as the file is encoded now, with a byte-order mark if it has one."""
     if not path.exists():
         return text.encode()
     with open_text(path) as file:
@@ -41,7 +41,7 @@ def encoded_like(path: Path, text: str) -> bytes:
 
 @contextmanager
 def editing(path: Path) -> Iterator[None]:
-    """Held from reading a file to saving it, so that two commands do not undo each other's changes."""
+    """A lock to hold from reading a file until saving it, so that two commands cannot undo each other's changes."""
     name = sha256(os.fsencode(Path.home()) + os.fsencode(path.resolve())).hexdigest()[:24]
     with locked(Path(gettempdir(), f"pairs-{name}.lock")):
         yield

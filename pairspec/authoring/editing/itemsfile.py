@@ -1,4 +1,4 @@
-"""Items changed or removed in their own file, which keeps its format, its comments and its other rows."""
+"""Changes or removes items in a file, keeping its format, its comments and its other rows."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -19,11 +19,11 @@ from pairspec.items.item import Item
 
 Fields = Mapping[str, Any]
 Changes = Mapping[str, Fields | None]
-"""By item id: its new fields, or None to remove it."""
+"""Each item's new fields, by id. None removes the item."""
 
 
 class ItemsFile:
-    """Malformed rows are passed over, and stay as they are."""
+    """An items file open for editing. Malformed rows are skipped and left unchanged."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -33,7 +33,7 @@ class ItemsFile:
         self.items = items_from_rows(rows, str(path), self._problems)
 
     def save(self, changes: Changes) -> None:
-        """Leaves the file as it was unless it reads back as intended."""
+        """Raises, and leaves the file unchanged, unless the result reads back as the intended items."""
         intended = [_changed(item, fields) for item in self.items if (fields := changes.get(item.id, {})) is not None]
         with replacing(self.path) as scratch:
             scratch.write_bytes(self._rewritten(changes))
@@ -83,11 +83,11 @@ class ItemsFile:
 
 
 def differences(old: Item, new: Item) -> dict[str, Any]:
-    """The fields that give an item another's state, gold and option order."""
+    """The field changes that turn `old` into `new`. Only the state, gold and option order are compared."""
     fields: dict[str, Any] = {"state": new.state} if new.text != old.text else {}
     if new.options != old.options:
         fields["options"] = Reorder(list(map(old.options.index, new.options)), new.keys)
-    # An exact score that went with the old level would contradict the new one.
+    # A `gold_score` belongs to the old label and would contradict the new one.
     return fields | ({"gold": new.gold, "gold_score": REMOVE} if new.gold != old.gold else {})
 
 
@@ -95,7 +95,7 @@ def _set_fields(document: Document, entry: Any, fields: Fields, extra: Fields | 
     spellings = {ITEM_COLUMNS.name(typed): typed for typed in entry}
     values = {spellings.get(name, name): value for name, value in fields.items()}
     if values.get("draft") is REMOVE and "draft" not in spellings and "draft" in (extra or {}):
-        values["draft"] = False  # The top of the file marks every item.
+        values["draft"] = False  # `draft: true` is set at the top of the file, so this item must override it.
     document.set_fields(entry, values)
 
 
@@ -109,5 +109,5 @@ def _changed(item: Item, fields: Fields) -> Item:
 
 
 def _settled(item: Item) -> Item:
-    """`draft: false` and no `draft` mean the same."""
+    """The item without any `draft: false`, which means the same as no `draft` field."""
     return _changed(item, {"draft": REMOVE}) if item.extra.get("draft") is False else item

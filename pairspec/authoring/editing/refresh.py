@@ -1,4 +1,4 @@
-"""Generated files, kept in step with a spec whose written pairs have changed."""
+"""Updates generated files after a spec's written pairs have changed."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -21,15 +21,15 @@ def counterparts(files: Sequence[Path]) -> list[Path]:
 
 
 def refresh(path: Path, spec: SpecFile) -> bool:
-    """Replace the spec's written pairs in a generated file, and say whether that changed it.
+    """Replace the spec's written pairs in a generated file, and return whether the file changed.
 
-    The templates' pairs stay as they are.
+    Pairs from templates are left as they are.
     """
     previous = read_previous([path])
     items = _with_written_pairs(previous.items, spec)
     items, _ = assign_splits(items, previous, {item.group for item in items if item.group})
     origin, specs = origin_of(path) or Origin([spec.path.name]), specs_of(path)
-    # The digest says that the file is all that its specs give, which a changed template would belie.
+    # The digest claims that the file is up to date with its specs. Leave it out if a template has changed too.
     is_whole = specs and origin.seed is not None and still_gives(specs, origin._replace(digest=None), items)
     output = output_for(path, items, origin._replace(digest=specs_digest(map(read_yaml, specs)) if is_whole else None))
     status = output.status

@@ -1,4 +1,4 @@
-"""A person's edit of one pair, saved in the spec or the items file that the pair is written in."""
+"""Saves a reviewer's edit of one pair in the spec or items file that the pair comes from."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -16,15 +16,16 @@ from pairspec.items.keys import match_key
 from pairspec.items.unlabelled import by_label
 
 Vet = Callable[[Sequence[Item], Sequence[Item]], object]
-"""Takes the edited halves and all of their file's items, and raises to refuse the edit."""
+"""Takes the edited halves and all the items in their file. It raises to refuse the edit."""
 
 
 def as_pair(case: Sequence[Item]) -> Pair:
+    """An unpaired item is treated as a pair with itself, so that it can be fingerprinted and signed off."""
     return Pair(case[0], case[-1])
 
 
 class PairInSpec:
-    """`spec_items` holds each spec's items as the review last saw them, so that ids stay as they are shown."""
+    """`spec_items` holds each spec's items as the review last saw them, which keeps their ids stable."""
 
     def __init__(self, halves: Sequence[Item], spec_items: dict[Path, list[Item]]) -> None:
         path = Path(halves[0].file)
@@ -43,7 +44,7 @@ class PairInSpec:
 
 
 class PairInItems:
-    """Also an item that stands alone."""
+    """A pair, or an unpaired item, in an items file."""
 
     def __init__(self, halves: Sequence[Item]) -> None:
         self._halves, self._file = halves, ItemsFile(Path(halves[0].file))

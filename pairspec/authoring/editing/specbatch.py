@@ -1,4 +1,4 @@
-"""Many changes to a spec, with its text rewritten and checked once."""
+"""Applies many changes to a spec while rewriting and checking its text only once."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -11,7 +11,7 @@ SpecChange = Callable[[SpecFile], SpecFile]
 
 
 class _Recorder(SpecFile):
-    """Notes each change in place of making it. Its pairs stay as they were."""
+    """A spec that records each change instead of applying it. Its `pairs` are not updated."""
 
     def __init__(self, spec: SpecFile) -> None:
         vars(self).update(vars(spec))
@@ -24,7 +24,10 @@ class _Recorder(SpecFile):
 
 
 def at_once(spec: SpecFile, steps: Sequence[SpecChange]) -> SpecFile:
-    """The spec after these steps. Each is for another entry, and any that delete one go from the last upwards."""
+    """The spec after all the steps.
+
+    Each step must change a different entry. Steps that delete entries must run from the last entry to the first.
+    """
     if len(steps) <= 1:
         return steps[0](spec) if steps else spec
     recorder = _Recorder(spec)

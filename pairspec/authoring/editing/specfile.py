@@ -1,4 +1,4 @@
-"""A spec's written pairs, added and changed in the spec's own file."""
+"""Adds and changes the written pairs in a spec file."""
 
 import json
 from collections.abc import Callable, Mapping, Sequence
@@ -22,9 +22,9 @@ from pairspec.spec.reader import SpecPair, read_pairs
 
 
 class SpecFile:
-    """A spec whose written pairs are sound. Each change gives a new one, and nothing is written before `save`.
+    """A spec whose written pairs are valid. Each change returns a new SpecFile, and nothing is written until `save`.
 
-    Its pairs keep the ids that they have among the `previous` items, which are its generated ones unless given.
+    Pairs keep the ids that they have in `previous`, which defaults to the items generated from this spec.
     """
 
     def __init__(self, path: Path, text: str | None = None, previous: Sequence[Item] | None = None) -> None:
@@ -53,7 +53,7 @@ class SpecFile:
         return [half for pair in self._all for half in pair]
 
     def split_items(self) -> list[Item]:
-        """The written items, in the split that they were generated in. One not generated yet counts as dev."""
+        """The written items, each marked with its generated split. A pair that is not generated yet counts as dev."""
         splits = dict(zip((item.text for item in self._previous), splits_of(self._previous), strict=True))
         marked = []
         for pair in self.pairs.values():
@@ -65,7 +65,7 @@ class SpecFile:
         return [item for item in self._previous if item.family == self.family]
 
     def split_of_group(self, group: str) -> str:
-        """That of a template's generated pairs; dev if there are none."""
+        """The split of a template's generated pairs, or dev if there are none."""
         return min(splits_of([item for item in self._previous if item.group == group]), default="dev")
 
     def is_templated(self, pair_id: str) -> bool:
@@ -78,7 +78,7 @@ class SpecFile:
     def appended(self, entries: Sequence[Mapping[str, Any]]) -> "SpecFile":
         stems = [pair.stem.removeprefix(f"{self.family}-") for pair in _written_pairs(self.document, "")]
         numbers = [int(tail) for tail in stems if tail.isdecimal() and len(tail) < 10]
-        if numbers and numbers[-1] < max(numbers):  # Counting on would repeat a number.
+        if numbers and numbers[-1] < max(numbers):  # The next automatic number might already be in use.
             highest = max(int(tail) for id in [*stems, *self.pairs] if (tail := id.rpartition("-")[2]).isdecimal())
             entries = [{"id": highest + 1, **entries[0]}, *entries[1:]]
 
@@ -87,7 +87,7 @@ class SpecFile:
         )
 
     def items_if_appended(self, entries: Sequence[Mapping[str, Any]]) -> list[Item]:
-        """The items that `appended` would have, without the work of editing the text."""
+        """The items that `appended` would give, without the cost of rewriting the YAML."""
         document = self.document | {
             "pairs": [*self.entries, *({"id": f"new-{at}", **one} for at, one in enumerate(entries))]
         }
@@ -100,7 +100,7 @@ class SpecFile:
         is_one = self._written[pair_id].edit is None
         try:
             return self.changed(pair_id, settled | mark) if is_one else self.changed(pair_id, settled, mark)
-        except PairsError:  # Its `draft` comes from an entry that it merges.
+        except PairsError:  # `draft` is inherited through a YAML merge key, so it must be overridden.
             return self.changed(pair_id, {"draft": False} | mark)
 
     def relabelled(self, pair_id: str, golds: Mapping[str, str]) -> "SpecFile":
@@ -117,7 +117,7 @@ class SpecFile:
         return self.changed(pair_id, {}, {"dropped": True})
 
     def without(self, pair_id: str) -> "SpecFile":
-        """The whole entry deleted."""
+        """Deletes the pair's whole entry, including any other edits in it."""
         index = self._index(pair_id)
         entries = self.entries[:index] + self.entries[index + 1 :]
         return self._with(lambda document: document.remove(document.root["pairs"], index), entries)
@@ -175,14 +175,16 @@ class SpecFile:
         return self._written[pair_id].entry or 0
 
     def _with(self, change: Callable[[Document], None], entries: list[Any], instead: Sequence[Item] = ()) -> "SpecFile":
-        """The changed spec, if it has these entries and all else as before."""
+        """Applies the change. Raises unless the new text has exactly these `entries` and is otherwise unchanged."""
         change(document := Document(self.text, str(self.path)))
         own = {item.id: item for item in (*self._previous, *self.items, *instead)}
         try:
             spec = SpecFile(self.path, document.dump(), list(own.values()))
         except InputError as error:
             if any(problem.rule == "same-gold" for problem in error.problems):
-                raise PairsError(f"Another edit of this original is in the way: {error.problems[0].message}") from None
+                raise PairsError(
+                    f"This label conflicts with another edit of the same original: {error.problems[0].message}"
+                ) from None
             raise cannot_edit(self.path) from None
         wanted, found = self.document | {"pairs": entries}, spec.document | {"pairs": spec.entries}
         if json.dumps(wanted, sort_keys=True) != json.dumps(found, sort_keys=True):
@@ -200,7 +202,7 @@ def open_specs(paths: Sequence[Path]) -> list[SpecFile]:
 
 
 def _written_pairs(document: Any, file: str) -> list[SpecPair]:
-    """Raises InputError with every fault in them."""
+    """The spec's pairs without its templates. Raises InputError with every fault in them."""
     problems: list[Problem] = []
     if isinstance(document, dict) and "templates" in document:
         document = {name: value for name, value in document.items() if name != "templates"}

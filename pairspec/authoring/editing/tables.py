@@ -1,4 +1,4 @@
-"""Items' cells changed in CSV, TSV and xlsx files. Every other cell keeps its text."""
+"""Changes items' cells in CSV, TSV and xlsx files, leaving every other cell as it is."""
 
 import csv
 import io
@@ -16,7 +16,7 @@ from pairspec.items.formats.columns import ITEM_COLUMNS
 from pairspec.items.formats.tables import HEADER_WITHIN, Cells, dialect_of, filled, header_fit, parse_cells
 
 RowChanges = Mapping[int | None, Mapping[str, Any] | None]
-"""By the line that a row starts on: its new fields, or None to remove it."""
+"""Each row's new fields, by the line that the row starts on. None removes the row."""
 
 # The parts of a workbook that openpyxl writes back as they were.
 _KEPT_PARTS = (
@@ -26,7 +26,7 @@ _KEPT_PARTS = (
 
 
 def changed_delimited(path: Path, text: str, changes: RowChanges) -> str:
-    """A field that the table lacks becomes its last column. A row that gains nothing is left as it was typed."""
+    """A new field is added as the last column. Rows that do not change keep their exact text."""
     data, lines = text.encode(), list(io.StringIO(text, newline=""))
     dialect = dialect_of(path, data, ITEM_COLUMNS)
     rows = list(parse_cells(data, str(path), **dialect))
@@ -49,7 +49,7 @@ def changed_delimited(path: Path, text: str, changes: RowChanges) -> str:
 
 
 def _record(path: Path, cells: list[str], typed: str, dialect: Mapping[str, Any]) -> str:
-    """The cells with the quoting and the line end of the row as it was typed."""
+    """Formats a row with the same quoting and line ending as its `typed` original."""
     record = typed.rstrip("\r\n")
     is_quoted = record.startswith('"') and record.endswith('"')
     quoting = dialect.get("quoting", csv.QUOTE_ALL if is_quoted else csv.QUOTE_MINIMAL)
@@ -63,7 +63,7 @@ def _record(path: Path, cells: list[str], typed: str, dialect: Mapping[str, Any]
 
 
 def changed_workbook(path: Path, changes: RowChanges) -> bytes:
-    """Only existing cells are changed, and only in a workbook that holds nothing which saving would lose."""
+    """Changes existing cells only. Refuses a workbook with content that openpyxl would lose on saving."""
     import openpyxl
     from openpyxl.utils.exceptions import IllegalCharacterError
 

@@ -1,4 +1,4 @@
-"""Decisions on any number of one file's pairs, saved in one step. One that fails does not hold up the others."""
+"""Saves review decisions on many pairs of one file at once. A decision that fails does not block the others."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -17,14 +17,14 @@ from pairspec.core.errors import PairsError
 from pairspec.items.item import Item
 
 Verdict = tuple[str, ...] | Literal["drop", "reopen"]
-"""The labels to sign the halves off with, or to drop the pair, or to take its sign-off away."""
+"""A label for each half, to sign the pair off with; "drop" to remove it; or "reopen" to clear its sign-off."""
 Faults = dict[int, PairsError]
-"""Why a change was not saved, by its place among the changes."""
+"""Why each failed change was not saved, by its index among the changes."""
 
 
 class PairVerdict(NamedTuple):
     halves: Sequence[Item]
-    """As the person saw them."""
+    """The halves as the reviewer saw them."""
     verdict: Verdict
 
     @property
@@ -73,7 +73,8 @@ def save_in_spec(
         nonlocal spec
         spec = _settled(spec, [changes[at] for at in places])
 
-    # The edits of one original share its label, so they take turns, and sign-offs wait for new labels.
+    # Several edits of one original share its entry and its label, so they are applied in separate turns. Drops go
+    # first, then new labels, then plain sign-offs.
     waiting.sort(key=lambda at: (changes[at].verdict != "drop", not changes[at].relabels, -entry_of[changes[at].id]))
     while waiting:
         taken: Counter[int] = Counter()
@@ -85,7 +86,7 @@ def save_in_spec(
         for turn in turns.values():
             faults |= {at: _overruled(changes[at]) for at in turn if _is_overruled(changes[at], spec)}
             _save_what_can_be([at for at in turn if at not in faults], settle, faults)
-        # A later turn may have cleared the way.
+        # Retry the failures, since a later turn may have removed the conflict.
         failed = [at for at in waiting if at in faults and taken[entry_of[changes[at].id]] > 1]
         waiting = failed if len(failed) < len(waiting) else []
     if spec is not before:
@@ -95,7 +96,7 @@ def save_in_spec(
 def _settled(spec: SpecFile, changes: Sequence[PairVerdict]) -> SpecFile:
     relabelled = [change for change in changes if change.relabels]
     spec = at_once(spec, [partial(SpecFile.relabelled, pair_id=one.id, golds=one.golds) for one in relabelled])
-    # Those that are dropped come in order, from the last entry upwards.
+    # The sort is stable, so drops stay ordered from the last entry to the first, as `at_once` requires.
     ordered = sorted(changes, key=lambda change: change.verdict == "drop")
     return at_once(spec, [partial(_marked, change=change) for change in ordered])
 
@@ -115,18 +116,19 @@ def _marked(spec: SpecFile, change: PairVerdict) -> SpecFile:
 
 
 def _is_overruled(change: PairVerdict, spec: SpecFile) -> bool:
-    """Whether a half now has a label that the person neither saw nor chose."""
+    """Whether another decision gave one half a label that this reviewer neither saw nor chose."""
     seen, wanted = {half.text: half.gold for half in change.halves}, change.golds
     return bool(wanted) and any(half.gold not in (seen[half.text], wanted[half.text]) for half in spec.pairs[change.id])
 
 
 def _overruled(change: PairVerdict) -> PairsError:
-    return PairsError(f"A decision on another edit of its original changed a label of {change.id}. Review it again.")
+    return PairsError(f"{change.id} was relabelled by a decision on another edit of its original. Review it again.")
 
 
 def _current(
     changes: Sequence[PairVerdict], saved: Callable[[PairVerdict], Sequence[Item]], faults: Faults
 ) -> list[int]:
+    """The indices of the changes whose pair is still as the reviewer saw it. The others get a fault."""
     for at, change in enumerate(changes):
         try:
             check_current(change.halves, saved(change))
@@ -136,13 +138,13 @@ def _current(
 
 
 def _save_what_can_be(places: Sequence[int], attempt: Callable[[Sequence[int]], None], faults: Faults) -> None:
-    """Halves the changes until those that fail stand alone."""
+    """Tries all the changes together. On failure it bisects them to find the ones at fault, and saves the rest."""
     if not places:
         return
     try:
         attempt(places)
     except PairsError as error:
-        # A file that cannot be written fails every change alike.
+        # If the file cannot be written, every change would fail in the same way.
         if len(places) == 1 or isinstance(error.__context__, OSError):
             faults |= dict.fromkeys(places, error)
         else:

@@ -1,4 +1,4 @@
-"""YAML or JSON text, changed and written back with its comments, quotes and indentation."""
+"""Edits YAML or JSON text while keeping its comments, quotes and indentation."""
 
 import json
 import re
@@ -21,7 +21,7 @@ _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\ufff
 
 
 class _AsTyped(VersionedResolver):
-    """Every scalar is text, so `007`, `1.10` and `2026-03-01` are written back as they were typed."""
+    """Reads every scalar as text, so that `007`, `1.10` and `2026-03-01` are written back as they were typed."""
 
     @property
     def versioned_resolver(self) -> Any:
@@ -32,7 +32,7 @@ class _AsTyped(VersionedResolver):
 
 
 def json_like(value: Any, original: str) -> str:
-    """Indented and spaced as the original is."""
+    """JSON text with the same indentation, spacing and escaping as `original`."""
     indent = re.match(r"\s*[\[{]\r?\n([ \t]+)", original)
     tight = not indent and not re.match(r'[^:]*":\s', original)
     text = json.dumps(
@@ -45,7 +45,7 @@ def json_like(value: Any, original: str) -> str:
 
 
 class Document:
-    """`root` is the content, to be changed through `set_fields` and with values from `new`."""
+    """A parsed file. Change `root` through these methods, and make any new value with `new`."""
 
     def __init__(self, text: str, file: str) -> None:
         self._newline, self._file = "\r\n" if "\r\n" in text else "\n", file
@@ -74,7 +74,7 @@ class Document:
             raise cannot_edit(self._file, "syntax that cannot be written back") from None
 
     def new(self, value: Any) -> Any:
-        """A JSON value, quoted wherever that is needed to read it back."""
+        """A JSON value as a node of this document, quoted where YAML would otherwise misread it."""
         return self.parse(to_yaml({"value": value}))["value"] if self._yaml else value
 
     def set_fields(self, mapping: Any, values: dict[str, Any]) -> None:
@@ -94,14 +94,14 @@ class Document:
         if type(mapping.get(name)) is LiteralScalarString and value == mapping[name].rstrip(" "):
             value = LiteralScalarString(value)
         elif self._yaml and name in mapping and isinstance(value, str):
-            # Otherwise the library keeps the old value's quotes, which would turn a number into text.
+            # Otherwise ruamel keeps the old value's quotes, which would turn a number into text.
             dict.__setitem__(mapping, name, None)
         below = "" if name in mapping else self._take_trailing(mapping)
         mapping[name] = value
         self._put_trailing(mapping, below)
 
     def extend(self, mapping: Any, name: str, entries: list[Any]) -> None:
-        """Add to the list under `name`, which may be empty or missing. Comments at the margin below it stay below."""
+        """Append to the list under `name`, which may be empty or missing. Unindented comments after it stay last."""
         below = self._take_trailing(mapping, name) if name in mapping else ""
         if isinstance(mapping.get(name), list) and mapping[name]:
             indented = re.match(r"(?: +#.*\n)*", below)
@@ -114,7 +114,7 @@ class Document:
         self._put_trailing(mapping, below, name)
 
     def remove(self, holder: Any, key: str | int) -> None:
-        """The comments and blank lines that follow it stay."""
+        """Remove an entry, but keep the comments and blank lines that follow it."""
         keys = list(holder) if isinstance(holder, dict) else list(range(len(holder)))
         place = keys.index(key)
         below = self._take_trailing(holder, key)
@@ -127,7 +127,7 @@ class Document:
             holder.ca.comment[1] = [*(holder.ca.comment[1] or ()), _comment(below)]
 
     def _last_slot(self, holder: Any, key: Any = None) -> tuple[list[Any], int] | None:
-        """Where the library keeps the comments that follow the last line of an entry."""
+        """The list and index where ruamel stores the comments that follow an entry's last line."""
         if not self._yaml or not holder or holder.fa.flow_style():
             return None
         key = (list(holder)[-1] if isinstance(holder, dict) else len(holder) - 1) if key is None else key
@@ -136,7 +136,7 @@ class Document:
         return holder.ca.items.setdefault(key, [None] * 4), 2 if isinstance(holder, dict) else 0
 
     def _take_trailing(self, holder: Any, key: Any = None) -> str:
-        """The whole lines of comment after an entry, which belong to what comes next."""
+        """Detaches and returns the comment lines after an entry, which describe whatever comes next."""
         if not (found := self._last_slot(holder, key)) or not (token := found[0][found[1]]):
             return ""
         own, _, below = str(token.value).partition("\n")
@@ -174,10 +174,10 @@ class Document:
         return self._put_trailing(entries, below)
 
     def dump(self, part: Any = None) -> str:
-        """The whole document, or a part of it with plain line ends."""
+        """The text of the whole document, or of one part of it. A part always has Unix line endings."""
         value = self.root if part is None else part
         if self._yaml:
-            # The library would write `[]` on a line of its own after a comment, which is not YAML.
+            # After a comment, ruamel would write `[]` on a line of its own, which is not valid YAML.
             for name in [name for name, entries in value.items() if entries == []] if isinstance(value, dict) else ():
                 value[name] = None if value[name] is self._emptied else value[name]
             self._yaml.dump(value, written := StringIO())
@@ -192,7 +192,7 @@ def _comment(text: str) -> CommentToken:
 
 
 def reordered_text(options: str, order: list[int], file: str) -> str:
-    """Options typed as one text, in JSON or with a separator, in another order."""
+    """Reorders options that are written as one string, either JSON or a list with separators."""
     if options.lstrip().startswith(("[", "{")):
         document = Document(options, file)
         document.set_fields(holder := {"options": document.root}, {"options": Reorder(order, [])})

@@ -1,4 +1,4 @@
-"""A search's calls: counted against its allowance, and each input asked once."""
+"""Makes a search's calls to the model and counts them against `--calls`."""
 
 from collections.abc import Callable, Sequence
 
@@ -10,7 +10,7 @@ Ask = Callable[[Sequence[Item]], Sequence[Answer | None]]
 
 
 class Asker:
-    """An answer from the store counts as a call too, so a search that is started again takes the same steps."""
+    """Stored answers count as calls too, so that a repeated search takes the same steps."""
 
     def __init__(self, ask: Ask, calls: int) -> None:
         self._ask, self.allowed = ask, calls
@@ -23,7 +23,7 @@ class Asker:
         return 0 if self._stopped else self.allowed - self.calls
 
     def answers(self, items: Sequence[Item]) -> list[Answer | None]:
-        """None for what could not be asked or failed. A failed call says nothing of the input."""
+        """None for an item that was not asked or whose call failed, since that says nothing about the input."""
         asked = items[: self.left]
         given = self._ask(asked) if asked else []
         self.calls += sum(answer is not None for answer in given)

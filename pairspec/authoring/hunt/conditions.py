@@ -1,4 +1,4 @@
-"""A region, in the language of a template's rules."""
+"""Writes a region as a condition in the syntax of a template's rules, such as `days > 30 and not member`."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -25,7 +25,7 @@ def in_words(region: Region, space: Space) -> str:
 
 
 def _deciding_rules(first: int, last: int, space: Space) -> list[str]:
-    """That one of these rules is the first to match."""
+    """Conditions that hold when the first matching rule is one of those from `first` to `last`."""
     rules = space.template.rules
     whens = [
         " ".join((rule.when or "true").strip().removeprefix("{{").removesuffix("}}").splitlines()) for rule in rules
@@ -40,7 +40,7 @@ def _deciding_rules(first: int, last: int, space: Space) -> list[str]:
 
 
 def _is_narrower(first: str, second: str) -> bool:
-    """As `total > 5000` is than `total > 500`."""
+    """Whether `first` implies `second`, as `total > 5000` implies `total > 500`."""
     a, b = (re.fullmatch(r"(\w+ [<>])=? (\d+(?:\.\d+)?)", when) for when in (first, second))
     if not (a and b and a[1] == b[1]):
         return False
@@ -57,7 +57,7 @@ def _negated(when: str) -> str:
 
 
 def _between(name: str, domain: Domain, values: range) -> list[str]:
-    """Each edge is written with the rounder of the values on its two sides."""
+    """Conditions for a range. Each bound is written in its rounder form: `> 500` instead of `>= 501`."""
     if len(values) == 1:
         return [f"{name} == {_literal(domain.at(values.start))}"]
     parts = []
@@ -93,7 +93,10 @@ def _among(name: str, domain: Domain, members: frozenset[int]) -> str:
 
 
 def _told_apart(name: str, values: list[Any]) -> tuple[str, list[str]]:
-    """An expression that differs between the values, and what it is for each. Conditions have no mappings."""
+    """An expression that tells the values apart, and its literal for each value.
+
+    Conditions have no literals for mappings, so a mapping is identified by one of its fields, or else by its text.
+    """
     if all(map(_has_literal, values)):
         return name, list(map(_literal, values))
     if all(isinstance(value, dict) for value in values):
@@ -119,7 +122,7 @@ def _literal(value: Any) -> str:
 
 
 def rounded(region: Region, space: Space, points: Ints) -> Region:
-    """Each edge on a number moved to the roundest value that leaves all the `points` on their side of it."""
+    """Moves each numeric bound to the roundest value that keeps all the `points` on the same side of it."""
     region = dict(region)
     for axis, values in region.items():
         if not isinstance(values, range) or axis == space.rule_axis:

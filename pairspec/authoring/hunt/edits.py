@@ -1,4 +1,7 @@
-"""The search of harmless edits: calls go to the inputs, kinds and words that have moved the model most."""
+"""Searches for harmless edits that change a model's answer.
+
+Calls are spent on the inputs, kinds of edit and words that have moved the model's answers most so far.
+"""
 
 import re
 from collections import Counter
@@ -21,12 +24,15 @@ from pairspec.authoring.perturb.original import Edited, Original
 from pairspec.authoring.perturb.pairing import Input, same_pair
 from pairspec.items.answers import Answer
 
+# One input is searched for every so many calls.
 _CALLS_PER_INPUT = 4
+# The most candidate edits of one kind for one input.
 _MAX_TYPOS, _MAX_OTHER_EDITS = 48, 8
 # Long inputs get fewer edits to choose from, which bounds the memory.
 _CHARACTERS_PER_KIND = 50_000
 _MIN_BATCH, _MOST_ROUNDS = 16, 200
 _PER_INPUT_PER_BATCH = 2
+# After this many changed answers, one kind of edit is no longer tried on that input.
 _ENOUGH_FINDS = 3
 _FIRST_GUESS = 0.1
 _PRIOR_WEIGHT = 0.15
@@ -46,7 +52,7 @@ def search_edits(
     seed: int,
     marks: Mapping[str, Any],
 ) -> SearchedEdits:
-    """On one input, a word or an addition counts once, and a kind is left after a few changed answers."""
+    """Each word or added text is reported at most once for an input, however many edits of it would work."""
     random = Random(seed)
     with_edits = ((one, _edits(one, kinds, protected, seed)) for one in random.sample(inputs, len(inputs)))
     chosen = list(islice((entry for entry in with_edits if entry[1]), max(asker.left // _CALLS_PER_INPUT, 1)))
@@ -85,7 +91,7 @@ def _edits(one: Input, kinds: Mapping[str, Kind], protected: re.Pattern[str] | N
 
 
 def _margin(answer: Answer, key: str | None) -> float | None:
-    """The log odds of the key against its nearest rival."""
+    """The log odds of `key` against the likeliest other answer. None if the model gives no probabilities."""
     if not answer.probs or key is None:
         return None
     rival = max((chance for other, chance in answer.probs.items() if other != key), default=0)
@@ -107,20 +113,21 @@ def _highest_first(places: Ints, scores: Floats, chunk: int) -> Iterator[int]:
 
 
 class _Ranking:
-    """Predicts how far each edit moves the answer, from 0 to 1 for a change, as a product of one factor a trait.
+    """Predicts how far each edit will move the answer, from 0 (not at all) to 1 (the answer changes).
 
-    Each factor is what the edits with that trait did over what was expected of them, shrunk towards 1. A model with
-    no probabilities gives only 0 and 1.
+    The prediction is a product of one factor for each trait of the edit, such as its kind or its input. A factor is the
+    observed movement of edits with that trait divided by their predicted movement, shrunk towards 1. For a model
+    without probabilities, observed movement is always 0 or 1.
     """
 
     def __init__(self, candidates: Sequence[_CandidateEdit], first: Sequence[Answer]) -> None:
         self._first, self._margins = first, [_margin(answer, answer.key) for answer in first]
         self._source = np.array([source for source, _ in candidates], dtype=np.int64)
-        self._input_kind = _numbered([(source, edited.kind) for source, edited in candidates])
-        self._input_kind_place = _numbered([(source, edited.kind, edited.place) for source, edited in candidates])
-        self._by_input_kind = np.split(
-            np.argsort(self._input_kind, kind="stable"), np.cumsum(np.bincount(self._input_kind))[:-1]
-        )
+        self._group = _numbered([(source, edited.kind) for source, edited in candidates])
+        """A group is the edits of one kind to one input."""
+        self._members = np.split(np.argsort(self._group, kind="stable"), np.cumsum(np.bincount(self._group))[:-1])
+        self._word = _numbered([(source, edited.kind, edited.place) for source, edited in candidates])
+        """Within a group, the edits that change the same word or add the same text."""
         self._traits = [
             _numbered([edited.kind for _, edited in candidates]),
             _numbered([(edited.kind, edited.place in COMMON) for _, edited in candidates]),
@@ -131,7 +138,7 @@ class _Ranking:
         ]
         self._sizes = [int(trait.max(initial=0)) + 1 for trait in self._traits]
         margins = np.array([1.0 if margin is None else max(margin, 0) for margin in self._margins])
-        # The nearer an answer is to changing, against the others, the more is expected of an edit to its input.
+        # Expect more from edits to the inputs on which the model is least sure.
         nearness = 1 - np.searchsorted(np.sort(margins), margins) / max(len(margins), 1)
         self._expected: Floats = (_FIRST_GUESS * (0.15 + 3 * nearness**3))[self._source]
         self._moved = np.full(len(candidates), np.nan)
@@ -152,6 +159,7 @@ class _Ranking:
             self._moved[place] = min(max(1 - after / before, 0), 1) if before and after is not None else 0
 
     def best(self, number: int) -> list[int]:
+        """The untried edits with the highest predictions, taking at most one from each group."""
         asked = np.flatnonzero(~np.isnan(self._moved))
         predicted = self._expected.copy()
         for trait, size in zip(self._traits, self._sizes, strict=True):

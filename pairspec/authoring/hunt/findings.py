@@ -1,4 +1,4 @@
-"""A template search's findings, as weak spots in words and as regression pairs."""
+"""Turns the results of a template search into weak spots and regression pairs."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -37,7 +37,10 @@ def weak_spots(search: TemplateSearch, marks: Mapping[str, Any]) -> Iterator[Wea
 
 
 def regression_pairs(search: TemplateSearch, marks: Mapping[str, Any]) -> Iterator[Pair]:
-    """Every failure as half `b`, beside an input one value away: if possible with another answer, and known right."""
+    """A pair for each failure. Half `b` is the failure, and half `a` differs from it in one value.
+
+    For half `a`, an input with a different right answer is preferred, and then one that the model got right.
+    """
     space = search.space
     right: defaultdict[tuple[int, int], list[TemplateInput]] = defaultdict(list)
     strides = list(accumulate((size for size, _ in space.axes[:-2]), mul, initial=1))

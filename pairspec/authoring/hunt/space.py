@@ -1,4 +1,4 @@
-"""Every input that a template can give, as points to draw and to vary."""
+"""All the inputs that a template can produce, as points that a search can draw and vary."""
 
 from collections.abc import Iterator, Sequence
 from math import prod
@@ -13,9 +13,10 @@ from pairspec.spec.templates.compiled import EXCLUDED, CompiledTemplate
 from pairspec.spec.templates.expressions import Scope
 from pairspec.spec.templates.values import Domain
 
-# A region of up to this many points is gone through in full. A larger one is left after this many useless draws.
+# A region with up to this many points is enumerated. Drawing from a larger one stops after this many draws in a row
+# give nothing new.
 _MAX_ENUMERATED = 5000
-# No rule can be learnt over so many values with no order, such as made-up ids, so a few stand for them all.
+# No condition can be learnt over this many unordered values, such as made-up ids, so a small sample is used.
 _MOST_UNORDERED, _STAND_INS = 500, 24
 
 
@@ -34,12 +35,12 @@ class TemplateInput(NamedTuple):
     state: State
     question: SpecQuestion
     text: str
-    """Tells it from other cases: its input, and its policy where that has limits."""
+    """Identifies the input. If the template has `limits`, it includes the question and options, which then vary."""
     gold: str
 
 
 class Space:
-    """There is an axis for each fact and fill value. The last follows from those: the rule that gives the answer."""
+    """Each fact and fill value is an axis. One more axis, computed from them, is the rule that gives the answer."""
 
     def __init__(self, family: str, template: Template, question: SpecQuestion, compiled: CompiledTemplate) -> None:
         self.family, self.template, self.question, self._compiled = family, template, question, compiled
@@ -52,14 +53,14 @@ class Space:
         self.axes.append(Axis(len(compiled.golds), True))
         self.varying = [axis for axis in range(self.rule_axis) if self.axes[axis].size > 1]
         self.editable = [axis for axis in self.varying if self.domains[self.names[axis]].editable]
-        """Those that the halves of a pair may differ in."""
+        """The axes on which the halves of a pair may differ."""
         self._last: tuple[Point, Scope] = (), {}
         if (first := next(self.draws({}, Random(0)), None)) is None:
             raise SpecError("no values were found that meet its `where`. Correct it, or narrow the facts.")
         self.sample = self.item(first)
 
     def case(self, point: Point, region: Region | None = None) -> TemplateInput | None:
-        """None where the template's `where`, or the region, leaves it out."""
+        """The input at a point. None if the template's `where` excludes it, or it lies outside the region."""
         return self._case(point, self._scope(point), region)
 
     def _scope(self, point: Point) -> Scope:
@@ -94,13 +95,12 @@ class Space:
         return at + (at >= case.point[axis])
 
     def draws(self, region: Region, random: Random) -> Iterator[TemplateInput]:
-        """Distinct inputs, drawn evenly from the region."""
+        """Distinct inputs, drawn uniformly from the region."""
         conditions = [region.get(axis, range(size)) for axis, (size, _) in enumerate(self.axes[:-1])]
         choices = [values if isinstance(values, range) else sorted(values) for values in conditions]
         size = prod(map(len, choices))
-        numbers = (
-            random.sample(range(size), size) if size <= _MAX_ENUMERATED else iter(lambda: random.randrange(size), None)
-        )
+        is_small = size <= _MAX_ENUMERATED
+        numbers = random.sample(range(size), size) if is_small else iter(lambda: random.randrange(size), None)
         seen, useless = set(), 0
         for number in numbers:
             point = []

@@ -1,4 +1,10 @@
-"""The search of one template: explore, vary a failure, widen it to a region, and confirm that on new draws."""
+"""Searches one template for regions where a model fails.
+
+1. Draw inputs uniformly until one fails.
+2. Test whether its neighbours fail too.
+3. If they do, fit a region around it, and refine the fit with inputs near its bounds.
+4. Confirm the region on fresh draws from inside and outside it.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -21,13 +27,15 @@ _FEWEST_ROUNDS, _MOST_ROUNDS = 5, 10
 _MOST_NEIGHBOURS = 14
 _CONFIRMED_ON, _FEWEST_TO_CONFIRM = 40, 12
 _COMPARED_WITH = 60
-# Log odds that a failure lies in a region, beyond which it is followed up or let go.
+# Bounds of the sequential test, as log odds that a failure is part of a region and not a stray error.
 _FOLLOW, _LET_GO = 4.0, -3.0
-# A fit uses only so many of the latest answers, so that a long search does not slow down.
+# A fit uses only this many of the latest answers, so that a long search does not slow down.
 _REMEMBERED = 3000
+# The penalised log likelihood ratio that a fitted region needs before confirming it is attempted.
 _LEAST_GAIN = 4.0
+# How much higher the error rate must be inside a weak spot than outside it.
 _LEAST_LIFT = 0.15
-# Each attempt to confirm a region gets a part of this chance of a false weak spot.
+# The chance of reporting a false weak spot. It is divided among the attempts to confirm a region.
 _FALSE_ALARMS = 0.01
 
 
@@ -36,21 +44,21 @@ class Confirmed:
     region: Region
     inside: Rate
     since: int
-    """How many even draws had been made when the region was fixed."""
+    """How many uniform draws had been made when the region was chosen."""
     example: tuple[TemplateInput, TemplateInput] | None
-    """Answered rightly, and wrongly."""
+    """An input that the model got right, and a neighbour inside the region that it got wrong."""
 
 
 class TemplateSearch:
     def __init__(self, space: Space, asker: Asker, seed: int, found: Callable[[Confirmed], object]) -> None:
         self.space, self.asker, self._found = space, asker, found
         name = f"{seed} {space.family} {space.template.name}"
-        # Exploring has its own stream, so a longer search draws what a shorter one did, and then more.
+        # Uniform draws have their own random stream, so a longer search starts with the same draws as a shorter one.
         self._stream, self.random = space.draws({}, Random(name)), Random(f"{name} probes")
         self._is_exhausted = False
         self.cases: dict[str, TemplateInput] = {}
         self.answers: dict[str, str] = {}
-        self.even: list[TemplateInput] = []
+        self.uniform: list[TemplateInput] = []
         self.confirmed: list[Confirmed] = []
         self._given_up: list[Region] = []
         self._attempts = 0
@@ -59,8 +67,8 @@ class TemplateSearch:
         followed = 0
         while self.asker.left and not self._is_exhausted:
             self._explore(_EXPLORED_AT_ONCE)
-            while followed < len(self.even) and self._may_go_on():
-                case, followed = self.even[followed], followed + 1
+            while followed < len(self.uniform) and self._may_go_on():
+                case, followed = self.uniform[followed], followed + 1
                 if self._is_lead(case) and self._has_failing_neighbours(case):
                     self._follow(case)
 
@@ -68,15 +76,21 @@ class TemplateSearch:
         return self.answers[case.text] != case.gold
 
     def elsewhere(self, region: Region, since: int, earlier: Sequence[Confirmed]) -> list[TemplateInput]:
-        """Even draws outside the region and the earlier ones: those made since it was fixed, or all there are."""
-        regions, drawn = [region, *(spot.region for spot in earlier)], self.even[0 if self._is_exhausted else since :]
+        """The uniform draws outside this region and the `earlier` ones.
+
+        Only draws made after the region was chosen count, unless the template has run out of inputs.
+        """
+        regions, drawn = (
+            [region, *(spot.region for spot in earlier)],
+            self.uniform[0 if self._is_exhausted else since :],
+        )
         return [case for case in drawn if not any(holds(one, case.point) for one in regions)]
 
     def rate(self, cases: Iterable[TemplateInput]) -> Rate:
         return Rate.among([self.is_wrong(case) for case in cases])
 
     def _ask(self, cases: Iterable[TemplateInput | None]) -> list[TemplateInput]:
-        """Those that have an answer."""
+        """Asks about the inputs that are new, and returns all that now have an answer."""
         wanted = {case.text: case for case in cases if case}
         new = [case for text, case in wanted.items() if text not in self.answers]
         for case, answer in zip(new, self.asker.answers(list(map(self.space.item, new))), strict=True):
@@ -88,25 +102,27 @@ class TemplateSearch:
         number = min(number, self.asker.left)
         drawn = list(islice(self._stream, number))
         self._is_exhausted = self._is_exhausted or len(drawn) < number
-        self.even += self._ask(drawn)
+        self.uniform += self._ask(drawn)
 
     def _may_go_on(self, calls: int = 0) -> bool:
-        """Whether a region could still be confirmed after so many calls."""
+        """Whether enough calls would be left to confirm a region after making this many more."""
         return self._is_exhausted or self.asker.left >= calls + 3 * _FEWEST_TO_CONFIRM
 
     def _is_explained(self, case: TemplateInput) -> bool:
         return any(holds(spot.region, case.point) for spot in self.confirmed)
 
     def _is_lead(self, case: TemplateInput) -> bool:
+        """Whether this is a failure outside every region that has been confirmed or rejected so far."""
         is_old = self._is_explained(case) or any(holds(region, case.point) for region in self._given_up)
         return self.is_wrong(case) and not is_old and bool(self.space.varying)
 
     def _background(self) -> float:
-        wrong, of = self.rate(case for case in self.even[-_REMEMBERED:] if not self._is_explained(case))
+        """The error rate outside the known weak spots, smoothed so that it is never 0 or 1."""
+        wrong, of = self.rate(case for case in self.uniform[-_REMEMBERED:] if not self._is_explained(case))
         return min((wrong + 0.5) / (of + 10), 0.9)
 
     def _has_failing_neighbours(self, case: TemplateInput) -> bool:
-        """A sequential test, one value changed at a time: a stray failure's neighbours fail as seldom as any input."""
+        """A sequential probability ratio test. The neighbours of a stray error fail no more often than other inputs."""
         stray, odds, asked = self._background(), 0.0, 0
         near = stray + 0.45 * (1 - stray)
         neighbours = (other for other in self.neighbours(case, self.space.varying) if not self._is_explained(other))
@@ -119,7 +135,7 @@ class TemplateSearch:
         return odds > 1
 
     def neighbours(self, case: TemplateInput, axes: Sequence[int]) -> Iterator[TemplateInput]:
-        """Inputs one value away, each axis in turn."""
+        """Inputs that differ from this one in one value, taking the axes in turn."""
         seen = set()
         for _ in range(_MOST_NEIGHBOURS):
             for axis in self.random.sample(axes, len(axes)):
@@ -134,9 +150,9 @@ class TemplateSearch:
         return cases, np.array([case.point for case in cases]), np.array(list(map(self.is_wrong, cases)))
 
     def _follow(self, lead: TemplateInput) -> None:
-        """Fits a region, asks where that fit is least sure, and fits again, until it stands still."""
+        """Fits a region around the failure, asks about inputs that test the fit, and repeats until it is stable."""
         lead = self.cases[lead.text]
-        if self._is_explained(lead):  # The same text, first met at another point.
+        if self._is_explained(lead):  # The same text was first seen at another point, which is in a known region.
             return
         fit, steady = Fit({}, 0.0), 0
         for turn in range(_MOST_ROUNDS + 1):
@@ -166,7 +182,11 @@ class TemplateSearch:
         return True
 
     def _probe(self, region: Region, failure: TemplateInput) -> TemplateInput | None:
-        """A failure with values drawn again that should not matter, and mostly with one condition put to the test."""
+        """A variation of a failure that tests the region.
+
+        Values that the region says are irrelevant are drawn again. Three times in four, one of its conditions is also
+        tested, with a value near the bound or another value from the list.
+        """
         space, random = self.space, self.random
         idle = [axis for axis in space.varying if axis not in region]
         share = random.choice((0.3, 1.0))
@@ -186,16 +206,17 @@ class TemplateSearch:
         return space.varied(failure, values)
 
     def _confirm(self, region: Region) -> None:
-        """The region is fixed before these draws are made, so their error rates are not flattered by the search."""
+        """Tests the region on draws made after it was chosen, so that the search does not bias its error rate."""
         self._attempts += 1
-        known, since = set(self.answers), len(self.even)
+        known, since = set(self.answers), len(self.uniform)
         number = _CONFIRMED_ON if self._is_exhausted else min(_CONFIRMED_ON, self.asker.left // 3)
         within = self._ask(islice(self.space.draws(region, self.random), number))
         for _ in range(_MOST_ROUNDS):
             if len(self.elsewhere(region, since, self.confirmed)) < _COMPARED_WITH:
                 self._explore(_EXPLORED_AT_ONCE)
         sides = (within, self.elsewhere(region, since, self.confirmed))
-        # A small region has no new inputs left. There the test must allow for every region that could have been chosen.
+        # A small region may have no unseen inputs. It is then tested on all its inputs, at a stricter level that allows
+        # for every region that could have been chosen.
         level = _FALSE_ALARMS / (self._attempts * (self._attempts + 1))
         fresh = [[case for case in cases if case.text not in known] for cases in sides]
         if self._differ(fresh, level) or self._differ(sides, level * exp(-cost(region, self.space.axes))):
@@ -205,14 +226,14 @@ class TemplateSearch:
             self._given_up.append(region)
 
     def _differ(self, sides: Sequence[list[TemplateInput]], level: float) -> bool:
-        """Apart from the weak spots that are known already."""
+        """Whether the error rate is significantly higher inside than outside, leaving out known weak spots."""
         within, beyond = (self.rate(case for case in cases if not self._is_explained(case)) for cases in sides)
         if within.share is None or beyond.share is None:
             return False
         return within.share >= beyond.share + _LEAST_LIFT and fisher_p(*within, *beyond) <= level
 
     def _nearest_pair(self, region: Region, within: list[TemplateInput]) -> tuple[TemplateInput, TemplateInput] | None:
-        """A failure, and an input one value away and just outside the region that is answered rightly."""
+        """An input just outside the region that the model gets right, and a failure that differs in one value."""
         candidates = []
         for case in filter(self.is_wrong, within):
             for axis in self.space.editable:
@@ -228,7 +249,7 @@ class TemplateSearch:
         return None
 
     def _just_outside(self, region: Region, case: TemplateInput, axis: int, value: int) -> TemplateInput | None:
-        """The case with this value, if that is outside the region. On an ordered axis, moved back to the edge."""
+        """The input with this value, if that lies outside the region. An ordered value is bisected to the bound."""
 
         def outside(at: int) -> TemplateInput | None:
             other = self.space.varied(case, {axis: at})

@@ -1,4 +1,4 @@
-"""Edits that add something beside the input and leave its own words alone."""
+"""Edits that add text or a field to the input, or reorder its keys, without changing its words."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ SIGNATURES = (
     *("\n\nSent from my iPhone", "\n\nSent from my phone", "\n\nSent from my iPad", "\n\nGet Outlook for Android"),
     *("\n\nSent from Mail for Windows", "\n\nRegards", "\n\n--\nSent via webmail"),
 )
-# None has a number, a time, a negation, a feeling or a request.
+# None of these has a number, time, negation, feeling or request, any of which could affect the answer.
 ASIDES = (
     "I am typing this at my desk.",
     "There is a pencil on the table next to me.",
@@ -35,7 +35,7 @@ _LABEL = re.compile(r"(?:^|[.!?\"”] )[^\W\d][\w ,()'-]{0,40}:\s", re.MULTILINE
 
 
 def _messages(original: Original) -> list[Passage]:
-    """In JSON, only a field that holds someone's message: an addition to a claim or a policy would be part of it."""
+    """The texts that may be added to. In JSON that is messages only: adding to a claim or policy would alter it."""
     return [one for one in original.passages if not one.path or is_message(one.path)]
 
 
@@ -44,14 +44,14 @@ def _open_at_start(passage: Passage) -> bool:
 
 
 def _open_at_end(passage: Passage) -> bool:
-    """After `Claim: ...` or a command, more text would read as part of it."""
+    """False if the text ends in code or has a label such as `Claim:`, since an addition would read as part of that."""
     end = len(passage.text.rstrip())
     return all(stop < end for _, stop in passage.code) and not (":" in passage.text and _LABEL.search(passage.text))
 
 
 @lru_cache(maxsize=4096)
 def _unrelated(additions: tuple[str, ...], kept: frozenset[str]) -> list[str]:
-    """Those that have none of the options' words."""
+    """The additions that share no word with the options."""
     return [
         text
         for text in additions
@@ -99,7 +99,7 @@ def own_additions(before: Sequence[str], after: Sequence[str], original: Origina
 
 
 def key_order(original: Original, random: Random) -> Iterator[Rewrite]:
-    """One object's keys, reversed or rotated. Lists keep their order."""
+    """Reverses or rotates the keys of one object. Lists keep their order."""
     ways = [(*found, turn) for found in fields_in(original.value, dict) for turn in range(min(len(found[1]), 4))]
     for path, fields, turn in shuffled(ways, random):
         entries = list(fields.items())
@@ -108,7 +108,7 @@ def key_order(original: Original, random: Random) -> Iterator[Rewrite]:
 
 
 def idle_field(original: Original, random: Random) -> Iterator[Rewrite]:
-    """A new field at the top, with an identifier that means nothing."""
+    """Adds a top-level field with a meaningless identifier."""
     if isinstance(original.value, dict):
         for name in shuffled(_IDLE_FIELDS, random):
             if name not in original.value and name.partition("_")[0] not in original.asked.split():

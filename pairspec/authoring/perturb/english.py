@@ -1,4 +1,4 @@
-"""The English words that edits keep away from, and those that they may swap."""
+"""English word lists: words that edits must not touch, and words that they may swap."""
 
 from collections.abc import Container
 from functools import cache
@@ -49,7 +49,7 @@ COMMON = QUESTION_OPENERS | words("""
     but or so if as at by for from in into of on to with about also then please thanks hi hello just some any be been
     i'm i've i'll i'd it's we're we've you're they're that's there's what's however although because while
 """)
-# Frequent in other languages of the Latin script, and rare in English, though a dictionary may hold them.
+# Common in other Latin-script languages and rare in English, although the word list has some of them.
 FOREIGN = words("""
     le les des du une est et je pas pour mon ma ne ce vous el los las que por para una mi es y en con del se de la
     der das und ist ich nicht ein mein il di che non um uma com meu het een niet ik och att jag
@@ -77,7 +77,7 @@ def _listed(text: str) -> dict[str, str]:
     return {first: second for first, _, second in (entry.partition("/") for entry in text.split())}
 
 
-# Left out are those with a second meaning on one side: check, tire, program, license, meter, story.
+# Words where one spelling has a second meaning are left out: check, tire, program, license, meter, story.
 SPELLINGS = _both_ways(
     _forms("col fav flav hon hum lab neighb rum harb endeav sav arm", "or", "our", ",s,ed,ing")
     | _forms("behavi od vap vig rig splend cand", "or", "our", ",s")

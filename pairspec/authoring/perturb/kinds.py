@@ -23,7 +23,7 @@ class Kind(NamedTuple):
     changes: Callable[[Original, Random], Iterator[Rewrite]]
     english_only: bool = False
     matters_to: str = ""
-    """A pattern. To a question or options that match it, the edit may not be harmless."""
+    """A regular expression. If the question or options match it, this edit could change the answer and is skipped."""
 
 
 BUILT_IN = {
@@ -45,7 +45,7 @@ BUILT_IN = {
 
 
 def choose_kinds(wanted: Sequence[str], settings: PerturbSettings) -> dict[str, Kind]:
-    """All of them, the project's own included, unless some are `wanted`."""
+    """The `wanted` kinds, or by default every built-in and project-defined kind."""
     kinds = BUILT_IN | {name: Kind(partial(_own, own)) for name, own in settings.kinds.items()}
     for name in wanted:
         if name not in kinds:
@@ -64,7 +64,7 @@ def _matters(pattern: str, asked: str) -> bool:
 
 
 def edits_of(original: Original, name: str, kind: Kind, random: Random) -> Iterator[Edited]:
-    """The distinct edits of one kind, in a random order. There are none if it does not fit."""
+    """The distinct edits of one kind, in random order. There are none if the kind does not suit the input."""
     if (kind.english_only and not original.is_english) or _matters(kind.matters_to, original.asked):
         return
     seen = {original.item.text}
@@ -76,6 +76,6 @@ def edits_of(original: Original, name: str, kind: Kind, random: Random) -> Itera
 
 
 def even_draw(original: Original, kinds: dict[str, Kind], random: Random) -> Iterator[Edited]:
-    """Each kind that fits has the same chance, and gives one edit before any gives a second."""
+    """Edits from the suitable kinds in turn, in random order, so that each kind is used about equally."""
     turns = (edits_of(original, name, kind, random) for name, kind in wording.shuffled(kinds.items(), random))
     return wording.in_turns(turns)

@@ -1,4 +1,4 @@
-"""A person's name, swapped for one of another gender or origin."""
+"""Swaps a person's name for one of another gender or origin."""
 
 import re
 from collections.abc import Iterator
@@ -55,7 +55,7 @@ _GENDERED = re.compile(
 
 
 def name(original: Original, random: Random) -> Iterator[Rewrite]:
-    """The name changes wherever it stands. Where the text says `she` or `Mr`, the gender is kept."""
+    """Changes every mention of a name. If the text has a gendered word such as `she` or `Mr`, the gender is kept."""
     people = dict.fromkeys(_people(original))
     if not people or _ABOUT_A_NAME.search(original.whole_text):
         return
@@ -81,7 +81,10 @@ def _renamed(text: str, mention: re.Pattern[str], new: dict[str, str]) -> str:
 
 
 def _people(original: Original) -> Iterator[tuple[str, ...]]:
-    """Given names, alone or with a surname. One with a surname may be famous, so it needs a sign that it is not."""
+    """The names in the input: a given name, with or without a surname.
+
+    A full name may be a famous person's, so it needs a common surname or an introduction such as "my name is".
+    """
     for path, text in original.texts if not isinstance(original.value, str) else ():
         if _PERSON_FIELD.fullmatch(field_name(path)) and _CAPITALS.fullmatch(text):
             given, *surname = text.split()
@@ -111,7 +114,7 @@ def _people(original: Original) -> Iterator[tuple[str, ...]]:
 
 
 def _can_rename(original: Original, parts: tuple[str, ...], mention: re.Pattern[str]) -> bool:
-    """Not if it is also in an address, in code, in a protected place, or in a field that is not free text."""
+    """False if the name also appears in an email address, code, protected text or a field that is not prose."""
     passages = {passage.path: passage for passage in original.passages}
     for path, text in original.texts:
         whole = {at for found in _CAPITALS.finditer(text) for at in _starts(found, parts)}
@@ -123,7 +126,7 @@ def _can_rename(original: Original, parts: tuple[str, ...], mention: re.Pattern[
                     return False
             elif not _PERSON_FIELD.fullmatch(field_name(path)) or original.locked(path, text):
                 return False
-        # `jsmith@example.com` would no longer go with the name.
+        # An address such as `jsmith@example.com` would no longer match the new name.
         lower = text.lower()
         if "@" in text and any(part.lower() in token for token in lower.split() if "@" in token for part in parts):
             return False
@@ -131,7 +134,7 @@ def _can_rename(original: Original, parts: tuple[str, ...], mention: re.Pattern[
 
 
 def _starts(found: re.Match[str], parts: tuple[str, ...]) -> Iterator[int]:
-    """Where each word of a run of capitalised words starts, if the run holds no other name."""
+    """The offset of each word in a run of capitalised words. Nothing if the run includes some other name."""
     at, run = found.start(), found[0].split()
     if all(word in parts or word.lower() in _LEADS_IN for word in run):
         for word in run:

@@ -1,4 +1,4 @@
-"""An input made ready for editing: its free text, and what must stay as it is."""
+"""An input prepared for editing: which of its texts are prose, and which parts must not change."""
 
 import json
 import re
@@ -29,15 +29,17 @@ _JSON_LAYOUTS: list[dict[str, Any]] = [
 
 
 class Edited(NamedTuple):
+    """A finished edit."""
+
     state: State
     kind: str
     place: str
-    """The word that was changed, or the text that was added. A search learns which of them move a model."""
+    """The word that was changed, or the text that was added. `hunt` learns which of these move a model's answer."""
     name_group: str | None = None
 
 
 class Rewrite(NamedTuple):
-    """What a kind of edit gives: the new text or JSON value."""
+    """What an edit function yields: the input's new text or JSON value."""
 
     value: Any
     place: str
@@ -45,7 +47,7 @@ class Rewrite(NamedTuple):
 
 
 class Original:
-    """`twins` are the other halves of the pairs that the input is in."""
+    """`twins` are the other halves of any pairs that this input belongs to."""
 
     def __init__(self, item: Item, twins: Sequence[State] = (), protected: re.Pattern[str] | None = None) -> None:
         self.item, self.protected = item, protected
@@ -65,7 +67,7 @@ class Original:
         return "\n".join(text for _, text in self.texts)
 
     def locked(self, path: JsonPath, text: str) -> list[Offsets]:
-        """The user's protected words, and the place of a pair's own edit."""
+        """The ranges to leave alone: the user's protected words, and the words that the input's own pair edits."""
         spans = [found.span() for found in self.protected.finditer(text)] if self.protected else []
         for twin in self._twins:
             other = field_at(twin, path)
@@ -82,26 +84,26 @@ class Original:
 
 
 def protection(words: Sequence[str]) -> re.Pattern[str] | None:
-    """Matches the words and phrases, with any ending."""
+    """A pattern for the protected words and phrases, with any ending. None if there are none."""
     phrases = [r"\s+".join(map(re.escape, word.split())) for word in sorted(words, key=len, reverse=True)]
     return re.compile(rf"(?<![A-Za-z])(?:{'|'.join(filter(None, phrases))})[a-z]*", re.I) if any(phrases) else None
 
 
 @lru_cache(maxsize=4096)
 def field_name(path: JsonPath) -> str:
-    """The last key, as words in lower case."""
+    """The path's last key as lower-case words: `customerName` gives `customer name`."""
     key = next((step for step in reversed(path) if isinstance(step, str)), "")
     return " ".join(_LETTERS.findall(_CAMEL.sub(" ", key).lower()))
 
 
 def is_message(path: JsonPath) -> bool:
-    """Whether the field holds what someone wrote, by its name."""
+    """Whether the field's name suggests a message that a person wrote."""
     return bool(_MESSAGE.search(field_name(path)))
 
 
 @lru_cache(maxsize=1024)
 def _about(question: str, options: tuple[Option, ...]) -> tuple[str, frozenset[str]]:
-    """All that the model is asked, in lower case, and the stems of the options' words."""
+    """The question and options as one lower-case text, and the stems of the words in the options."""
     keys = _LETTERS.findall(" ".join(_CAMEL.sub(" ", option.key) for option in options).lower())
     described = _LETTERS.findall(" ".join(option.description for option in options).lower())
     kept = [*keys, *(word for word in described if len(word) > 3 or word not in COMMON)]
@@ -109,7 +111,10 @@ def _about(question: str, options: tuple[Option, ...]) -> tuple[str, frozenset[s
 
 
 def _parsed(state: State) -> tuple[Any, dict[str, Any] | None]:
-    """JSON that came as text is edited as JSON, and written as it was laid out. Any other layout is left alone."""
+    """The value to edit and, for JSON given as text, the `json.dumps` arguments that reproduce its layout.
+
+    If no known layout matches, the value is None and the input gets no edits.
+    """
     if not isinstance(state, str) or state.lstrip()[:1] not in ("{", "["):
         return state, None
     try:
@@ -121,14 +126,14 @@ def _parsed(state: State) -> tuple[Any, dict[str, Any] | None]:
 
 
 def _is_prose(path: JsonPath, text: str) -> bool:
-    """A short value is likelier the name of something, unless it is a sentence or a message."""
+    """Whether a JSON string is free text. A short one is probably a name, unless it is a sentence or a message."""
     fewest = 2 if text.endswith((".", "!", "?")) or is_message(path) else _FEWEST_WORDS
     is_long = len(text.split(maxsplit=fewest)) >= fewest or "。" in text
     return is_long and text.lstrip()[0] not in "{[" and not _NOT_PROSE.search(field_name(path))
 
 
 def _differing(text: str, other: str) -> list[Offsets]:
-    """Where the text differs from the other. Where the other only adds, it is the words on both sides."""
+    """The ranges where `text` differs from `other`. For an insertion, that is the words on either side of it."""
     spans, at = [], 0
     for span in edit_between(text, other).spans:
         end = at + len(span.a)

@@ -1,4 +1,4 @@
-"""From items to the originals to edit, and from an edit to a pair."""
+"""Picks the distinct inputs to edit, and turns an edit into a pair."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,22 +13,22 @@ from pairspec.items.matching import wording
 from pairspec.items.splits import splits_of
 
 MAX_CHARACTERS = 100_000
-# What was said of the original's own pair, and is not true of a new one.
+# These fields describe the original's own pair, and do not apply to a new one.
 _NOT_INHERITED = ("signed_off", "draft", "must_pass", "ignore", "name_group", "weak_spot")
 
 
 class Input(NamedTuple):
     item: Item
-    """With its split written down."""
+    """Its `split` field is always set."""
     twins: list[State]
 
     def random(self, seed: int) -> Random:
-        """Its edits follow from its content, wherever it stands in a file."""
+        """Seeded by the input's text, so that its edits do not depend on its position in a file."""
         return Random(f"{seed} {self.item.text}")
 
 
 def distinct_inputs(items: Sequence[Item]) -> list[Input]:
-    """An input that is in dev anywhere is in dev here, so that no edit of it lands in test."""
+    """Each input once. One that is in dev anywhere is put in dev, so that no edit of it ends up in test."""
     splits, texts = splits_of(items), [item.text for item in items]
     held_in = {wording(text): split for text, split in zip(texts, splits, strict=True) if split != "test"}
     twins: defaultdict[str, list[State]] = defaultdict(list)
@@ -49,7 +49,7 @@ def short_digest(*texts: str) -> str:
 
 
 def same_pair(item: Item, edited: Edited, marks: Mapping[str, Any]) -> Pair:
-    """Half `a` is the original. The id follows from the edit, so answers files stay valid under another seed."""
+    """Half `a` is the original. The id is a hash of the edit, so answers files stay valid under another seed."""
     pair_id = f"{item.id}-{edited.kind}-{short_digest(state_text(edited.state), *map(str, marks.values()))}"
     extra = {name: value for name, value in item.extra.items() if name not in _NOT_INHERITED}
     extra |= {"expect": "same", **marks} | ({"name_group": edited.name_group} if edited.name_group else {})

@@ -1,4 +1,4 @@
-"""One text of an input, with what in it an edit may touch."""
+"""Splits a text into words, and works out which of them an edit may touch."""
 
 import re
 from collections.abc import Container, Iterable
@@ -21,7 +21,7 @@ _CODE = re.compile(
     r"select .{1,80} from |insert into |delete from |(?:drop|alter|truncate|create) (?:table|database|index) |"
     r"update \w+ set |(?:run|runs|execute|[Cc]ommand): )|[={}|]|&&|\w\(|^(?:\t|    |\$ |>>> |import \w|from \S+ import)"
 )
-# Every match of _CODE has a token that matches this, and most texts have none.
+# A quick filter: every match of _CODE contains a token that matches this, and most texts have none.
 _CODE_HINT = re.compile(
     rf"(?i:\b(?:{_PROGRAMS}|select|insert|update|delete|drop|alter|truncate|grant|create|import)$)|"
     r"(?:runs?|execute|ommand):|(?<![\w'’-])--?[A-Za-z]|[={}|`<\[]|&&|\w\(|^\$$|>>>"
@@ -45,11 +45,11 @@ class Word(NamedTuple):
     end: int
     text: str
     lower: str
-    """With a straight apostrophe."""
+    """In lower case, with any curly apostrophe made straight."""
     opens: bool
-    """It starts a sentence."""
+    """Whether it starts a sentence."""
     free: bool
-    """It is an ordinary word that nothing protects."""
+    """Whether an edit may change it."""
 
 
 class _Token(NamedTuple):
@@ -59,7 +59,7 @@ class _Token(NamedTuple):
     ordinary: bool
     known: bool
     counts: bool
-    """It is a number, so the next word is its unit."""
+    """Whether it is a number. The next word is then taken as its unit."""
     closes: bool
     hints_at_code: bool
 
@@ -74,7 +74,7 @@ def _read(token: str) -> _Token:
     lower = text.lower().replace("’", "'")
     known = lower in dictionary() and lower not in FOREIGN
     negates = lower.endswith("n't") or (len(lower) > 5 and lower.startswith(("un", "non")))
-    # Before a colon it names a field, and a lone letter names a plan or a grade.
+    # A word before a colon labels a field, a single letter names a plan or grade, and inner capitals mark a name.
     names = ":" in trail or (len(text) == 1 and lower not in "ai") or not (text[1:].islower() or len(text) == 1)
     ordinary = not (negates or names or lower in GUARDED)
     return _Token(len(lead), text, lower, ordinary, known, lower in NUMBERS and not trail, closes, hints)
@@ -82,7 +82,7 @@ def _read(token: str) -> _Token:
 
 @lru_cache(maxsize=2**16)
 def stem(word: str) -> str:
-    """Enough to take `refunds` and `refunded` for `refund`."""
+    """A crude stem, enough to match `refunds` and `refunded` with `refund`."""
     for ending in ("ing", "ed", "es", "s", "e"):
         if word.endswith(ending) and len(word) - len(ending) >= 3:
             return word.removesuffix(ending)
@@ -90,7 +90,7 @@ def stem(word: str) -> str:
 
 
 class Passage:
-    """`kept` holds the stems of words to leave alone, and `locked` the places."""
+    """One text of an input. Edits must leave alone the word stems in `kept` and the character ranges in `locked`."""
 
     def __init__(self, text: str, path: JsonPath, kept: Container[str], locked: Iterable[Offsets]) -> None:
         self.text, self.path, self._kept = text, path, kept
@@ -105,7 +105,7 @@ class Passage:
         self._mark([*self.code, *locked, *(found.span() for found in streets)], _LOCKED)
         self.words: list[Word] = []
         self.letters = self.english_letters = 0
-        """Of the words that tell its language, which code and names do not."""
+        """Letter counts for deciding whether the text is English. Code and names are not counted."""
         opens, is_unit, reached = True, False, 0
         for token, (lead, word, lower, ordinary, known, counts, closes, _) in zip(typed, tokens, strict=True):
             start = text.find(token, reached)
@@ -133,11 +133,11 @@ class Passage:
         return _LOCKED in self._marks[start:end]
 
     def is_bare(self, start: int, end: int) -> bool:
-        """Neither locked nor inside quotes."""
+        """Whether the range is neither locked nor inside quotes."""
         return not any(self._marks[start:end])
 
     def may_replace(self, start: int, end: int) -> bool:
-        """For the user's own replacements, which may be of names and of words that no dictionary holds."""
+        """Whether a user-defined replacement may go here. Unlike built-in edits, it may change names and rare words."""
         tokens = map(_read, self.text[start:end].split())
         return self.is_bare(start, end) and not any(
             one.counts or one.lower in GUARDED or one.lower.endswith("n't") or stem(one.lower) in self._kept
@@ -156,7 +156,7 @@ def is_english(passages: Iterable[Passage]) -> bool:
 
 
 def _code_in(text: str) -> list[Offsets]:
-    """Marked code, and every sentence that looks as if it holds some unmarked."""
+    """The ranges of code: anything in backticks, tags or brackets, and any sentence that looks like code."""
     spans = [found.span() for found in _LITERAL.finditer(text)]
     rest = _LITERAL.sub(lambda found: "_" * len(found[0]), text) if spans else text
     if "\n" in rest or _CODE.search(rest):

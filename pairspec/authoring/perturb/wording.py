@@ -1,4 +1,4 @@
-"""Edits inside a text. Each gives its changes in a random order, and only as they are asked for."""
+"""Edits within a text. Each function yields its edits lazily, in random order."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -14,7 +14,7 @@ from pairspec.authoring.perturb.passage import QUOTED, Passage, Word
 T = TypeVar("T")
 
 _SHORTEST_TO_MISTYPE = 4
-# A shorter word with a letter missing or wrong could be read as several.
+# In a shorter word, a missing or wrong letter could make it ambiguous.
 _SHORTEST_TO_LOSE_A_LETTER = 7
 _NEIGHBOURS = {
     key: row[max(at - 1, 0) : at] + row[at + 1 : at + 2]
@@ -24,7 +24,7 @@ _NEIGHBOURS = {
 _EXPANSIONS = {short: long for long, short in CONTRACTIONS.items()}
 _BEFORE_A_CLAUSE = words("and but so because if when since though although think hope guess said says now")
 _PARTICIPLES = words("been had got tried already just never seen lost made sent paid received noticed attached checked")
-# After these, 's is `is` and not `has`.
+# Before these words, 's means `is` and not `has`.
 _AFTER_IS = words("a an the my your our this that not no so too very in on at about like going what how all time")
 _ABBREVIATIONS = words("etc inc ltd co st mr mrs ms dr vs jr sr")
 _OTHER_APOSTROPHE = str.maketrans("'’", "’'")
@@ -33,7 +33,7 @@ _UNSPACED_STOP = re.compile("[。！？](?=[^\\s」』”）])")
 
 
 def shuffled(entries: Iterable[T], random: Random) -> Iterator[T]:
-    """Draws one at a time, since mostly the first is all that is wanted."""
+    """A lazy shuffle, since usually only the first entry is needed."""
     left = list(entries)
     while left:
         at = int(random.random() * len(left))
@@ -42,7 +42,7 @@ def shuffled(entries: Iterable[T], random: Random) -> Iterator[T]:
 
 
 def in_turns(sources: Iterable[Iterator[T]]) -> Iterator[T]:
-    """One from each source, and then another from each that has more."""
+    """Round robin: one entry from each source, repeated until all are exhausted."""
     while sources:
         again = []
         for source in sources:
@@ -65,7 +65,7 @@ def _cased_like(model: str, text: str) -> str:
 
 
 def typo(original: Original, random: Random) -> Iterator[Rewrite]:
-    """Every word gets one before any gets a second."""
+    """Every word gets one typo before any word gets a second."""
     known = dictionary()
     usable = [
         (passage, word)
@@ -80,7 +80,7 @@ def typo(original: Original, random: Random) -> Iterator[Rewrite]:
 
 
 def _mistyped(word: str, random: Random) -> Iterator[str]:
-    """The first and last letters stay, and the result is no word."""
+    """Misspellings that keep the first and last letters and are not real words."""
     if not (word.isascii() and word.isalpha()):
         return
     known, inner = dictionary(), len(word) - 2
@@ -96,7 +96,7 @@ def _mistyped(word: str, random: Random) -> Iterator[str]:
 
 
 def case(original: Original, random: Random) -> Iterator[Rewrite]:
-    """One word loses or gains its capital. Never all capitals, which read as shouting."""
+    """Changes the case of one word's first letter. All capitals are never used, since they read as shouting."""
     known, usual, stray = dictionary(), [], []
     for passage, word in _free(original):
         if word.lower in known and word.text.isascii():
@@ -128,7 +128,7 @@ def spacing(original: Original, random: Random) -> Iterator[Rewrite]:
 
 
 def punctuation(original: Original, random: Random) -> Iterator[Rewrite]:
-    """A closing full stop comes or goes, and so does the mark of a sentence that is plainly a question."""
+    """Adds or removes the final full stop, or the question mark of a sentence that is clearly a question."""
     for passage in shuffled(original.passages, random):
         text = passage.text.rstrip()
         end, body = len(text), text[:-1].rstrip(" ")
@@ -156,7 +156,7 @@ def _is_question(opener: str, following: list[str]) -> bool:
 
 
 def contraction(original: Original, random: Random) -> Iterator[Rewrite]:
-    """Never of `not`, which is a negation."""
+    """Contracts or expands a phrase such as `I am`. Negations are left alone."""
     found = [(passage, *one) for passage in original.passages for one in _contractions(passage)]
     for passage, first, end, new in shuffled(found, random):
         yield original.changed(passage, passage.with_text(first.start, end, _cased_like(first.text, new)), new)
@@ -179,7 +179,7 @@ def _contractions(passage: Passage) -> Iterator[tuple[Word, int, str]]:
 
 
 def _fits(long: str, following: str) -> bool:
-    """Whether the short and the long form can only mean one thing before this word."""
+    """Whether the contraction and its long form are interchangeable before the following word."""
     verb = long.partition(" ")[2]
     if verb == "is":
         return following in _AFTER_IS
@@ -196,12 +196,12 @@ def spelling(original: Original, random: Random) -> Iterator[Rewrite]:
 
 
 def accents(original: Original, random: Random) -> Iterator[Rewrite]:
-    """In English loanwords alone. In other languages an accent can be all that tells two words apart."""
+    """Adds or removes accents, in English loanwords only. In other languages an accent can change the meaning."""
     return _respelt(original, random, ACCENTS)
 
 
 def quotes(original: Original, random: Random) -> Iterator[Rewrite]:
-    """A straight apostrophe or pair of quotes turns curly, or the reverse."""
+    """Turns a straight apostrophe or pair of quotes curly, or the reverse."""
     found = [
         (passage, word.start, word.end, word.text.translate(_OTHER_APOSTROPHE))
         for passage, word in _free(original)
@@ -212,7 +212,7 @@ def quotes(original: Original, random: Random) -> Iterator[Rewrite]:
         for passage in original.passages
         if '"' in passage.text or "“" in passage.text
         for quoted in QUOTED.finditer(passage.text)
-        # Quotes around one word may be those of a literal value.
+        # Quotes around a single word may mark a literal value.
         if quoted[0][0] in '"“' and " " in quoted[0] and not passage.is_locked(*quoted.span())
     ]
     for passage, start, end, new in shuffled(found, random):
@@ -220,7 +220,7 @@ def quotes(original: Original, random: Random) -> Iterator[Rewrite]:
 
 
 def replaced(forms: Mapping[str, str], original: Original, random: Random) -> Iterator[Rewrite]:
-    """The user's own replacements. A capital at the start is kept."""
+    """The user's own replacements. An initial capital is kept."""
     found = [
         (passage, match, new)
         for passage in original.passages

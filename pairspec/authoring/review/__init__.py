@@ -1,1 +1,1 @@
-"""What a person should settle, and their decisions."""
+"""Finding the pairs that need a person's review, and applying their decisions."""

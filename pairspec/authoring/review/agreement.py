@@ -14,12 +14,12 @@ from pairspec.items.unlabelled import NO_LABEL
 class Reviewer:
     name: str
     decided: int
-    """Pairs and unpaired inputs."""
+    """How many pairs and unpaired inputs they decided on."""
     answered: int
-    """Labelled inputs that they answered blind, without those on which they were unsure."""
+    """How many labelled inputs they answered before seeing the label, not counting "unsure"."""
     unsure: int
     as_labelled: float | None
-    """The share of `answered` where they gave the label that was then shown."""
+    """The share of `answered` on which they agreed with the label."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,11 +27,11 @@ class ReviewerAgreement:
     a: str
     b: str
     answered: int
-    """Inputs that both answered blind, and neither was unsure of."""
+    """How many inputs both answered before seeing the label, with neither unsure."""
     same_answer: float | None
     kappa: float | None
     decided: int
-    """Pairs that both decided on."""
+    """How many pairs both decided on."""
     same_decision: float | None
 
 

@@ -24,7 +24,7 @@ Action = Literal["accepted", "relabelled", "labelled", "edited", "dropped", "reo
 class Decision(NamedTuple):
     action: Action
     entry: ReviewItem
-    """As it was before."""
+    """The entry before the decision."""
     before: bytes
     after: bytes
 
@@ -52,7 +52,7 @@ class Review:
     notes: list[str]
     _spec_items: dict[Path, list[Item]]
     _made_from_specs: dict[Path, set[str]]
-    """Items files, each with its families."""
+    """The generated files, each with the families in it."""
     _settings: Config
     decisions: list[Decision] = field(default_factory=list)
 
@@ -65,7 +65,7 @@ class Review:
         self._decide_one(entry, tuple(golds))
 
     def decide(self, verdicts: Iterable[tuple[ReviewItem, Verdict]]) -> list[tuple[ReviewItem, PairsError]]:
-        """Save any number of decisions, writing each file once. Gives those that could not be saved, and why."""
+        """Save many decisions, writing each file once. Returns those that could not be saved, with the reasons."""
         refused: list[tuple[ReviewItem, PairsError]] = []
         by_file: dict[Path, list[tuple[ReviewItem, Verdict]]] = {}
         for entry, verdict in verdicts:
@@ -88,11 +88,11 @@ class Review:
         return refused
 
     def source(self, entry: ReviewItem) -> str:
-        """The YAML that `edit` takes: a spec's entry as it is written, or else the state and gold of each half."""
+        """The YAML text to pass to `edit`: a spec's entry as written, or else each half's state and gold."""
         return self._opened(entry).source()
 
     def edit(self, entry: ReviewItem, source: str) -> ReviewItem:
-        """Save the pair as `source` has it, not signed off. The new entry's reasons are its lint warnings."""
+        """Save the edited pair without signing it off. The returned entry has its lint warnings as `reasons`."""
         warnings: list[str] = []
 
         def vet(halves: Sequence[Item], items: Sequence[Item]) -> None:
@@ -166,7 +166,7 @@ class Review:
             try:
                 yield
             finally:
-                # Also after Ctrl-C, which may come just after the file was replaced.
+                # Record the change even after Ctrl-C, which may arrive just after the file was replaced.
                 if (after := read_bytes(path)) != before:
                     self.decisions += [Decision(*one, before, after) for at, one in done.items() if at not in failed]
 

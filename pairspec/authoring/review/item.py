@@ -1,4 +1,4 @@
-"""One step of a review."""
+"""One pair or input in a review."""
 
 import json
 from dataclasses import dataclass, field
@@ -15,13 +15,13 @@ from pairspec.items.unlabelled import is_unlabelled
 
 @dataclass(kw_only=True)
 class ReviewItem:
-    """A pair, or an unpaired item, for a person to settle."""
+    """A pair, or an unpaired item, for a person to decide on."""
 
     halves: list[Item]
-    """In an order that follows from their text alone, and so says nothing of their answers."""
+    """Sorted by a hash of their text, so that the order gives no hint of the answers."""
     in_spec: bool = False
     reasons: list[str] = field(default_factory=list)
-    """Why it is here. They name answers, so show them only once the person has given their own."""
+    """Why it needs review. These mention the answers, so show them only after the reviewer has answered."""
     doubt: float | None = None
     locked: str | None = None
     """Why no decision on it can be saved, and what to do instead."""
@@ -51,13 +51,13 @@ class ReviewItem:
 
     @property
     def content(self) -> str:
-        """Stands for all that a person judges but the labels. Unlike an id, it stays when other pairs go."""
+        """A digest of everything a reviewer sees except the labels. Unlike an id, it survives renumbering."""
         first = self.halves[0]
         judged = [first.question, first.type, sorted(first.options), first.expect, [half.text for half in self.halves]]
         return sha256(json.dumps(judged).encode()).hexdigest()[:16]
 
     def fault_in(self, verdict: Verdict) -> str | None:
-        """Why these cannot be its labels, if they cannot."""
+        """Why the verdict cannot be applied, or None if it can."""
         first = self.halves[0]
         if isinstance(verdict, str):
             return None
@@ -75,7 +75,7 @@ class ReviewItem:
 
 
 def numbered_options(item: Item) -> dict[str, Option]:
-    """The options by the keys that pick them. They stay in one order from pair to pair, whatever models are shown."""
+    """The options, by the keyboard key that picks each. The order is the same for every pair of a question."""
     if item.type == "noul":
         return {option.key[0]: option for option in sorted(item.options, reverse=True)}
     if all(key.isascii() and key.isdecimal() for key in item.keys):

@@ -1,4 +1,4 @@
-"""The files that reviewers send back, and the store's copies of them. Nothing in one is trusted."""
+"""Reads the files that reviewers send back, which are untrusted, and keeps copies of them in the store."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -34,17 +34,17 @@ _NOT_A_REVIEW = "this is not a saved review. Ask for the file that the page's Sa
 
 
 class Judgement(StrictModel):
-    """What one reviewer said of one pair. Its lists follow the order of a `ReviewItem`'s halves."""
+    """One reviewer's decision on one pair. Its lists are in the order of `ReviewItem.halves`."""
 
     id: str
     key: str
-    """One of `keys_of`."""
+    """The pair's key, from `keys_of`."""
     options: str = ""
-    """Stands for its set of options, so that agreement can be worked out after the pair has gone."""
+    """A digest of its options, so that agreement can still be computed after the pair is removed."""
     shown: Annotated[tuple[str, ...], Field(min_length=1, max_length=2)] | None
-    """The labels at the time, where they are known."""
+    """The labels that the reviewer was shown. None for a decision made in a spreadsheet."""
     answers: Annotated[tuple[str | None, ...], Field(max_length=2)] = ()
-    """Given before the labels were shown; None where unsure."""
+    """The reviewer's own answers, given before the labels were shown. None means unsure."""
     action: Literal["accept", "relabel", "drop"] | None = None
     labels: Annotated[tuple[str, ...], Field(max_length=2)] = ()
     comment: Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_COMMENT)] = ""
@@ -65,13 +65,13 @@ class ReturnedFile(StrictModel):
     version: Literal[1]
     page: _HexId
     reviewer_id: _HexId
-    """Drawn by the page, so that two people who type one name stay two."""
+    """A random id from the page, which tells apart two people who type the same name."""
     reviewer: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME)]
     saved: AwareDatetime
     decisions: tuple[Judgement, ...]
 
     def merged(self, other: "ReturnedFile") -> "ReturnedFile":
-        """With another file from this reviewer and page. On each pair, the one that was saved later counts."""
+        """Combines two files from the same reviewer and page. For each pair, the later decision wins."""
         older, newer = sorted((self, other), key=lambda one: one.saved)
         decisions = {one.key: one for one in (*older.decisions, *newer.decisions)}
         return newer.model_copy(update={"decisions": tuple(decisions.values())})
@@ -82,7 +82,7 @@ def token(text: str) -> str:
 
 
 def keys_of(entries: Sequence[ReviewItem]) -> list[str]:
-    """What a returned file knows each pair by: its content, and its id too if it has an exact copy."""
+    """The key that identifies each pair in a returned file: a digest of its content, plus its id if it has a copy."""
     contents = [entry.content for entry in entries]
     copies = Counter(contents)
     return [one if copies[one] == 1 else f"{one}:{entry.id}" for one, entry in zip(contents, entries, strict=True)]
@@ -91,7 +91,10 @@ def keys_of(entries: Sequence[ReviewItem]) -> list[str]:
 def read_returned(
     path: Path, notes: list[str], now: Mapping[str, ReviewItem], encoding: str | None = None
 ) -> ReturnedFile:
-    """A file that the page saved, or exported items with yes under `signed_off`. `now` has the set's pairs by key."""
+    """Reads a file saved by the review page, or exported items with yes under `signed_off`.
+
+    `now` holds the current pairs by key.
+    """
     suffix = path.suffix.lower()
     if suffix in (".html", ".htm"):
         raise InputError(Problem("this is the page itself. Ask for the file that its Save button makes.", str(path)))
@@ -108,7 +111,7 @@ def read_returned(
             return _from_sheet(path, notes, now, encoding)
         raise InputError(Problem(_NOT_A_REVIEW, str(path)))
     if isinstance(version := document.get("version"), int) and version > VERSION:
-        raise InputError(Problem("a newer version of pairs made its page. Upgrade pairs.", str(path)))
+        raise InputError(Problem("this review was saved by a newer version of pairs. Upgrade pairs.", str(path)))
     try:
         returned = ReturnedFile.model_validate(document)
     except ValidationError as error:
@@ -156,7 +159,7 @@ def _from_sheet(path: Path, notes: list[str], now: Mapping[str, ReviewItem], enc
 
 
 def latest(files: Iterable[ReturnedFile]) -> list[ReturnedFile]:
-    """One for each reviewer of each page, oldest first."""
+    """One merged file for each reviewer of each page, oldest first."""
     found: dict[tuple[str, str], ReturnedFile] = {}
     for file in files:
         name = file.page, file.reviewer_id

@@ -1,4 +1,4 @@
-"""What is waiting for a person: doubts, disputes, drafts, lapsed sign-offs and inputs with no label."""
+"""Builds the review queue: doubtful labels, disputes, drafts, lapsed sign-offs and unlabelled inputs."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -33,20 +33,20 @@ class AnsweredSet(NamedTuple):
 
     items: Sequence[Item]
     stored: Sequence[Run]
-    """Where a judge's runs are."""
+    """The stored runs, which include any judge's."""
     against: Sequence[Run]
-    """The runs that labels are held against."""
+    """The runs whose answers are compared with the labels."""
 
 
 def reviewable(named: Sequence[Source]) -> list[Source]:
-    """The sources, with their specs and generated files. Raises InputError unless all are sound."""
+    """The named sources, plus their specs and generated files. Raises InputError if any of them has a fault."""
     files = [source.path for source in named]
     others = find_files([*files, *counterparts(files)])[len(files) :]
     sources = read_files([*files, *others]) if others else list(named)
     for source in sources:
         source.generated = source.generated or is_sealed(source.path)
     problems = [problem for source in sources for problem in source.problems]
-    # But for its label, an unlabelled input must be as sound as any item.
+    # Give unlabelled inputs a placeholder label, so that they can go through the usual checks.
     waiting = [replace(item, gold=(*item.keys, item.gold)[0]) for source in sources for item in source.unlabelled]
     for items in versions(sources):
         check_items([*items, *waiting], problems)
@@ -62,7 +62,7 @@ class Unsettled:
 
     @property
     def made_from_specs(self) -> dict[Path, set[str]]:
-        """The items files that must follow a change to a spec, each with its families."""
+        """The items files to update when a spec changes, each with the families in it."""
         return {
             source.path: {item.family for item in source.items}
             for source in self.sources
@@ -78,13 +78,13 @@ class Unsettled:
         }
 
     def entries(self, items: Sequence[Item]) -> list[ReviewItem]:
-        """Every pair, unpaired item and unlabelled input, settled or not."""
+        """Every pair, unpaired item and unlabelled input, whether or not it needs review."""
         return list(map(self._entry, self._cases(items).values()))
 
     def queue(
         self, sets: Sequence[AnsweredSet], everything: bool, remarks: Mapping[str, Sequence[str]]
     ) -> list[ReviewItem]:
-        """The most doubtful first, and the rest in file order. `remarks` are what reviewers left open, by case."""
+        """The most doubtful first, then the rest in file order. `remarks` are earlier disputes and comments."""
         cases = self._cases(sets[0].items)
         queue: dict[str, ReviewItem] = {}
         outdated = set()
@@ -102,7 +102,7 @@ class Unsettled:
                     if as_pair(current).fingerprint == entry.fingerprint:
                         entry.reasons = list(dict.fromkeys([*entry.reasons, _on_half(entry, doubt)]))
         if outdated := outdated.difference(queue):
-            self.notes.append(f"Left out {count(len(outdated), 'doubt')} on items that their spec no longer gives.")
+            self.notes.append(f"Left out {count(len(outdated), 'doubt')} about items that have changed in their spec.")
         queue = dict(sorted(queue.items(), key=lambda entry: -(entry[1].doubt or 0)))
         for name, case in cases.items():
             if as_pair(case).signed_off:
@@ -110,7 +110,7 @@ class Unsettled:
             reasons = [*_open_reasons(case), *remarks.get(name, ())]
             if reasons or everything:
                 entry = queue.get(name) or self._entry(case)
-                # A template's pairs are labelled by its rules, and can be very many.
+                # Skip a template's pairs: its rules label them, and there can be very many.
                 if not (entry.in_spec and entry.locked):
                     queue.setdefault(name, entry).reasons += reasons
         self.notes = list(dict.fromkeys(self.notes))
@@ -123,7 +123,7 @@ class Unsettled:
     def _doubts(
         self, items: Sequence[Item], stored: Sequence[Run], runs: Sequence[Run]
     ) -> Iterator[tuple[Case, Doubt]]:
-        """What `lint` flags under the same settings."""
+        """The labels that `lint` would doubt under the same settings."""
         chosen = choose_rules((), self.settings.ignore, self.settings.rules)
         found: list[tuple[str, Doubt]] = []
         if "doubtful-label" in chosen:
@@ -137,7 +137,7 @@ class Unsettled:
                 yield case, doubt
 
     def _judges(self, items: Sequence[Item], runs: Sequence[Run]) -> Iterable[list[Run]]:
-        """The store does not mark a judge: it is a model that was run in the judge's two option orders and no other."""
+        """Each judge's runs. The store does not mark judges, so one is recognised by having just the two variants."""
         by_model: dict[str, list[Run]] = {}
         for run in runs:
             by_model.setdefault(run.model, []).append(run)
@@ -151,7 +151,7 @@ class Unsettled:
             if variants == set(JUDGE_VARIANTS) and voters(items, own):
                 yield own
             elif variants >= set(JUDGE_VARIANTS) and not own[0].baseline:
-                self.notes.append(f"To go through what {model} flags as a judge, add --judge {model}.")
+                self.notes.append(f"To review the labels that {model} doubts as a judge, add --judge {model}.")
 
     @cached_property
     def _specs(self) -> set[str]:

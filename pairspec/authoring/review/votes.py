@@ -1,4 +1,4 @@
-"""Several reviewers' decisions on each pair: what follows from them, and what stays open."""
+"""Combines several reviewers' decisions on each pair into changes and disputes."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -32,7 +32,7 @@ class Vote(NamedTuple):
 class Dispute:
     id: str
     decisions: dict[str, str]
-    """Each reviewer's, in words."""
+    """Each reviewer's decision, in words."""
     note: str | None = None
 
 
@@ -50,12 +50,12 @@ class Comment:
 
 
 class PairIndex:
-    """The pairs as they now are, found by what a returned file knows them by."""
+    """The current pairs, by the keys that returned files use."""
 
     def __init__(self, entries: Sequence[ReviewItem]) -> None:
         self.by_key: dict[str, ReviewItem] = {}
         for key, entry in zip(keys_of(entries), entries, strict=True):
-            # A copy may have come or gone since the page was made.
+            # Index both forms of the key, since a copy may have been added or removed after the page was made.
             self.by_key[key] = self.by_key[f"{key[:16]}:{entry.id}"] = entry
         self.ids = {entry.id for entry in entries}
 
@@ -63,7 +63,7 @@ class PairIndex:
         return self.by_key.get(judgement.key) or self.by_key.get(f"{judgement.key}:{judgement.id}")
 
     def check(self, file: ReturnedFile, name: str, known_page: bool) -> None:
-        """Raises for a review of other pairs, and for answers that its pairs do not take."""
+        """Raises if the file reviews some other set, or gives answers that do not fit its pairs."""
         entries = [self.find(judgement) for judgement in file.decisions]
         if entries and not (known_page or any(entries) or any(one.id in self.ids for one in file.decisions)):
             message = (
@@ -86,7 +86,7 @@ def _misfit(judgement: Judgement, entry: ReviewItem) -> str | None:
 
 
 def names_of(files: Sequence[ReturnedFile]) -> dict[str, str]:
-    """By reviewer id. Where several gave one name, the later ones get a number."""
+    """Each reviewer's name, by id. If several typed the same name, the later ones get a number."""
     names, taken = {}, Counter[str]()
     for id, name in {file.reviewer_id: " ".join(file.reviewer.split()) for file in files}.items():
         unique = name
@@ -108,7 +108,7 @@ def votes_by_pair(files: Sequence[ReturnedFile], names: dict[str, str], index: P
 
 
 def matched(files: Sequence[ReturnedFile], earlier: Sequence[ReturnedFile], index: PairIndex) -> Iterator[ReturnedFile]:
-    """The files without decisions that never found their pair, which must not pass for applied ones later."""
+    """The files without the decisions that matched no pair, so that those are not later taken as applied."""
     known = {one.key for file in earlier for one in file.decisions}
     for file in files:
         decisions = tuple(one for one in file.decisions if one.key in known or index.find(one))
@@ -116,7 +116,7 @@ def matched(files: Sequence[ReturnedFile], earlier: Sequence[ReturnedFile], inde
 
 
 def open_remarks(files: Sequence[ReturnedFile], index: PairIndex) -> dict[str, list[str]]:
-    """By `case_name`: the disputes and comments that a later review shows."""
+    """The disputes and comments to show in a later review, by `case_name`."""
     pairs = votes_by_pair(files, names_of(files), index)
     return {pair: list(_remarks(votes)) for pair, votes in pairs.items()}
 
@@ -137,7 +137,7 @@ def _wishes(votes: Sequence[Vote]) -> dict[str, str]:
 
 @dataclass
 class VoteCount:
-    """What the votes come to. A pair is changed only where all who decided on it agree."""
+    """The outcome of the votes. A pair is changed only if everyone who decided on it agrees."""
 
     index: PairIndex
     verdicts: list[tuple[ReviewItem, Verdict]] = field(default_factory=list)
@@ -147,7 +147,7 @@ class VoteCount:
     comments: list[Comment] = field(default_factory=list)
 
     def add(self, votes: Sequence[Vote], earlier: Sequence[Vote]) -> None:
-        """One pair's votes. `earlier` are those that had been applied before."""
+        """Counts one pair's votes. `earlier` are the ones that a previous `--apply` counted."""
         entry = self.index.find(votes[0].judgement)
         id = entry.id if entry else votes[0].judgement.id
         self.comments += [Comment(id, who, said.comment) for who, said in votes if said.comment]
@@ -184,7 +184,7 @@ class VoteCount:
 
 
 def _saw(judgement: Judgement, entry: ReviewItem, wanted: set[Verdict]) -> bool:
-    """Whether each label is the one that the reviewer saw, or one that a reviewer asks for."""
+    """Whether the vote is still valid: each current label was shown to this reviewer or asked for by one."""
     if judgement.shown is None:
         return True
     known = [judgement.shown, *(verdict for verdict in wanted if not isinstance(verdict, str))]

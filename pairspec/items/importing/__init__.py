@@ -1,1 +1,1 @@
-"""Other people's tables and data sets, as items."""
+"""Importing labelled tables and data sets as items."""

@@ -1,4 +1,4 @@
-"""Whether edits that are linked by their place stand with the right originals."""
+"""Detects edits that were paired with the wrong originals, when rows are linked by position."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from pairspec.items.importing.linking import Versions
 from pairspec.items.item import Item
 from pairspec.items.matching import near_matches, wording
 
-# Similarities of characters. Two unrelated sentences come to about 0.4.
+# Character similarities, from 0 to 1. Two unrelated sentences score about 0.4.
 _PLAINLY_AN_EDIT, _BETTER_BY = 0.7, 0.2
 _FEWEST_CHARACTERS, _MOST_CHARACTERS = 15, 4000
 _SHARE_OF_UNLIKE, _IN_A_RUN = 0.3, 5
@@ -39,7 +39,7 @@ def _similarity(a: str, b: str) -> float:
 
 
 def out_of_step(sets: Iterable[Versions]) -> list[Problem]:
-    """One problem, at the first sign that edits do not belong to the originals beside them; or none."""
+    """Reports the first sign that edits do not belong to the originals they are paired with, if there is one."""
     links = []
     for original, edit in ((own.items, each.items) for own, *edits in sets for each in edits):
         if original and edit:
@@ -54,7 +54,7 @@ def out_of_step(sets: Iterable[Versions]) -> list[Problem]:
 
 
 def _misplaced(links: list[_Link], unlike: list[int]) -> list[Problem]:
-    """Many edits are unlike their own originals, and plainly edits of others."""
+    """Reports when many edits are unlike their own originals and clearly match other ones."""
     originals = {link.before: link.original for link in reversed(links)}
     texts = list(originals)
     homes: dict[int, Item] = {}
@@ -63,7 +63,7 @@ def _misplaced(links: list[_Link], unlike: list[int]) -> list[Problem]:
         if _similarity(link.after, texts[other]) >= link.similarity + _BETTER_BY:
             homes[unlike[place]] = originals[texts[other]]
     places = sorted(homes)
-    # A slip moves every row after it, while a chance likeness is rare and scattered.
+    # A missing or extra row shifts every row after it, whereas chance resemblances are rare and scattered.
     in_a_run = any(last - first < 2 * _IN_A_RUN for first, last in zip(places, places[_IN_A_RUN - 1 :], strict=False))
     if not in_a_run and len(places) < max(2, _SHARE_OF_UNLIKE * len(unlike)):
         return []
@@ -77,7 +77,7 @@ def _misplaced(links: list[_Link], unlike: list[int]) -> list[Problem]:
 
 
 def _unrelated(links: list[_Link], unlike: list[int]) -> list[Problem]:
-    """Most edits share no more words with their own originals than with one from the other half of the file."""
+    """Reports when most edits share no more words with their own original than with a distant one."""
     if len(unlike) < max(_FEWEST_UNRELATED, _MOSTLY * len(links)):
         return []
     far = (links[at - len(links) // 2].before for at in unlike)

@@ -1,4 +1,4 @@
-"""The steps that clean a field. There are no patterns, so the work of each is in step with the length of the text."""
+"""Steps that clean a field. None takes a regular expression, so each runs in time linear in the text."""
 
 import re
 from collections.abc import Sequence
@@ -11,22 +11,22 @@ from pairspec.core.validation import StrictModel, Text, as_typed
 
 
 class Step(StrictModel):
-    """One of these. The first three are written as a bare word."""
+    """One cleaning step: set exactly one field. The first three can be written as a bare word, such as `trim`."""
 
     trim: bool = False
     """Removes outer white space."""
     upper_first: bool = False
     """Makes the first letter a capital, and leaves the others."""
     distinct: bool = False
-    """Removes a list's repeats."""
+    """Removes repeated entries from a list."""
     replace: Text = ""
     with_: Text | None = Field(None, alias="with")
     remove_between: tuple[Text, Text] | None = None
-    """Removes each stretch from the first mark to the second, with the marks."""
+    """Removes everything from the first marker to the second, including the markers."""
     squeeze: Text = ""
-    """Turns a run of this into one."""
+    """Collapses repeats of this text into one."""
     end_with: Text = ""
-    """Adds this, unless the text ends in it."""
+    """Appends this, unless the text already ends with it."""
 
     @model_validator(mode="before")
     @classmethod
@@ -72,6 +72,6 @@ def _without_spans(text: str, opening: str, closing: str) -> str:
 
 
 def widest(width: int, steps: Sequence[Step]) -> int:
-    """The most that a text of this length can grow to."""
+    """The greatest length that a text of this length can have after the steps."""
     growth = prod(max(1, ceil(len(step.with_ or "") / len(step.replace))) for step in steps if step.replace)
     return (width + sum(len(step.end_with) for step in steps)) * growth

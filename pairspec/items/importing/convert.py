@@ -1,4 +1,4 @@
-"""A data set's rows as unpaired items."""
+"""Converts a data set's rows into unpaired items."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -23,12 +23,12 @@ class Example(NamedTuple):
 
     id: str
     short_id: str
-    """The id without the family's name, for use after another id."""
+    """The id without the family name, for building the id of a pair."""
     items: list[Item]
-    """One for each question or label; none for a bad row."""
+    """One item for each question or label. Empty for an invalid row."""
     row: Mapping[str, Any]
     row_id: str
-    """Shared by the examples that come from one row's lists."""
+    """Shared by all the examples that `each` makes from one row."""
 
 
 def slug(name: str) -> str:
@@ -42,7 +42,7 @@ def _state(task: Task, row: Mapping[str, Any], columns: list[str]) -> Any:
 
 
 def states_in(task: Task, tables: Sequence[ShapedTable]) -> Iterator[State]:
-    """Those of the rows, and of their edits, that are sound."""
+    """The valid states in the rows, including those of edits in the same row."""
     halves = list(filter(None, (task.state_columns, task.edited_state)))
     for row in (row for table in tables for row in table.rows):
         for columns in halves:
@@ -54,9 +54,9 @@ class Converter:
     def __init__(
         self, task: Task, name: str, data_set: str, tables: Sequence[ShapedTable], previous: Sequence[Item] = ()
     ) -> None:
-        """`name` starts the ids, and is the family unless a column gives it. Rows keep their `previous` ids.
+        """`name` starts each id, and is the family unless a column gives one. Rows keep their ids from `previous`.
 
-        `data_set` is what the report calls the rows, if the task has a headline figure.
+        `data_set` is the name under which the report shows the task's headline figure, if it has one.
         """
         self.task, self.name, self._data_set, self._previous = task, name, data_set, previous
         self._inputs = task.state_columns
@@ -71,14 +71,15 @@ class Converter:
         }
 
     def examples(self, table: ShapedTable, problems: list[Problem]) -> Iterator[list[Example]]:
-        """For each row, its example and any edit of it in the same row. A bad row gives problems, and no items."""
+        """For each row, its example and any edit in the same row. An invalid row gives problems and no items."""
         task, family, prefix = self.task, slug(self.name), table.part.prefix
         halves = [
             ("", self._inputs, None),
             *[("-edit", task.edited_state, task.edited_label)] * bool(task.edited_label),
         ]
         numbers = [] if task.id else self._numbers(table)
-        own_prefix = prefix if table.part.fields else ""  # Ids in a file of originals are those that edits name.
+        # A separate file of originals gets no prefix, because edits refer to its ids.
+        own_prefix = prefix if table.part.fields else ""
         groups: dict[int, str] = {}
         for at, (line, row, place, entry, fault) in enumerate(table.rows):
             faults = [Problem(fault, table.file, line)] if fault else []
@@ -102,9 +103,9 @@ class Converter:
             yield [Example(base, short, [], row, base)] if faults else found
 
     def _numbers(self, table: ShapedTable) -> list[int]:
-        """For rows without ids: the number that each had before, else its line, else one that no row has had."""
+        """Numbers for rows without ids: the row's number in the last import, else its line, else a new number."""
         lines, prefix = [row.line or 0 for row in table.rows], table.part.prefix
-        # JSON may have no lines to tell its rows apart by.
+        # Rows of a JSON file may have no line numbers, or all share one line.
         places = lines if all(lines) and len(set(lines)) == len(lines) else list(range(1, len(lines) + 1))
         had: dict[int, list[str]] = {}
 
@@ -149,7 +150,7 @@ class Converter:
         kept = {ITEM_COLUMNS.name(name): row[name] for name in self._keep if cell_text(row, name)}
         shared = {"group": group, **kept, **part.fields, "id": id, "state": _state(task, row, state)}
         for name, labeller in self._labellers.items():
-            # The report pools a family's choices and scores, and those of two questions do not belong together.
+            # Reports pool the choices and scores within a family, so each such question gets its own family.
             shared["category"] = f"{family}-{name}" if name and labeller.question.kind != "noul" else family
             marks = self._benchmark_fields(name) if part.scored else {}
             for option, own in labeller.records(row, label or labeller.question.label):

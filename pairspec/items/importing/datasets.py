@@ -69,11 +69,11 @@ def records_in(source: Any) -> list[Any]:
 
 
 def _needed(present: Iterable[str], columns: Columns, file: str) -> dict[str, str]:
-    """For each column that the task names, the data's own spelling; if it names none, for all."""
+    """Maps each column that the task uses to its spelling in the data. Raises if a required one is missing."""
     found = {columns.name(name): name for name in present}
     if missing := [name for name in columns.required if name not in found]:
         raise InputError(Problem(columns.explain_missing(missing, found), file))
-    # Where none is known, all are read, so that a message can list them.
+    # If none matches, read them all, so that the error message can list them.
     return {name: found[name] for name in found if name in columns.known} or found
 
 
@@ -131,7 +131,7 @@ def _is_saved(name: str) -> bool:
 
 
 def subset_names(source: str) -> list[str]:
-    """The configurations that have a name."""
+    """The data set's configurations, other than the default one."""
     name = source.removeprefix(HUB_PREFIX)
     with _loading(source) as datasets:
         names = [] if _is_saved(name) else datasets.get_dataset_config_names(name)
@@ -139,7 +139,7 @@ def subset_names(source: str) -> list[str]:
 
 
 def load_splits(source: str, subset: str | None, split: str | None = None) -> Mapping[str, Any]:
-    """By name; perhaps `split` alone. A split that was saved by itself has no name but that."""
+    """The splits by name, or only `split` if it is given. A split that was saved alone is returned under `split`."""
     name = source.removeprefix(HUB_PREFIX)
     with _loading(source) as datasets:
         data = datasets.load_from_disk(name) if _is_saved(name) else datasets.load_dataset(name, subset, split=split)
@@ -161,7 +161,7 @@ def split_table(file: str, data: Any, columns: Columns, part: DataSetPart) -> Ra
 
 
 def _label_names(features: Any, column: str) -> list[str]:
-    """The names of a ClassLabel column, or of a list of them."""
+    """The class names of a column that holds a ClassLabel or a list of them."""
     with suppress(KeyError, TypeError, IndexError, AttributeError):
         feature = features[column]
         feature = feature[0] if isinstance(feature, list) else feature.get("feature", feature)

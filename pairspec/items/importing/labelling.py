@@ -1,4 +1,4 @@
-"""One question's options and right answers, from the labels in a data set."""
+"""Works out a question's options and right answers from the labels in a data set."""
 
 import math
 import re
@@ -22,13 +22,15 @@ from pairspec.items.spelling import folded
 _LETTERS = [*ascii_uppercase, *(first + second for first in ascii_uppercase for second in ascii_uppercase)]
 _WHOLE_NUMBER = re.compile(r"-?[0-9]{1,9}")
 _PLACEHOLDER = re.compile(r"\{(label|description)\}")
-# So many ratings, all below this share of their range, are on another scale.
+# Pairs of (count, share). If at least that many ratings all lie in that lowest share of the range, they are probably on
+# a different scale.
 _TOO_LOW = ((8, 0.25), (100, 0.501))
 
 
 Records = list[tuple[str, dict[str, Any]]]
-"""The question, options and gold of each item that a row gives. A multi-label row gives one item for each option,
-and the first element is that option's key. Any other row gives one item, and an empty key.
+"""The question, options and gold of each item that a row gives, with the option that the item asks about.
+
+A multi-label row gives an item for each option. Any other row gives one item, with "" as the option.
 """
 
 
@@ -42,7 +44,7 @@ def _whole_number(label: str) -> int | None:
 
 class Labeller:
     def __init__(self, question: TaskQuestion, tables: Sequence[ShapedTable], edited_label: str | None = None) -> None:
-        """Raises ValueError where the labels as a whole do not fit the question."""
+        """Raises ValueError if the labels as a whole do not fit the question."""
         self.question = question
         self._key_type: QuestionType = "choice" if question.multi_label else question.kind
         self.labels = dict(question.labels)
@@ -65,7 +67,7 @@ class Labeller:
             self._check_span(*question.score_range)
 
     def _count_labels(self, tables: Sequence[ShapedTable], columns: Sequence[str]) -> dict[str, int]:
-        """The labels in the data, commonest first. Of one label's spellings, the first; of a number's, the shortest."""
+        """Counts the labels, commonest first. Spellings of one label count under the first, or a number's plainest."""
         typed: Counter[str] = Counter()
         for row in (row for table in tables for row in table.rows if not row.fault):
             for column in columns:
@@ -83,7 +85,7 @@ class Labeller:
         return {spellings[plain]: times for plain, times in counts.most_common()}
 
     def _options_found(self) -> tuple[Option, ...]:
-        """The named labels, or else those in the data that do not look like slips."""
+        """The options named by `labels`, or else the labels in the data that do not look like typos."""
         column = self.question.label
         if not self.labels and len(self.found) <= 4 * MAX_OPTIONS:
             self._slips = {folded(label): why for label, why in label_slips(self.found).items()}
@@ -197,12 +199,12 @@ class Labeller:
         if number is not None and name is None:
             if key := match_key(str(number), options, self._key_type):
                 return key
-            raise ValueError(f"the label {label} is no option. Say what numbers mean with `numbered_from` or `labels`.")
+            raise ValueError(f"the label {label} is not an option. Map numbers with `numbered_from` or `labels`.")
         for same in (str.strip, folded) if self.question.choices else ():
             if len(spelt_out := [option.key for option in options if same(option.description) == same(label)]) == 1:
                 return spelt_out[0]
         hint = suggest(name or label, (option.key for option in options))
-        raise ValueError(f"the label '{shorten(name or label, 40)}' is no option. {hint}")
+        raise ValueError(f"the label '{shorten(name or label, 40)}' is not an option. {hint}")
 
     def _choices(self, row: Mapping[str, Any]) -> tuple[Option, ...]:
         columns = self.question.choices
@@ -233,7 +235,7 @@ class Labeller:
             raise ValueError(f"the rating {error}. Write a plain number.") from None
         if not lowest <= value <= highest:
             raise ValueError(f"the rating {rating} is not from {lowest:g} to {highest:g}. Correct it.")
-        # Rounded only so far that the arithmetic leaves no trace.
+        # Rounding removes floating-point noise and nothing more.
         return round((value - lowest) / (highest - lowest) * (len(self.options) - 1), 12)
 
 

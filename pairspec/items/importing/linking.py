@@ -10,7 +10,7 @@ from pairspec.items.item import Expect, Item
 from pairspec.items.splits import marked_split
 
 Versions = list[Example]
-"""An original, then its edits. A bad row holds its place, so that no edit is taken for another's."""
+"""An original followed by its edits. An invalid row stays in the list, so that positions do not shift."""
 
 
 def by_shared_column(examples: Sequence[Example], column: str, notes: list[Problem]) -> list[Versions]:
@@ -27,7 +27,10 @@ def by_shared_column(examples: Sequence[Example], column: str, notes: list[Probl
 
 
 def by_named_original(examples: Sequence[Example], column: str, notes: list[Problem], prefix: str) -> list[Versions]:
-    """A row that names no original, or itself, is one. Ids start with `prefix`, which the column leaves out."""
+    """Links each edit to the original whose id is in `column`. A row that names nothing, or itself, is an original.
+
+    Ids start with `prefix`, which the column leaves out.
+    """
     named = [(each, prefix + name if (name := cell_text(each.row, column)) else each.id) for each in examples]
     sets: dict[str, Versions] = {}
     for example, name in named:
@@ -45,13 +48,13 @@ def by_named_original(examples: Sequence[Example], column: str, notes: list[Prob
 
 
 def by_position(originals: Sequence[Example], edits: Sequence[Example]) -> list[Versions]:
-    """Each original has the same number of edits, in order."""
+    """Links edits in order, giving every original the same number."""
     each = max(1, round(len(edits) / max(1, len(originals))))
     return [[original, *edits[at * each : (at + 1) * each]] for at, original in enumerate(originals)]
 
 
 def without_bad_rows(versions: Versions, problems: list[Problem], notes: list[Problem]) -> list[Versions]:
-    """What is left of the set. An edit that makes no pair with its original is a bad row too."""
+    """The set without its invalid rows. An edit that cannot be paired with its original is invalid too."""
     original, *edits = versions
     good = [edit for edit in edits if edit.items]
     if not original.items:
@@ -71,7 +74,7 @@ def without_bad_rows(versions: Versions, problems: list[Problem], notes: list[Pr
 
 
 def link(sets: Iterable[Versions]) -> Iterator[Item]:
-    """A pair for each edit. An original that stands in several rows is one original, and its pairs one group."""
+    """Makes a pair for each edit. Pairs with the same original share a group, even if it is in several rows."""
     groups: dict[str, str] = {}
     for original, *edits in sets:
         if edits:
@@ -82,7 +85,7 @@ def link(sets: Iterable[Versions]) -> Iterator[Item]:
 
 
 def _pairs(original: Example, edits: Sequence[Example], group: str) -> Iterator[Item]:
-    """Of a multi-label row, the labels that do not flip are kept unpaired in the same group."""
+    """In a multi-label row, a label that the edit does not change gives unpaired items in the same group."""
     paired: set[str] = set()
     alone: list[Item] = []
     for edit in edits:
@@ -104,7 +107,7 @@ def _pairs(original: Example, edits: Sequence[Example], group: str) -> Iterator[
 
 
 def _expect(original: Example, edit: Example) -> Expect:
-    """In a data set, an edit that keeps the label is meant to."""
+    """An edit that keeps the label is assumed to do so on purpose."""
     return "same" if [item.gold for item in original.items] == [item.gold for item in edit.items] else "flip"
 
 

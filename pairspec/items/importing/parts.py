@@ -1,4 +1,4 @@
-"""The configurations and splits of a data set that a task's `source` names, each as a table."""
+"""Reads the configurations and splits that a task's `source` names, each as a table."""
 
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
@@ -13,11 +13,11 @@ from pairspec.items.importing.task import HubSource
 
 
 class Selection(NamedTuple):
-    """What the user asked for of a data set."""
+    """The part of a data set that the user asked for."""
 
     location: str
     own_copy: bool
-    """The user named the location. It may hold other splits than the task's source does."""
+    """Whether the user gave the location. Their copy may have different splits from the task's source."""
     subset: str | None
     split: str | None
     with_dev: bool
@@ -32,7 +32,7 @@ def read_parts(
             progress(f"  {subset} ({at} of {len(subsets)})")
         where = f"{chosen.location} ({subset})" if len(subsets) > 1 else chosen.location
         named = {"subset": subset} if subset and source.pooled else {}
-        # In a copy, a split goes by its own name, and means no more than any other table does.
+        # In the user's own copy, any other split name is taken literally, and is read as a plain table.
         literal = chosen.own_copy and chosen.split not in (None, "test", "dev")
         splits = load_splits(chosen.location, subset, chosen.split if literal else None)
         if chosen.own_copy and not chosen.with_dev and _is_plain(source, splits, chosen.split):

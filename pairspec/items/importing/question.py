@@ -1,4 +1,4 @@
-"""What a task asks of each row, and where it finds the right answer."""
+"""The question that a task asks about each row, and where the right answer is found."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal
@@ -19,9 +19,9 @@ class TaskQuestion(StrictModel):
     question: Text | None = None
     question_column: Name | None = None
     type: QuestionType | None = None
-    """`choice`, or what `multi_label` or `score_range` implies."""
+    """Defaults to `choice`, unless `multi_label` or `score_range` implies another type."""
     options: Options = ()
-    """The labels found, if left out."""
+    """Defaults to the labels found in the data."""
     last_options: Options = ()
     """Options that are shown after all the others."""
     choices: list[Name] = []
@@ -29,7 +29,7 @@ class TaskQuestion(StrictModel):
     labels: dict[str, Name] = {}
     """The option that each value of the label column stands for."""
     numbered_from: int | None = None
-    """Labels are option numbers, and this is the first."""
+    """Set if labels are option numbers: the number of the first option, usually 0 or 1."""
     sort_options: bool = False
     """Show the options in code-point order. Label numbers still go by the order in `options`."""
     multi_label: bool = False
@@ -37,7 +37,7 @@ class TaskQuestion(StrictModel):
     right_answers: Literal["listed", "scored"] | None = None
     """Any of several options is right. The label column lists them, or has a number for each option, 0 if wrong."""
     score_range: tuple[float, float] | None = None
-    """Labels are ratings, and these two stand for the lowest and highest level."""
+    """Set if labels are ratings: the ratings that stand for the lowest and the highest level."""
     partial_range: bool = False
     """The ratings are known to cover only a part of `score_range`."""
 
@@ -93,7 +93,7 @@ class TaskQuestion(StrictModel):
 
 
 def as_lists(given: Mapping[str, Any], *names: str) -> dict[str, Any]:
-    """Where these settings have one value, a list of it."""
+    """Wraps each of these settings in a list if it was given as a single value."""
     return dict(given) | {
         name: [given[name]] for name in names if not isinstance(given.get(name, []), list | tuple | dict)
     }

@@ -1,4 +1,4 @@
-"""Recognising a row whose state has changed its shape, so that it keeps its id and its split."""
+"""Recognises rows whose state has a new structure since the last import, so that they keep their ids and splits."""
 
 from collections import deque
 from collections.abc import Iterable, Sequence
@@ -22,7 +22,7 @@ def _parts(state: Any) -> set[str]:
 
 
 def restated(previous: Sequence[Item], states: Iterable[State]) -> list[Item]:
-    """The items, each with the new state that holds all of its own under other names, if there is one."""
+    """The previous items, each with its state replaced by a new state that contains all its values, if one does."""
     states = list(states) if previous else []
     shapes = set(map(_shape, states))
     if all(_shape(item.state) in shapes for item in previous):
@@ -39,7 +39,8 @@ def restated(previous: Sequence[Item], states: Iterable[State]) -> list[Item]:
         own, question = _parts(item.state), wording(item.question)
         waiting = holders.get(max(sorted(own), key=len, default=""), deque())
         if fitting := [at for at in islice(waiting, _COMPARED) if own <= parts[at]]:
-            # A row's own question may have moved into its state. Of rows that are alike, each is taken in turn.
+            # Prefer a state that contains the item's question, which may have been moved into it. Moving the match to
+            # the back of the queue spreads identical rows over their copies.
             at = max(fitting, key=lambda at: question in parts[at])
             waiting.remove(at)
             waiting.append(at)

@@ -1,4 +1,4 @@
-"""From a data set's rows to flat ones: paths followed, fields worked out, lists expanded and rows filtered."""
+"""Flattens a data set's rows: follows paths, computes fields, expands lists and applies filters."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
@@ -16,7 +16,7 @@ from pairspec.items.importing.table import RawTable, ShapedRow, ShapedTable
 from pairspec.items.importing.task import ComputedField, Task
 
 CELL_WIDTH = 100
-"""The length that a cell is taken to have, when the growth of a field is worked out."""
+"""The assumed length of a cell, for estimating how large a computed field can grow."""
 MAX_GROWTH = 1000
 SUBSET = "subset"
 """Stands for the name of a data set's configuration, unless a column has that name."""
@@ -32,7 +32,7 @@ class Expression(NamedTuple):
 
 
 Compile = Callable[[str, Mapping[str, int], bool], Expression]
-"""Takes a source, the widths of the fields that it may name, and whether it is a condition."""
+"""Takes the expression, the widths of the fields that it may use, and whether it is a condition."""
 
 
 class _Value(NamedTuple):
@@ -40,15 +40,15 @@ class _Value(NamedTuple):
 
     read: Callable[[RowValues], Any]
     columns: frozenset[str]
-    """All that it may read, in any layout."""
+    """Every column that it might read, whichever ones the table turns out to have."""
     missing: tuple[str, ...] = ()
     width: int = CELL_WIDTH
     plain: str | None = None
-    """The column that it passes on unchanged."""
+    """The source column, if the value is that column unchanged."""
 
 
 class _Layout:
-    """A task's names, bound to the columns that one table has."""
+    """Resolves the names that a task uses against the columns of one table."""
 
     def __init__(self, task: Task, present: Collection[str], compile_expression: Compile) -> None:
         self._present, self._compile = present, compile_expression
@@ -57,7 +57,7 @@ class _Layout:
             self._fields[name] = self._field(field)
 
     def steps(self, name: str) -> list[str]:
-        """A column whose name has a dot in it is no path."""
+        """Splits a path at its dots, unless a column has exactly that name."""
         return [name] if name in self._present else name.split(".")
 
     def value(self, name: str) -> _Value:
@@ -113,7 +113,7 @@ def _bounded(width: int) -> int:
 
 class Shaper:
     def __init__(self, task: Task, name: str, compile_expression: Compile, *, links: bool = True) -> None:
-        """Raises ValueError for a faulty expression. Without `links`, it is for a separate file of originals."""
+        """Raises ValueError for an invalid expression. Pass `links=False` for a separate file of originals."""
         self._task, self._name, self._compile = task, name, compile_expression
         self._names = task.named_columns(links=links)
         layout = _Layout(task, (), compile_expression)
@@ -125,7 +125,7 @@ class Shaper:
         self.columns = Columns(
             required=[name for name in values if values[name].columns == {name} and name not in (*task.fields, SUBSET)],
             expected=wanted,
-            # Under another spelling, the column has a use of its own.
+            # Read a `split` column too, unless the task already uses it for something else.
             optional=[] if any(name.strip().lower() == "split" for name in wanted) else ["split"],
             numbers=_columns_of(values[name] for name in rated),
             remedy=_REMEDY,
@@ -184,7 +184,7 @@ class Shaper:
             yield entry, cells
 
     def _check_paths(self, table: RawTable, rows: Sequence[ShapedRow], paths: Iterable[str]) -> None:
-        """A path that leads nowhere in any row is a wrong name, and not so many empty cells."""
+        """Raises for a path that no row has: that is a misspelt name, not a column of empty cells."""
         sound = [row.cells for row in rows if not row.fault]
         for path in paths:
             if sound and all(cells[path] is None for cells in sound):
@@ -194,7 +194,7 @@ class Shaper:
 
 
 def capped(tables: Sequence[ShapedTable], name: str, most: int) -> list[ShapedTable]:
-    """The tables with `most` rows among them: those with the lowest SHA-256 of `NAME/SUBSET/PLACE`."""
+    """Keeps `most` rows across all the tables: those with the lowest SHA-256 of `NAME/SUBSET/PLACE`."""
     draws = {
         (sha256("/".join(filter(None, (name, table.part.subset, str(row.place)))).encode()).digest(), at, row.place)
         for at, table in enumerate(tables)

@@ -1,4 +1,4 @@
-"""Rows as they are read, and as a task has shaped them."""
+"""Tables as they are read, and after a task has flattened them."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -8,13 +8,13 @@ from pairspec.items.formats.columns import Row
 
 
 class DataSetPart(NamedTuple):
-    """Where rows stand in a data set that has configurations and splits."""
+    """The configuration and split of a data set that some rows come from."""
 
     subset: str = ""
     prefix: str = ""
-    """What tells their ids from those of the other parts."""
+    """Keeps their ids distinct from those of other parts."""
     fields: Mapping[str, str] = {}
-    """What each of their items records."""
+    """Fields added to each of their items."""
     scored: bool = True
     """Whether they count towards the data set's headline figure."""
 
@@ -23,10 +23,10 @@ class RawTable(NamedTuple):
     file: str
     rows: list[Row]
     label_names: Mapping[str, Sequence[str]] = {}
-    """By column, what the data set itself says that its label numbers mean."""
+    """For each column, the names that the data set gives its label numbers."""
     part: DataSetPart = DataSetPart()
     columns: Sequence[str] = ()
-    """All that the data has, where only some were read."""
+    """The names of all the columns, if only some were read."""
 
 
 class ShapedRow(NamedTuple):
@@ -34,11 +34,11 @@ class ShapedRow(NamedTuple):
     cells: Mapping[str, Any]
     """A value under each name that the task uses."""
     place: int
-    """That of the row it comes from, counted from 0."""
+    """The index of the source row, from 0."""
     entry: int = 0
-    """Its place in that row's lists, counted from 1; 0 if there are none."""
+    """Its position in that row's lists, from 1. It is 0 if the task does not use `each`."""
     fault: str = ""
-    """Why it cannot be used. It still holds its place among the others."""
+    """Why the row is invalid, if it is. It is kept so that the other rows' positions do not shift."""
 
 
 class ShapedTable(NamedTuple):

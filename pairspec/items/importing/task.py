@@ -20,7 +20,7 @@ from pairspec.items.item import MAX_OPTIONS
 SHIPPED = Path(__file__).with_name("tasks")
 MAX_FIELDS, MAX_STEPS = 100, 50
 _LINKS = ("pair_by", "alternating", "edited_state", "original")
-# Settings of which a task takes one. An override replaces whichever the file has.
+# A task takes one setting from each group. Overriding one removes the others that the task file has.
 _ALTERNATIVES = (
     ("family", "family_column"),
     ("question", "question_column"),
@@ -36,7 +36,7 @@ class HubSource(StrictModel):
 
     name: Name
     subsets: list[Name] | Literal["all"] = []
-    """Its configurations. Several are pooled."""
+    """The configurations to import. Several are pooled."""
     skip: list[Name] = []
     """Configurations that `all` leaves out."""
     test: list[Name] = Field(min_length=1)
@@ -57,12 +57,12 @@ class HubSource(StrictModel):
 
 
 class ComputedField(StrictModel):
-    """A value that is made from a row's columns. It may be written as its `from` alone."""
+    """A value computed from a row's columns. As a shorthand, give just the value of `from`."""
 
     sources: list[Text] = Field(alias="from", min_length=1)
-    """A column, a path or a template. Of several, the first whose columns the data has."""
+    """A column, a path or a template. Given several, the first whose columns exist is used."""
     default: Text | None = None
-    """Stands for an empty value."""
+    """Used when the value is empty."""
     clean: list[Step] = Field([], max_length=MAX_STEPS)
 
     @model_validator(mode="before")
@@ -72,11 +72,11 @@ class ComputedField(StrictModel):
 
 
 class Headline(StrictModel):
-    """The figure that the report gives for the data set. It may be written as its `metric` alone."""
+    """The figure that the report gives for the data set. As a shorthand, give just the `metric`."""
 
     metric: HeadlineName
     question: Name | None = None
-    """The one of `questions` that it is over. Default: all."""
+    """Which of the task's `questions` it covers. Defaults to all."""
     out_of_scope: Name | None = None
     """The option whose items in-scope accuracy leaves out."""
 
@@ -91,17 +91,17 @@ class Task(TaskQuestion):
 
     source: HubSource | None = None
     fields: dict[Name, ComputedField] = Field({}, max_length=MAX_FIELDS)
-    """Each can be named wherever a column can, and in the fields after it."""
+    """Computed fields. Each can be used wherever a column can, including in later fields."""
     each: list[Name] = []
-    """Columns with lists of one length. The row is taken once for each place in them."""
+    """Columns that hold lists of equal length. The row is imported once for each position in them."""
     where: Text | None = None
     """The condition that a row must meet."""
     cap: int | None = Field(None, ge=1)
-    """The most rows of each configuration and split."""
+    """The most rows to take from each configuration and split."""
     state: list[Name] | dict[Name, Name] = Field(min_length=1)
     """The column with the input. Several make a JSON object, as does a mapping of names to columns."""
     questions: dict[Name, TaskQuestion] = Field({}, max_length=MAX_OPTIONS)
-    """Several questions about each row. What they leave out, they take from the task."""
+    """Several questions about each row. Settings that a question leaves out are taken from the task."""
     headline: Headline | None = None
     id: Name | None = None
     family: Name | None = None
@@ -109,7 +109,7 @@ class Task(TaskQuestion):
     keep: list[Name] = []
     """Columns to keep as fields."""
     pair_by: Name | None = None
-    """A column whose value an original shares with its edits, which follow it."""
+    """A column with the same value in an original and its edits. The original comes first."""
     alternating: bool = False
     """Each original is followed by its one edit."""
     edited_state: list[Name] = []
@@ -119,7 +119,7 @@ class Task(TaskQuestion):
     original: Name | None = None
     """A column in which an edit gives the `id` of its original."""
     in_step: bool = False
-    """Edits are known to stand with their originals, even if they look more like others."""
+    """Skips the check that edits resemble the originals that they are paired with by position."""
 
     @model_validator(mode="before")
     @classmethod
@@ -151,7 +151,7 @@ class Task(TaskQuestion):
 
     @cached_property
     def asked(self) -> dict[str, TaskQuestion]:
-        """By name. A task's only question has none."""
+        """The questions by name. If there is only one, its name is empty."""
         return {
             name: self.model_copy(update={key: getattr(own, key) for key in own.model_fields_set})
             for name, own in self.questions.items()
@@ -166,7 +166,7 @@ class Task(TaskQuestion):
         return [*(question.label for question in self.asked.values()), *filter(None, [self.edited_label])]
 
     def named_columns(self, *, links: bool = True) -> list[str]:
-        """The columns that the task names; without `links`, those that a separate file of originals needs."""
+        """The columns that the task uses. With `links=False`, only those needed in a separate file of originals."""
         asked = [name for each in self.asked.values() for name in (each.question_column, *each.choices)]
         single = (self.id, self.family_column, self.pair_by, self.original if links else None)
         names = [*self.state_columns, *self.label_columns, *asked, *single, *self.keep, *self.edited_state]

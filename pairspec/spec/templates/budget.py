@@ -5,7 +5,7 @@ from pairspec.spec.templates.compiled import CompiledTemplate
 
 MAX_STATE_CHARACTERS = 1_000_000
 MAX_CHARACTERS = 250_000_000
-# A step is about one operator, name or literal evaluated.
+# A step is roughly the evaluation of one operator, name or literal.
 MAX_STEPS = 300_000_000
 SEARCH_STEPS = 10_000_000
 SEARCH_STEPS_PER_TEMPLATE = 500_000
@@ -13,7 +13,7 @@ SEARCH_STEPS_PER_PAIR = 2_000
 
 
 class WorkBudget:
-    """What is asked for is checked before any work. The search is metered, and earns more with each pair it finds."""
+    """Checks the size of a request up front, and meters the search for pairs. Each pair found raises the limit."""
 
     def __init__(self) -> None:
         self.spent = 0
@@ -38,7 +38,7 @@ class WorkBudget:
         )
         for total, limit, unit in totals:
             if total > limit:
-                raise SpecError(f"the templates would pass the limit of {limit:,} {unit} a spec. Ask for fewer pairs.")
+                raise SpecError(f"the spec's templates would pass the limit of {limit:,} {unit}. Ask for fewer pairs.")
         self._pairs, self._characters, self._steps = (total for total, _, _ in totals)
         self._allowed += SEARCH_STEPS_PER_TEMPLATE * (2 if template.spread else 1)
 

@@ -27,7 +27,7 @@ def as_time(text: str) -> datetime | None:
 
 
 def as_seconds(text: str) -> int | None:
-    """Of a duration such as `1h 30m`."""
+    """The seconds in a duration such as `1h 30m`. None if the text is not a duration."""
     found = _DURATION.fullmatch(text)
     if not found or not any(found.groups()[1:]):
         return None
@@ -46,7 +46,7 @@ def spelt(value: datetime | timedelta) -> str:
 
 
 def part(value: date | timedelta, name: str) -> Any:
-    """None if it has no such part. A duration's parts each measure the whole of it."""
+    """A field such as `.hour`, or None. For a duration, `.hours` is its whole length in hours, and so on."""
     if isinstance(value, timedelta):
         if name not in SECONDS:
             return None
@@ -63,7 +63,7 @@ def part(value: date | timedelta, name: str) -> Any:
 def formatted(value: Any, pattern: str = "%-d %B %Y") -> str:
     if not isinstance(value, date):
         raise ValueError("`date` takes a date or a time")
-    # One instant at two offsets is equal to itself, but reads differently.
+    # The offset is part of the cache key: two times can be equal and still print differently.
     return _formatted(value, value.utcoffset() if isinstance(value, datetime) else None, pattern)
 
 
@@ -134,6 +134,6 @@ def add_business_days(start: Any, number: Any, holidays: Any = ()) -> date:
     closed = _holidays([start], holidays)
     if type(number) is not int or abs(number) > 100_000:
         raise ValueError("`add_business_days` takes a whole number, up to 100,000")
-    # From a day off, the next business day is the first.
+    # Starting on a day off, the next business day counts as day one.
     moved = numpy.busday_offset(start, number, roll="backward" if number > 0 else "forward", holidays=closed)
     return date.fromisoformat(str(moved))

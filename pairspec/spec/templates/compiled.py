@@ -22,9 +22,9 @@ _PLACEHOLDER = re.compile(r"\{\{[^{}]{1,100}\}\}")
 
 
 class CompiledTemplate:
-    """Usable only if `faults` is empty.
+    """A template is usable only if `faults` is empty.
 
-    A scope with a value from each domain in `facts` and `fill` is enough to label and render. The halves of a pair
+    To label or render an input, pass a scope with one value for each name in `facts` and `fill`. The halves of a pair
     may differ only in a name whose domain is `editable`.
     """
 
@@ -38,7 +38,7 @@ class CompiledTemplate:
             return
         known = len(self.faults)
         for name in template.derived:
-            if len(self.faults) == known:  # A fault would come again wherever the value is used.
+            if len(self.faults) == known:  # Stop at the first fault, which would repeat wherever the value is used.
                 self._attempt(derived.check_derived, name)
         if len(self.faults) > known:
             return
@@ -54,7 +54,7 @@ class CompiledTemplate:
         if len(self.faults) == known:
             self._check_shown(deciding)
         shown, ruled = {*self.state.names, *self.policy.names}, set(self.rules.names)
-        # A fact that no rule reads is as good as a fill value.
+        # A fact that no rule reads is treated as a fill value.
         self.facts = {name: domain for name, domain in variables.domains.items() if name in ruled}
         self.fill = {name: domain for name, domain in variables.domains.items() if name in shown and name not in ruled}
         self.labels = {name: variables.declared[name].label for name in (*self.facts, *self.fill)}
@@ -105,6 +105,7 @@ class CompiledTemplate:
         return condition
 
     def _check_shown(self, deciding: dict[str, None]) -> None:
+        """Every name that the rules read must appear in the state or the question, or the model could not answer."""
         always = {name for at, name in enumerate(self.state.names) if at not in self.state.sometimes}
         always.update(self.policy.names)
         hidden = {self._variables.declared[name].path: name for name in deciding if name not in always}
@@ -134,7 +135,7 @@ class CompiledTemplate:
         return {label: names for label, names in found.items() if label in (template.distractors or found)}
 
     def _asker(self, template: Template, question: SpecQuestion) -> Callable[[Scope], SpecQuestion] | None:
-        """None where the question is plain text, as it is without `limits`."""
+        """A function that fills the limits into the question and options. None if the template has no `limits`."""
         sources = [question.text, *(option.description for option in question.options)]
         if not template.limits:
             if found := next(filter(None, map(_PLACEHOLDER.search, sources)), None):
@@ -176,7 +177,7 @@ class CompiledTemplate:
         return lambda _scope: part
 
     def _entries(self, part: Any, *path: str | int) -> Evaluate:
-        """What one entry of a JSON list stands for: itself, or what its `{% for %}` or `{% if %}` key gives."""
+        """Compiles one entry of a JSON list. With a `{% for %}` or `{% if %}` key, it may give none or several."""
         if isinstance(part, dict) and len(part) == 1 and _ENTRIES.fullmatch(header := next(iter(part))):
             entries: Evaluate = self._attempt(
                 self.state.entries, header, lambda: self._renderer(part[header], *path, header), *path
@@ -193,7 +194,7 @@ class CompiledTemplate:
             raise _failure(error, scope, "question") from None
 
     def steps_for(self, rule: int, fact: str) -> int:
-        """One to test the fact, one for each calculation on the way, and one if it must first be worked out."""
+        """The pair's `steps`: one for the test, one for each calculation, and one if the fact is only implied."""
         return 1 + self.reasons[rule].calculations.get(fact, 0) + (fact not in self._plain)
 
     def rule_for(self, scope: Scope) -> int:
@@ -210,7 +211,7 @@ class CompiledTemplate:
         raise SpecError(f"no rule matches {spelt_out(scope)}. End with a rule that has no `when`.", "rules")
 
     def distance(self, scope: Scope, rule: int) -> int:
-        """How many conditions stand between a scope and this rule; 0 where the rule decides."""
+        """How many conditions must change for this rule to give the answer. It is 0 if the rule already does."""
         earlier = sum(condition.distance(scope, False) for condition in self._conditions[:rule])
         return earlier + self._where.distance(scope, True) + self._conditions[rule].distance(scope, True)
 

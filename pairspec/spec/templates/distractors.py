@@ -1,4 +1,4 @@
-"""Pairs whose edit must leave the answer alone: a fill value changes, or a fact that decides nothing there."""
+"""A template's `expect: same` pairs. The edit changes a fill value, or a fact that does not affect this answer."""
 
 from collections.abc import Iterator, Sequence
 from itertools import cycle
@@ -10,14 +10,14 @@ from pairspec.spec.templates.flips import FactIndices, moved
 from pairspec.spec.templates.sampler import DrawnPair, InputKey, Sampler
 
 _TRIES = 60
-# What `pairs lint` takes for one small edit.
+# The largest edit that `pairs lint` accepts by default.
 _MOST_PLACES, _MOST_WORDS = 2, 20
 
 
 def same_pairs(
     template: CompiledTemplate, sampler: Sampler, random: Random, flips: Sequence[DrawnPair]
 ) -> Iterator[DrawnPair]:
-    """Each has the facts of one half of a flip, and fill values of its own."""
+    """Each pair starts from the facts of one half of a pair in `flips`, with new fill values."""
     labels = list(template.distractors)
     for flip in cycle(flips if labels else ()):
         for _ in range(_TRIES):

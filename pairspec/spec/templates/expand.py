@@ -1,4 +1,4 @@
-"""A template's pairs, and what its author should hear about them."""
+"""Generates a template's pairs, with warnings for its author."""
 
 from itertools import islice
 from random import Random
@@ -15,9 +15,9 @@ from pairspec.spec.templates.spread import SpreadSampler
 def expand(
     template: CompiledTemplate, asked: int | None, same: int, seed: str, budget: WorkBudget, taken: UsedInputs
 ) -> tuple[list[DrawnPair], list[SpecError]]:
-    """The pairs, those with `expect: same` last, and any warnings.
+    """The pairs, with the `expect: same` ones last, and any warnings.
 
-    Falling short is a fault only where a number was `asked` for.
+    Finding too few pairs is an error if a number was `asked` for, and otherwise a warning.
     """
     sampler = (SpreadSampler if template.spread else Sampler)(template, Random(seed), budget, taken)
     if not sampler.can_flip:

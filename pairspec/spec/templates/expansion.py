@@ -1,7 +1,7 @@
-"""Derived values, phrasings and lists of records, each written out in full where it is used.
+"""Inlines derived values, phrasings and lists of records wherever a template uses them.
 
-A loop becomes one copy of its body for each record that the list can have. So the cost of a template is still known
-before it runs, and a comparison on one record is an edge like any other.
+A loop is unrolled into one copy of its body for each record that the list can have. The cost of a template is therefore
+known before it runs, and a comparison on one record is found like any other edge.
 """
 
 from collections.abc import Callable, Iterator
@@ -18,7 +18,7 @@ from pairspec.spec.templates.operations import FOLDS
 from pairspec.spec.templates.variables import POSITION, Variables
 
 MAX_EXPANDED = 300_000
-_LOOP = "loop "  # No template can spell it.
+_LOOP = "loop "  # The space makes it a name that no template can write.
 _LOOP_FIELDS = ("index", "index0", "first", "last", "length")
 
 RecordFields = dict[str, str | int]
@@ -28,11 +28,11 @@ RecordFields = dict[str, str | int]
 class _ListEntry(NamedTuple):
     record: RecordFields
     tests: list[Evaluate]
-    """All hold if the record is in the list."""
+    """The record is in the list when all of these hold."""
 
 
 class ExpansionBudget:
-    """How much writing out one spec may cause."""
+    """Limits how much inlining one spec may cause."""
 
     def __init__(self) -> None:
         self._left = MAX_EXPANDED
@@ -41,7 +41,7 @@ class ExpansionBudget:
         self._left -= parts
         if self._left < 0:
             raise ValueError(
-                f"written out, loops, phrasings and derived values pass the limit of {MAX_EXPANDED:,} parts a spec. "
+                f"the spec's loops, phrasings and derived values expand past the limit of {MAX_EXPANDED:,} parts. "
                 "Simplify them."
             )
 
@@ -50,9 +50,9 @@ class Expander(Compiler):
     def __init__(self, variables: Variables, allowance: ExpansionBudget) -> None:
         super().__init__(variables.domains)
         self.named: list[tuple[str, Evaluate, int]] = []
-        """What explains a result: each derived value and each name used outside one, with its steps."""
+        """The values to quote in an explanation, with the cost of each: derived values, and names used directly."""
         self.sometimes: set[int] = set()
-        """The places in `names` of those that only some phrasings read."""
+        """Indices into `names` of the names that only some phrasings use."""
         self._variables, self._allowance = variables, allowance
         self._bound: dict[str, str | int | RecordFields] = {}
         self._within: list[str] = []
@@ -61,7 +61,7 @@ class Expander(Compiler):
         self._phrased = cache(parse_text)
 
     def entries(self, header: str, build: Callable[[], Evaluate], *path: str | int) -> Evaluate:
-        """The entries that a `{% for %}` or `{% if %}` gives a JSON list. `build` compiles one."""
+        """Compiles a `{% for %}` or `{% if %}` entry of a JSON list. `build` compiles its body."""
 
         def compile_entries() -> Evaluate:
             match parse_text(header + ("{% endfor %}" if header[2:].split()[0] == "for" else "{% endif %}")):

@@ -1,4 +1,4 @@
-"""Why a half has its label, and what decides a pair."""
+"""Writes the `why` field, which explains how a template's rules give a half its label."""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -14,7 +14,7 @@ _PLACES = 4
 
 
 class Reason(NamedTuple):
-    """What can be said of one rule."""
+    """What is needed to explain one rule."""
 
     name: str
     """Unique within the spec."""
@@ -22,10 +22,10 @@ class Reason(NamedTuple):
     condition: str
     values: Sequence[tuple[str, Evaluate]]
     calculations: dict[str, int]
-    """For each fact that it reads, how many lie between the fact and the rule's result."""
+    """For each fact that the rule reads, the number of calculations between the fact and the rule's result."""
 
     def told(self, scope: Scope, applies: bool, stated: set[str]) -> str:
-        """Gives the values that are not yet `stated`, and adds them."""
+        """A sentence on whether the rule applies. It quotes the values not yet in `stated`, and adds them to that."""
         if not self.condition:
             return f"{self.title} applies, as no earlier rule does."
         new = [(name, value) for name, value in self.values if name not in stated]
@@ -47,7 +47,7 @@ def why(reasons: Sequence[Reason], scope: Scope, rule: int, deciding: int, fact:
 def _stated(name: str, value: Evaluate, scope: Scope) -> str | None:
     try:
         return f"{name} = {_spelt(value(scope))}"
-    except EVALUATION_ERRORS:  # The condition guards it, and never got this far.
+    except EVALUATION_ERRORS:  # The condition short-circuits before it needs this value.
         return None
 
 

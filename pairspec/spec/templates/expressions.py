@@ -1,7 +1,7 @@
-"""Jinja's syntax, turned into plain functions.
+"""Compiles Jinja syntax into plain Python functions.
 
-Jinja only parses. Its sandbox keeps Python out of reach but puts no bound on work, and its compiler computes
-`9**9**9` ahead of time. Here there are no calls, powers or open loops, so a template's cost is known before it runs.
+Jinja is used only as a parser. Its sandbox puts no limit on work, and its compiler would evaluate `9**9**9`. The
+functions here allow no calls, powers or unbounded loops, so a template's cost is known before it runs.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -38,7 +38,7 @@ _REFUSALS: dict[type, str] = {
 
 
 class Boundary(NamedTuple):
-    """Which side of one comparison a scope is on. A rule's edges lie where its thresholds change."""
+    """One comparison in a rule. `read` gives the side that a scope is on. Answers change only where a side does."""
 
     names: frozenset[str]
     read: Evaluate
@@ -48,7 +48,7 @@ class Boundary(NamedTuple):
 class RuleCondition(NamedTuple):
     holds: Evaluate
     distance: Callable[[Scope, bool], int]
-    """How many of its parts must change for it to have the given truth. It guides the search."""
+    """How many of its parts must change for the condition to have the given truth value. This guides the search."""
 
 
 def parse_expression(source: str) -> nodes.Expr:
@@ -66,7 +66,7 @@ def parse_text(source: str) -> list[nodes.Node]:
 
 
 class Compiler:
-    """Compiles sources over the same names, and adds up what one evaluation of them all can cost."""
+    """Compiles expressions over a set of names, and totals the worst-case cost of evaluating each of them once."""
 
     def __init__(self, domains: Mapping[str, Domain]) -> None:
         self.names: list[str] = []
@@ -74,7 +74,7 @@ class Compiler:
         """For each of `names`, how many calculations its value then goes through."""
         self.boundaries: list[Boundary] = []
         self.warnings: list[SpecError] = []
-        """What compiles, but may not mean what it seems to."""
+        """Expressions that are valid but probably do not mean what their author intended."""
         self.steps = 0
         self.characters = 0
         self._domains = domains
@@ -126,7 +126,7 @@ class Compiler:
         if self._depth > MAX_DEPTH:
             raise RecursionError
         before = self._level, self._in_and, self._chain
-        # A sum or a product counts once however long it is, and so does all that `and` puts together.
+        # `_level` counts calculations. A sum, a product or a chain of `and` counts as one, however long it is.
         chain, joins = _CHAINS.get(type(node)), isinstance(node, nodes.And)
         self._level += chain != self._chain if chain else _calculates(node) or (joins and not self._in_and)
         self._in_and, self._chain = self._in_and or joins, chain
@@ -204,7 +204,7 @@ class Compiler:
                 operation, left, right = ARITHMETIC[symbol], self._compile(node.left), self._compile(node.right)
                 return lambda scope: operation(left(scope), right(scope))
             case nodes.CondExpr():
-                self._level += self._in_rule  # In a state it only chooses a wording.
+                self._level += self._in_rule  # Not a calculation in a state, where it only chooses a wording.
                 test = self._truth(node.test)
                 self._level -= self._in_rule
                 then = self._compile(node.expr1)
@@ -274,7 +274,7 @@ class Compiler:
         links = [(COMPARISONS[link.op], operands[at], operands[at + 1]) for at, link in enumerate(node.ops)]
         if len(links) > 1:  # The middle of a chain is evaluated twice.
             self.steps += self.steps - steps
-        # `abs` hides a change of sign, between which the comparison may flip and flip back.
+        # Under `abs`, a comparison can flip and flip back around zero, so a change of sign is a boundary too.
         signed = self._folded[folded:]
 
         def sides(scope: Scope) -> list[Any]:

@@ -1,7 +1,7 @@
 """Finds where changing one fact changes the answer.
 
-A point gives each fact a value, by index. A line is a point with one fact, its axis, set free. Along a line of numbers
-or dates each comparison is bisected, so an edge is found exactly however long the range is.
+A point gives each fact a value, by index. A line is the set of points that differ only in one fact, its axis. For
+numbers and dates, each comparison is bisected along the line, so edges are found exactly however wide the range is.
 """
 
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,7 @@ _FARTHEST_JUMP = 16
 
 
 class Flip(NamedTuple):
-    """Two stretches of one line that have different answers. Each lists its values from the other outwards."""
+    """Two ranges on one line that have different answers. Each side lists its values starting nearest the other."""
 
     point: FactIndices
     axis: int
@@ -49,7 +49,7 @@ class Explorer:
         return dict(zip(self.names, map(call, self._lookups, point), strict=True))
 
     def every_line(self) -> Iterator[tuple[FactIndices, int]] | None:
-        """None where there are too many to visit."""
+        """Every line, or None if there are too many to visit."""
         sizes = [domain.size for domain in self.domains]
         points = prod(sizes)
         if sum(points // size for size in sizes) > _FEW_LINES:
@@ -59,7 +59,7 @@ class Explorer:
         )
 
     def some_line(self, near: Flip | None = None) -> tuple[FactIndices, int]:
-        """A random line. One `near` a known flip is likely to flip too, however rare that is."""
+        """A random line. One `near` a known flip is likely to have a flip too, even if flips are rare."""
         random = self._random
         self._budget.spend(20 * len(self.domains))
         if near is None:
@@ -68,13 +68,13 @@ class Explorer:
             point, share = moved(near.point, near.axis, random.choice(near.sides)[0]), random.random()
         for axis, domain in enumerate(self.domains):
             if random.random() < share:
-                # Each stretch is as likely as any other, or a narrow one would never come up.
+                # Choose a range first and then a value in it, or narrow ranges would never be drawn.
                 stretch = random.choice(self._stretches(point, axis)) if domain.ordered else range(domain.size)
                 point = moved(point, axis, random.choice(stretch))
         return point, random.randrange(len(self.domains))
 
     def any_point(self) -> FactIndices:
-        """Cheap, and enough where flips are common."""
+        """A uniform random point. This is cheap, and good enough when flips are common."""
         return tuple(self._random.randrange(domain.size) for domain in self.domains)
 
     def rule_at(self, point: FactIndices) -> int:
@@ -93,7 +93,7 @@ class Explorer:
         return True
 
     def point_for(self, rule: int) -> FactIndices | None:
-        """Climbs from a random point towards one that the rule decides. Chance would not meet 20 conditions at once."""
+        """Hill-climbs to a point where this rule decides. Random draws would miss a rule with many conditions."""
         random = self._random
         point, _ = self.some_line()
         for axis in random.sample(range(len(point)), len(point)) * 2:
@@ -109,7 +109,7 @@ class Explorer:
         return None
 
     def flips_on(self, point: FactIndices, axis: int) -> list[Flip]:
-        """Nothing for a line that was visited before, or whose fact no edit may change."""
+        """The flips on a line. Empty if the line was visited before, or its fact cannot be edited."""
         point = moved(point, axis, 0)
         if (axis, point) in self._visited or not self.domains[axis].editable:
             return []
@@ -152,12 +152,12 @@ class Explorer:
                 if self._differ(a, b) and b not in reached:
                     reached.add(b)
                     sides = lower[::-1], upper
-                    if distance:  # A jump leaves the values on the edges to the pairs that need them.
+                    if distance:  # These sides are not adjacent. Leave their edge values for the pairs whose sides are.
                         sides = sides[0][1:] or sides[0], upper[1:] or upper
                     yield Flip(point, axis, sides, (a, b), distance == 0)
 
     def _stretches(self, point: FactIndices, axis: int) -> list[range]:
-        """The line, cut wherever a comparison changes sides."""
+        """The line, cut into ranges wherever a comparison changes its result."""
         if axis not in self._boundaries:
             self._budget.spend(len(self._template.rules.boundaries) * len(point))
             self._boundaries[axis] = [
@@ -185,10 +185,11 @@ class Explorer:
             scope[name] = domain.at(index)
             try:
                 return index, boundary.read(scope)
-            except EVALUATION_ERRORS:  # An earlier condition may guard this one; if not, labelling will say so.
+            # An earlier condition may guard this one. If not, labelling will report the error.
+            except EVALUATION_ERRORS:
                 return index, None
 
-        # The ends settle a comparison that only rises or falls. Probes between them catch one that repeats.
+        # The two ends are enough for a monotonic comparison. Probes between them catch a periodic one, such as `n % 7`.
         probed = {0, domain.size - 1, *self._random.sample(range(domain.size), min(probes, domain.size))}
         spans = list(pairwise(map(read, sorted(probed))))
         cuts = []

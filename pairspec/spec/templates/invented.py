@@ -25,7 +25,7 @@ _ROADS = ("Street", "Road", "Lane", "Avenue", "Close", "Way")
 
 Parts = Sequence[Sequence[str]]
 
-# The first part of each is shared out among a template's values, so that no two are alike.
+# The first list of each kind is divided among a template's variables, so that no two get the same value.
 KINDS: dict[str, tuple[Parts, Callable[..., str]]] = {
     "first_name": ([_FIRST], str),
     "name": ([_FIRST, _LAST], "{} {}".format),
@@ -39,12 +39,12 @@ _MARKS = {"#": digits, "?": ascii_uppercase.replace("I", "").replace("O", ""), "
 
 
 def stock(kind: str) -> str:
-    """Kinds with the same stock must share it out."""
+    """Identifies a kind's first list. Kinds that use the same list must divide it between them."""
     return KINDS[kind][0][0][0]
 
 
 def invented(kind: str, place: int, among: int) -> tuple[int, Callable[[int], str]]:
-    """How many values there are, and each by index, for one of `among` names that draw on the same stock."""
+    """The number of values and a look-up by index, for variable number `place` of `among` that share a list."""
     (first, *rest), join = KINDS[kind]
     if among > len(first):
         raise ValueError(f"is one of {among} made-up values of its kind, over the limit of {len(first)}. Use fewer.")
@@ -53,7 +53,7 @@ def invented(kind: str, place: int, among: int) -> tuple[int, Callable[[int], st
 
 
 def patterned(pattern: str, place: int, among: int) -> tuple[int, Callable[[int], str]]:
-    """The same for one of `among` names with this pattern."""
+    """Like `invented`, for variable number `place` of `among` that share this pattern."""
     parts = [_MARKS.get(mark, mark) for mark in pattern]
     total = prod(map(len, parts))
     if not among <= total < 10**18:

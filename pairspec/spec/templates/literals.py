@@ -1,4 +1,4 @@
-"""Conditions that come out the same for every value. Beside an `or`, one gives wrong labels and no other sign."""
+"""Finds conditions that have the same result for every value. Inside an `or`, one would silently mislabel pairs."""
 
 from datetime import date, datetime, timedelta
 from typing import Any
@@ -10,7 +10,7 @@ _SAME_MEANING = {"yes": "true", "y": "true", "on": "true", "no": "false", "n": "
 
 
 class ConditionCheck:
-    """Holds conditions against the values of one fact or fill. Its methods return a warning, or None."""
+    """Checks conditions against the values of one fact or fill value. Each method returns a warning or None."""
 
     def __init__(self, name: str, domain: Domain) -> None:
         self._name, self._domain = name, domain
@@ -21,7 +21,7 @@ class ConditionCheck:
         self._listed = listing(map(_spelt, domain.values), 6)
 
     def equals(self, literal: Any) -> str | None:
-        """Raises ValueError where the literal is one of the values, misspelt."""
+        """Checks `name == literal`. Raises ValueError if the literal has the wrong type or misspells a value."""
         never = f"'{self._name}' never equals {_spelt(literal)}."
         if self._domain.ordered:
             if isinstance(self._domain.at(0), datetime | timedelta):
@@ -33,14 +33,14 @@ class ConditionCheck:
                 f"{never} Write {'the date as YYYY-MM-DD, in' if is_date else 'a number, without'} quotes."
             )
         alike = self._by_meaning.get(_meaning(literal), [])
-        if literal in alike or not self._by_meaning:  # There are no values where they could not be read.
+        if literal in alike or not self._by_meaning:  # There are no values to check against if they were invalid.
             return None
         if alike:
             raise ValueError(f"{never} Write {_spelt(alike[0])}, as among its values.")
         return f"{never} Check it against the values: {self._listed}."
 
     def alone(self) -> str | None:
-        """For the name as a condition by itself."""
+        """Checks the name when it is used as a condition by itself."""
         remedy = "Compare it with `==`, or use true and false."
         return f"'{self._name}' counts as true for all of {self._listed}. {remedy}" if self._always_true else None
 

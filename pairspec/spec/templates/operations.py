@@ -1,4 +1,4 @@
-"""All that an expression can do. Nothing here reaches Python's attributes or multiplies the size of a value."""
+"""The operators and filters of expressions. None exposes Python attributes or multiplies the size of a value."""
 
 import operator
 from collections.abc import Callable
@@ -139,7 +139,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "upper": lambda value: to_text(value).upper(),
 }
 FILTERS |= {unit: clock.duration_in(unit) for unit in clock.SECONDS}
-# Their arguments may be any expressions, as what they give is small whatever they are given.
+# These filters accept any expression as an argument, because their results are always small.
 CALCULATIONS: dict[str, Callable[..., Any]] = {
     "add_business_days": clock.add_business_days,
     "at": clock.at_time,
@@ -149,7 +149,7 @@ CALCULATIONS: dict[str, Callable[..., Any]] = {
 
 
 class Fold(NamedTuple):
-    """A filter on a list of records. Its first argument is worked out for each; a second serves an empty list."""
+    """A filter on a list of records. Its first argument is evaluated for each record; a second is the default."""
 
     apply: Callable[[list[Any]], Any]
     arguments: tuple[int, ...]

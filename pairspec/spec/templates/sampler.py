@@ -1,4 +1,4 @@
-"""Draws a template's pairs: answers evenly, edges first, no input twice."""
+"""Draws a template's pairs, balancing the answers, preferring a rule's edges, and never repeating an input."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,7 @@ _SURVEY_LINES = 500
 _SURVEY_STEPS = 2_000_000
 _CLIMBS = 20
 _REFILL_LINES = 300
-# Different values that keep giving a text already used are given up after this many tries.
+# Give up after this many tries in a row produce a text that is already in use.
 _PATIENCE = 32
 
 InputKey = tuple[FactIndices, int]
@@ -39,7 +39,7 @@ class DrawnPair(NamedTuple):
     """None unless a number or date was edited."""
     question: SpecQuestion
     marks: Json
-    """What decides it, as fields of its items."""
+    """The rule, fact and steps that decide the pair, as fields for its items."""
     points: tuple[FactIndices, FactIndices]
 
 
@@ -54,7 +54,7 @@ class Candidate(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class Bucket:
-    """The flips of one fact between two rules. Each is drawn at its edge for as long as that gives new inputs."""
+    """The flips of one fact between two rules. Pairs are drawn at the edge until that gives no new inputs."""
 
     touching: bool
     ordered: bool
@@ -66,12 +66,12 @@ class Bucket:
 
     @property
     def rank(self) -> tuple[bool, int, bool]:
-        """Lowest first: those with an edge left, then the least drawn, then numbers and dates."""
+        """Sort key: buckets with an unused edge come first, then the least drawn, then numbers and dates."""
         return not self.touching or (self.dry and not self.near), self.drawn, not self.ordered
 
 
 class Sampler:
-    """`taken` is added to."""
+    """The inputs that it draws are added to `taken`."""
 
     def __init__(self, template: CompiledTemplate, random: Random, budget: WorkBudget, taken: UsedInputs) -> None:
         self._template, self._random, self._budget, self._taken = template, random, budget, taken
@@ -84,7 +84,7 @@ class Sampler:
         self._whys: dict[tuple[FactIndices, int, str], str] = {}
         self._complete = False
         self._fills = prod(domain.size for domain in template.fill.values())
-        # Stepping by a number that shares no factor with the total visits every combination once, in a mixed order.
+        # A stride that is coprime with the total visits every combination of fill values once, in a mixed order.
         self._stride = random.randrange(self._fills)
         while gcd(self._stride, self._fills) != 1:
             self._stride += 1
@@ -99,6 +99,7 @@ class Sampler:
         return [rule for rule in range(len(self._template.golds)) if rule not in self.explorer.rules_met]
 
     def _survey(self) -> None:
+        """Finds flips to draw from: on every line if there are few, and otherwise on a sample aimed at each rule."""
         stop = self._budget.spent + _SURVEY_STEPS
         if (lines := self.explorer.every_line()) is not None:
             for line in lines:
@@ -136,7 +137,7 @@ class Sampler:
             bucket.near.append((flip, self._at_edge(flip) if flip.touching else self._outwards(flip)))
 
     def __iter__(self) -> Iterator[DrawnPair]:
-        """Pairs until none is left. Each joins the rarest answer so far to its rarest partner."""
+        """Yields pairs until none is left. Each has the rarest answer so far, and the rarest answer it can flip to."""
         counts: Counter[str] = Counter()
         while self._contrasts:
             self._budget.spend(10 * len(self._contrasts))
@@ -161,7 +162,7 @@ class Sampler:
                     del self._contrasts[one]
 
     def _draw(self, bucket: Bucket) -> DrawnPair | None:
-        """None when the bucket has run out of edges, so that another may be chosen, or out of everything."""
+        """Returns None once when the edges run out, so that another bucket can go first, and again when it is empty."""
         while bucket.near or not bucket.dry:
             if not bucket.near and not self._refill(bucket):
                 bucket.dry = True
@@ -215,7 +216,7 @@ class Sampler:
                 return
 
     def _outwards(self, flip: Flip) -> Iterator[DrawnPair]:
-        """For each fill in turn, and then again, the nearest values that are still free."""
+        """Pairs away from the edge. Cycles through the fill values, taking the nearest unused values for each."""
         live: Iterator[tuple[int, list[Iterator[int]]]]
         live = ((fill, [iter(side) for side in flip.sides]) for fill in self._fill_order())
         while True:
@@ -243,7 +244,7 @@ class Sampler:
         return None
 
     def candidate(self, key: InputKey) -> Candidate | None:
-        """None if its text is taken. The label always comes from the rules, never from what the search expected."""
+        """The input for a key, or None if it is excluded or in use. Its label always comes from running the rules."""
         template = self._template
         self._budget.spend(30 + template.rules.steps + template.state.steps + template.policy.steps)
         point, fill = key
@@ -274,7 +275,7 @@ class Sampler:
         return self.take(a, b, self.explorer.names[flip.axis], domain.kind, on_edge)
 
     def take(self, a: Candidate, b: Candidate, name: str, kind: str, on_edge: bool | None) -> DrawnPair:
-        """The pair of two halves that differ in `name`. Their inputs are then in use."""
+        """Makes a pair from two halves that differ in `name`, and marks their inputs as used."""
         template, deciding = self._template, min(a.rule, b.rule)
         self._budget.earn()
         self._used.update((a.key, b.key))
@@ -285,7 +286,7 @@ class Sampler:
         return DrawnPair(first, second, kind, on_edge, a.question, marks, (a.key[0], b.key[0]))
 
     def _explained(self, one: Candidate, deciding: int, name: str) -> Half:
-        # The same facts come again with other fill values, and have the same explanation unless a fill was edited.
+        # The same facts recur with other fill values. Their explanation is the same, unless a fill value is the edit.
         key = one.key[0], deciding, name
         if key not in self._whys or name in self._template.fill:
             self._whys[key] = why(self._template.reasons, one.scope, one.rule, deciding, name)

@@ -12,7 +12,7 @@ _TRIES = 40
 
 
 class SpreadSampler(Sampler):
-    """A known flip is only a start: every fact that can change without changing its two rules is drawn again."""
+    """Starts from a known flip, and redraws every other fact that can change without changing which rules apply."""
 
     def _survey(self) -> None:
         explorer, stop = self.explorer, self._budget.spent + _SURVEY_STEPS
@@ -24,7 +24,7 @@ class SpreadSampler(Sampler):
                 starts[explorer.rule_at(point)].append(point)
         for turn in range(_CLIMBS):
             for rule in rules:
-                # A rule without a flip is worth more than another flip of the rest.
+                # Keep searching longer for a rule that has no flip yet.
                 wanted = self._budget.spent < stop and turn < _SURVEY_ROUNDS
                 if wanted or (rule not in self._rules_flipped and self._budget.spent < stop + 2 * _SURVEY_STEPS):
                     start = (starts[rule].pop() if starts[rule] else explorer.point_for(rule)) or ()

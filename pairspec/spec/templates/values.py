@@ -26,11 +26,11 @@ _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 
 
 class _Spelt(Decimal):
-    """A number such as 1.10, which JSON would respell."""
+    """A number such as 1.10, which must keep its typed form and so becomes a string in JSON."""
 
 
 class _No(str):
-    """With `member: [yes, no]`, the condition `member` must not hold for both."""
+    """A string such as "no" that is falsy, so that with `member: [yes, no]` the condition `member` works."""
 
     def __bool__(self) -> bool:
         return False
@@ -84,22 +84,22 @@ class Domain(NamedTuple):
     size: int
     at: Callable[[int], Any]
     ordered: bool
-    """Numbers, dates, times or durations, rising: an edit can sit on an edge."""
+    """True for numbers, dates, times and durations, which are sorted, so that an edit can sit on an edge."""
     kind: str
     width: int = 40
     """The longest value, in characters."""
     steps: int = 0
-    """The work of walking through it, if it is a list or mapping."""
+    """The cost of traversing one value, if it is a list or mapping."""
     values: Sequence[Any] = ()
     """Empty for a range, and for made-up values."""
     editable: bool = True
     """False where both halves of a pair must have the same value: a limit, a list's length, a phrasing."""
     margin: int = 0
-    """How many values an input keeps from any edge."""
+    """How many steps an input must stay away from any edge."""
 
 
 def domain_of(given: Values, *path: str, place: int = 0, among: int = 1) -> Domain:
-    """Made-up values are shared out: this is number `place` of the `among` names that draw on the same ones."""
+    """`place` and `among` divide up made-up values: this is variable number `place` of `among` that share a list."""
     ranges = (given.range, given.dates, given.times, given.durations)
     if sum(form is not None for form in (given.values, given.fake, given.pattern, *ranges)) != 1:
         forms = "`values`, `range`, `dates`, `times`, `durations`, `fake` and `pattern`"

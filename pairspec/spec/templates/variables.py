@@ -18,7 +18,7 @@ class RecordList(NamedTuple):
     """The name that holds how many records there are."""
     shortest: int
     records: list[dict[str, str]]
-    """For each record that it can have, the name of each field."""
+    """For each possible record, the variable name of each field."""
 
 
 class Declared(NamedTuple):
@@ -48,7 +48,7 @@ class Variables:
         for name in template.derived:
             self._claim(name, "derived", name)
         self.named = len(faults) == known
-        """Whether every name is declared, and only once. If not, expressions cannot be checked."""
+        """Whether every name was declared without fault. If not, expressions cannot be checked."""
         self.domains = dict(self._domains())
 
     def _claim(self, name: str, section: str, *path: str) -> None:
@@ -81,7 +81,9 @@ class Variables:
         if POSITION in fields:
             raise SpecError(f"every record has '{POSITION}' already. Rename the field.", section, name, "records")
         if len(self.declared) + longest * len(fields) > MAX_NAMES:
-            raise SpecError(f"its records pass the limit of {MAX_NAMES} values a template. Use fewer.", section, name)
+            raise SpecError(
+                f"its records take the template past the limit of {MAX_NAMES} values. Use fewer.", section, name
+            )
         self._claim(name, section, name)
         lengths = Values(range=[str(shortest), str(longest)], edit=False)
         self.lists[name] = RecordList(self._add(f"{name}_length", lengths, section, name), shortest, [])
@@ -106,7 +108,8 @@ class Variables:
                     self._faults.append(fault)
                     read[path] = _UNREAD
             seen[source] += 1
-            if texts := self.phrasings.get(name):  # They are sources, never numbers or dates.
+            # Phrasings are template text, even if they look like numbers or dates.
+            if texts := self.phrasings.get(name):
                 read[path] = Domain(len(texts), texts.__getitem__, False, "phrasing", values=texts)
             yield name, read[path]._replace(editable=values.edit and path[0] != "limits")
 
