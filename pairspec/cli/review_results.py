@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from pairspec.api.reviewing import AppliedReviews
-from pairspec.authoring.review.agreement import Agreement, Reviewer
+from pairspec.authoring.review.agreement import Reviewer, ReviewerAgreement
 from pairspec.authoring.review.decisions import ReviewResult
 from pairspec.core.text import count, listing, shorten
 
@@ -60,7 +60,7 @@ def _reviewer(one: Reviewer) -> str:
     return line + (f"; unsure of {one.unsure:,}." if one.unsure else ".")
 
 
-def _between(two: Agreement) -> str:
+def _between(two: ReviewerAgreement) -> str:
     parts = []
     if two.same_answer is not None:
         kappa = "" if two.kappa is None else f", Cohen's kappa {two.kappa:.2f}"

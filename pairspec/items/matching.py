@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 _NOT_WORDS = re.compile(r"\W+")
+_ASCII_WORDS = bytes(32 if _NOT_WORDS.match(chr(code)) else code for code in range(256)).lower()
 _LEAST_SIMILAR = 0.75
 # Beyond this many comparisons, a text is compared only with those that share its rarest words.
 _ALL_AGAINST_ALL = 250_000
@@ -15,6 +16,8 @@ _COMPARED_CHARACTERS = 4000
 
 def wording(text: str) -> str:
     """The text without its case, punctuation and layout."""
+    if text.isascii():  # The same result, several times faster.
+        return b" ".join(text.encode().translate(_ASCII_WORDS).split()).decode() or text
     return _NOT_WORDS.sub(" ", text.casefold()).strip() or text
 
 
