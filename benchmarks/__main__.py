@@ -12,7 +12,7 @@ import click
 
 from benchmarks import peers
 
-PARTS = ("peers", "running", "large", "targets", "commands", "pages")
+PARTS = ("peers", "running", "large", "targets", "commands", "pages", "authoring")
 _ISOLATED = "PAIRS_BENCHMARK_ISOLATED"
 
 

@@ -11,8 +11,8 @@ from pairspec.items.importing.datasets import datasets_library
 from pairspec.items.importing.task import benchmark_tasks
 
 
-class Outcome(NamedTuple):
-    """With neither `imported` nor `error`, the file was there already."""
+class BenchmarkImport(NamedTuple):
+    """The result for one data set. If `imported` and `error` are both None, its file already existed."""
 
     task: str
     out: Path
@@ -29,16 +29,17 @@ def import_benchmark(
     skip_invalid: bool = False,
     force: bool = False,
     progress: Callable[[str], object] = lambda _line: None,
-) -> Iterator[Outcome]:
-    """Each data set goes to a file in the folder `out` as the result is iterated. One that fails stops no other.
+) -> Iterator[BenchmarkImport]:
+    """Import each benchmark data set to a file in the folder `out`, as the result is iterated.
 
-    They come from the Hugging Face hub, or from the folders OWNER/NAME in `mirror`.
+    They come from the Hugging Face hub, or from the folders OWNER/NAME in `mirror`. A data set that fails does not stop
+    the others.
     """
     folder = Path(out)
     if folder.is_file() or (folder.suffix and not folder.is_dir()):
-        raise PairsError(f"Each data set goes to a file of its own, and {folder} is no folder. Name one with --out.")
+        raise PairsError(f"{folder} is not a folder. Name one with --out, since each data set gets its own file.")
     if mirror is not None and not Path(mirror).is_dir():
-        raise PairsError(f"{mirror} is no folder. Name one that holds the data sets as OWNER/NAME, or leave it out.")
+        raise PairsError(f"{mirror} is not a folder. Name one with the data sets as OWNER/NAME, or leave it out.")
     datasets_library()
     tasks = benchmark_tasks()
     for at, (file, source) in enumerate(tasks.items(), 1):
@@ -46,9 +47,9 @@ def import_benchmark(
         progress(f"[{at}/{len(tasks)}] {name}")
         copy = None if mirror is None else Path(mirror, source.name)
         if destination.exists() and not force:
-            yield Outcome(name, destination)
+            yield BenchmarkImport(name, destination)
         elif copy and not copy.is_dir():
-            yield Outcome(name, destination, error=f"{copy}: no such folder. Put a copy of the data set there.")
+            yield BenchmarkImport(name, destination, error=f"{copy}: no such folder. Put a copy of the data set there.")
         else:
             try:
                 result = import_items(
@@ -62,6 +63,6 @@ def import_benchmark(
                     progress=progress,
                 )
             except PairsError as error:
-                yield Outcome(name, destination, error=str(error))
+                yield BenchmarkImport(name, destination, error=str(error))
             else:
-                yield Outcome(name, destination, result)
+                yield BenchmarkImport(name, destination, result)

@@ -6,19 +6,19 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from pairspec.api.importing import import_items
+from pairspec.api.importing import destination_of, import_items
 from pairspec.core.errors import InputError, PairsError, Problem
 from pairspec.core.files import PathName, read_text
 from pairspec.items.formats.columns import Columns, Row
-from pairspec.items.formats.frames import frame_rows, is_frame, plain_rows
+from pairspec.items.formats.frames import plain_rows
 from pairspec.items.formats.overwriting import check_output
 from pairspec.items.formats.previous import read_previous, with_neighbours
 from pairspec.items.formats.record import parse_options
 from pairspec.items.formats.rows import read_rows
 from pairspec.items.formats.write import check_format, write_items
-from pairspec.items.importing.convert import slug
+from pairspec.items.importing.datasets import records_in
 from pairspec.items.item import Item
-from pairspec.items.splits import assign_splits
+from pairspec.items.splits import assign_splits, is_split_name
 from pairspec.items.unlabelled import NO_LABEL
 
 _MARK = "has no label"
@@ -30,7 +30,7 @@ _TAKEN |= {"family_column", "keep", "limit", "skip_invalid"}
 class ImportedInputs:
     items: list[Item]
     unlabelled: int
-    """Those of them whose gold is `?`."""
+    """How many of the items have the gold `?`."""
     skipped: list[Problem]
     out: Path | None
 
@@ -70,8 +70,7 @@ def import_unlabelled(
     except InputError as error:
         raise InputError(placed(error.problems)) from None
     unlabelled = sum(_MARK in item.extra for item in imported.items)
-    has_split = any(name.strip().lower() == "split" for name in filled[0])
-    items = [_unmarked(item, has_split) for item in imported.items]
+    items = [_unmarked(item, filled[(item.line or 0) - 1]) for item in imported.items]
     destination = None if out is None else _destination(Path(out), name, path)
     items, _ = assign_splits(items, read_previous(with_neighbours(destination) if destination else ()))
     if destination:
@@ -83,10 +82,7 @@ def _rows(source: Any, path: Path | None, label: str | None, encoding: str | Non
     problems: list[Problem] = []
     rows: list[Row]
     if path is None:
-        records = frame_rows(source) if is_frame(source) else list(source)
-        if not all(isinstance(record, Mapping) for record in records):
-            raise PairsError("Import takes one path, a list of dicts or a data frame. Correct it.")
-        rows = list(enumerate(plain_rows(records), 1))
+        rows = list(enumerate(plain_rows(records_in(source)), 1))
     elif path.suffix.lower() == ".txt":
         lines = enumerate(read_text(path, encoding).split("\n"), 1)
         rows = [(at, {"text": line.strip()}) for at, line in lines if line.strip()]
@@ -106,7 +102,7 @@ def _has(label: Any) -> bool:
 
 
 def _any_label(settings: Mapping[str, Any], given: Iterable[Any]) -> Any:
-    """One that the import accepts, to hold the place of those that are missing."""
+    """Any valid label, to stand in for the missing ones while the rows are imported."""
     try:
         keys = [option.key for option in parse_options(settings.get("options") or [])]
     except ValueError as error:
@@ -118,13 +114,15 @@ def _any_label(settings: Mapping[str, Any], given: Iterable[Any]) -> Any:
     raise PairsError("With no labels to go by, the options must be listed. Give each with --option.")
 
 
-def _unmarked(item: Item, has_split: bool) -> Item:
+def _unmarked(item: Item, row: Mapping[str, Any]) -> Item:
+    """Drops the placeholder label, and a split that was only drawn: the draw did not know of earlier items."""
+    has_split = any(name.strip().lower() == "split" and is_split_name(str(value)) for name, value in row.items())
     extra = {name: value for name, value in item.extra.items() if name != _MARK and (has_split or name != "split")}
     return replace(item, gold=NO_LABEL if _MARK in item.extra else item.gold, extra=extra)
 
 
 def _destination(out: Path, name: str, source: Path | None) -> Path:
-    destination = out / f"{slug(name)}.yaml" if out.is_dir() or not out.suffix else out
+    destination = destination_of(out, name)
     check_format(destination)
     check_output(destination, "items", filter(None, [source]))
     if destination.exists():

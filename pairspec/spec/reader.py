@@ -1,4 +1,4 @@
-"""A spec's pairs as their author gave them: written pairs first, then those of its templates."""
+"""Reads and checks a spec's pairs: the written ones first, then those from its templates."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -18,13 +18,23 @@ from pairspec.core.yamlfile import line_of
 from pairspec.items.checks import gold_conflict
 from pairspec.items.item import state_text
 from pairspec.spec.edits import apply_edit
-from pairspec.spec.model import DEFAULT_PAIRS, Edit, Half, Heading, Shared, Spec, SpecError, Template, WrittenPair
-from pairspec.spec.question import Question, question_of
-from pairspec.spec.templates.budget import Budget
+from pairspec.spec.model import (
+    DEFAULT_PAIRS,
+    Half,
+    Heading,
+    Shared,
+    Spec,
+    SpecError,
+    Template,
+    WrittenEdit,
+    WrittenPair,
+)
+from pairspec.spec.question import SpecQuestion, question_of
+from pairspec.spec.templates.budget import WorkBudget
 from pairspec.spec.templates.compiled import CompiledTemplate
 from pairspec.spec.templates.expand import expand
-from pairspec.spec.templates.expansion import Allowance
-from pairspec.spec.templates.sampler import Taken
+from pairspec.spec.templates.expansion import ExpansionBudget
+from pairspec.spec.templates.sampler import UsedInputs
 
 T = TypeVar("T")
 Model = TypeVar("Model", bound=BaseModel)
@@ -36,17 +46,17 @@ class SpecPair:
     """A pair before its halves and options are put in order."""
 
     id: str
-    """As the spec alone gives it."""
+    """The id by position in the spec, before ids from earlier items are taken into account."""
     a: Half
     b: Half
-    question: Question
+    question: SpecQuestion
     fields: dict[str, Any]
-    """What both items have."""
+    """The Item fields that both halves share."""
     extra: dict[str, Any]
     entry: int | None = None
-    """Its place under `pairs:`; None for a template's."""
+    """Its index under `pairs:`, or None if it comes from a template."""
     edit: int | None = None
-    """Its place under `edits:`."""
+    """Its index under `edits:`, or None if the entry has a single `edit`."""
     stem: str = ""
     """The id of its entry."""
     has_own_id: bool = True
@@ -64,9 +74,9 @@ def read_pairs(
     seed: int = 0,
     seeded_by: str | None = None,
 ) -> list[SpecPair]:
-    """The sound pairs of a spec read with `read_yaml`. Every fault goes to `problems`.
+    """The valid pairs of a spec read with `read_yaml`. Every fault goes to `problems`.
 
-    `pairs`, `seed` and `seeded_by`, the family's name before it was renamed, concern templates alone.
+    `pairs`, `seed` and `seeded_by` affect only templates. `seeded_by` is the family's name before any renaming.
     """
     if not isinstance(document, dict) or "items" in document:
         problems.append(Problem("this is not a spec. One has `family`, `question`, `options` and `pairs`.", file, 1))
@@ -82,8 +92,8 @@ def read_pairs(
 
 def read_templates(
     document: dict[str, Any], file: str, problems: list[Problem]
-) -> list[tuple[Template, Question, CompiledTemplate]]:
-    """The sound templates of a spec, ready to label and render. Every fault goes to `problems`."""
+) -> list[tuple[Template, SpecQuestion, CompiledTemplate]]:
+    """The valid templates of a spec, compiled. Every fault goes to `problems`."""
     reader = _SpecReader(document, file, [])
     found = [(template, question, compiled) for _, template, question, compiled in reader.templates()]
     problems += reader.problems
@@ -91,7 +101,7 @@ def read_templates(
 
 
 def _written_ids(family: str, entries: list[Any]) -> list[str]:
-    """The pair id of each entry under `pairs:`. A numeric `id` moves the count, and a named one takes no number."""
+    """The id of each entry under `pairs:`. Numbering continues from a numeric `id`, and skips named entries."""
     ids = []
     number = 0
     for entry in entries:
@@ -104,7 +114,7 @@ def _written_ids(family: str, entries: list[Any]) -> list[str]:
     return ids
 
 
-def _placed_as(pair: WrittenPair, question: Question) -> list[str]:
+def _placed_as(pair: WrittenPair, question: SpecQuestion) -> list[str]:
     keys = pair.placed_as or []
     if len(set(keys).intersection(dict(question.options))) < len(keys):
         raise SpecError("'placed_as' should be two different option keys. Correct it, or remove it.", "placed_as")
@@ -131,7 +141,7 @@ class _SpecReader:
         except ValidationError as error:
             self.problems += problems_from(error, Heading, self.document, self.file)
             self.broken = {fault["loc"][0] for fault in error.errors()}
-        # What is sound still lets the pairs be checked.
+        # Keep the valid fields, so that the pairs can still be checked.
         sound = {name: value for name, value in fields.items() if name not in self.broken}
         return Heading.model_validate({"family": "unnamed"} | sound)
 
@@ -150,15 +160,12 @@ class _SpecReader:
             if (entry := place.parse(WrittenPair)) is None:
                 continue
             if (entry.edit is None) == (entry.edits is None):
-                place.report(
-                    SpecError(
-                        "`edit` and `edits` do not go together. Keep one."
-                        if entry.edit
-                        else "'edit' is missing. Add it."
-                    )
-                )
+                both = "`edit` and `edits` do not go together. Keep one."
+                place.report(SpecError(both if entry.edit else "'edit' is missing. Add it."))
                 continue
-            edits: dict[int | None, Edit] = {None: entry.edit} if entry.edit else dict(enumerate(entry.edits or ()))
+            edits: dict[int | None, WrittenEdit] = (
+                {None: entry.edit} if entry.edit else dict(enumerate(entry.edits or ()))
+            )
             places = {at: place.within("edit") if at is None else place.within("edits", at) for at in edits}
             states = {at: places[at].attempt(apply_edit, entry.state, edit) for at, edit in edits.items()}
             if (question := self._question(entry, place)) is None:
@@ -195,8 +202,8 @@ class _SpecReader:
 
     def templated(self, pairs: int | None, seed: int, seeded_by: str, written: list[SpecPair]) -> Iterator[SpecPair]:
         family = self.heading.family
-        budget = Budget()
-        taken: Taken = defaultdict(dict)
+        budget = WorkBudget()
+        taken: UsedInputs = defaultdict(dict)
         for pair in written:
             for half in (pair.a, pair.b) if pair.a.gold and not pair.dropped else ():
                 taken[pair.question.text, frozenset(pair.question.options)][state_text(half.state)] = half.gold
@@ -213,9 +220,7 @@ class _SpecReader:
                 place.report(fault)
                 continue
             if compiled.policy.names and any(pair.question == question for pair in written):
-                message = (
-                    "written pairs share its question, and get no limits filled in. Give it a `question` of its own."
-                )
+                message = "written pairs share its question, but cannot fill in limits. Give it its own `question`."
                 warnings.append(SpecError(message, "limits"))
             self.warnings += map(place.problem, warnings)
             extra = self._extra(template, question, {})
@@ -226,14 +231,14 @@ class _SpecReader:
             for pair_id, one in zip(ids, drawn, strict=True):
                 if self._claim(pair_id, place):
                     fields = self._fields(template, one.kind, template.group or name, place.line)
-                    # A field of the author's own has the last word, except on what the pair tests.
+                    # The author's own fields override the generated ones, except for `expect`.
                     marks = one.marks | extra | ({"expect": "same"} if "expect" in one.marks else {})
                     yield SpecPair(id=pair_id, a=one.a, b=one.b, question=one.question, fields=fields, extra=marks)
 
-    def templates(self) -> Iterator[tuple["_Place", Template, Question, CompiledTemplate]]:
+    def templates(self) -> Iterator[tuple["_Place", Template, SpecQuestion, CompiledTemplate]]:
         entries = self._section("templates")
         lines: dict[str, int | None] = {}
-        allowance = Allowance()
+        allowance = ExpansionBudget()
         for index, entry in enumerate(entries):
             place = _Place(self, entry, line_of(entries, [index]), None)
             if (template := place.parse(Template)) is None:
@@ -259,7 +264,7 @@ class _SpecReader:
         self.id_lines[pair_id] = place.line
         return True
 
-    def _question(self, entry: Shared, place: "_Place") -> Question | None:
+    def _question(self, entry: Shared, place: "_Place") -> SpecQuestion | None:
         if any(name in self.broken and getattr(entry, name) is None for name in ("question", "type", "options")):
             return None
         try:
@@ -267,7 +272,7 @@ class _SpecReader:
         except SpecError as fault:
             if entry.options is not None:
                 place.report(fault)
-            elif str(fault) not in self.said:  # The fault is at the top, so once is enough.
+            elif str(fault) not in self.said:  # The fault is in the heading, so report it only once.
                 self.said.add(str(fault))
                 line = line_of(self.document, fault.path) if fault.path else place.line
                 self.problems.append(Problem(str(fault), self.file, line))
@@ -277,7 +282,7 @@ class _SpecReader:
         place = {"file": self.file, "line": line}
         return {"family": self.heading.family, "difficulty": entry.difficulty, "edit": kind, "group": group, **place}
 
-    def _extra(self, entry: WrittenPair | Template, question: Question, marks: Json) -> Json:
+    def _extra(self, entry: WrittenPair | Template, question: SpecQuestion, marks: Json) -> Json:
         heading = self.heading
         fields = marks | {
             "author": entry.author or heading.author,
@@ -290,8 +295,8 @@ class _SpecReader:
         return {name: value for name, value in fields.items() if value} | heading.extra | entry.extra
 
 
-def _gold(gold: str | None, question: Question, place: "_Place", *, needed: bool) -> str | None:
-    """Empty where it may be left out and is; None after a fault."""
+def _gold(gold: str | None, question: SpecQuestion, place: "_Place", *, needed: bool) -> str | None:
+    """The gold's option key. Empty if it is optional and missing, and None if a fault was reported."""
     if gold is not None:
         return place.attempt(question.key, gold, "gold")
     if needed:
@@ -299,12 +304,12 @@ def _gold(gold: str | None, question: Question, place: "_Place", *, needed: bool
     return None if needed else ""
 
 
-def _also_right(typed: list[str], question: Question, place: "_Place") -> tuple[str, ...]:
+def _also_right(typed: list[str], question: SpecQuestion, place: "_Place") -> tuple[str, ...]:
     return tuple(filter(None, (place.attempt(question.key, key, "also_right") for key in typed)))
 
 
 class _Place(NamedTuple):
-    """One entry of the spec, to which faults are pinned."""
+    """A position in the spec, for reporting faults with their line."""
 
     reader: _SpecReader
     entry: Any

@@ -16,19 +16,19 @@ from pairspec.items.formats.record import ItemRecord
 from pairspec.items.formats.rows import FORMAT
 from pairspec.spec.model import Spec
 
-Kind = Literal["spec", "items", "config"]
-KINDS: tuple[Kind, ...] = ("spec", "items", "config")
+SchemaName = Literal["spec", "items", "config"]
+KINDS: tuple[SchemaName, ...] = ("spec", "items", "config")
 SHIPPED = Path(__file__).parents[1] / "schemas"
 LINK_PREFIX = "# yaml-language-server: $schema="
 
 
-def schema_link(kind: Kind) -> str:
-    """The first line of a file whose folder has been given `place_schema`."""
+def schema_link(kind: SchemaName) -> str:
+    """The first line of a YAML file, which links it to the schema that `place_schema` puts beside it."""
     return f"{LINK_PREFIX}./.{kind}.schema.json\n"
 
 
-def place_schema(kind: Kind, folder: Path) -> None:
-    """A hidden copy beside the files, so the link holds wherever the folder is moved, and offline."""
+def place_schema(kind: SchemaName, folder: Path) -> None:
+    """Puts a hidden copy of the schema in the folder, so that the link works offline and after a move."""
     path, text = folder / f".{kind}.schema.json", read_text(SHIPPED / f"{kind}.schema.json")
     if not path.is_file() or read_text(path) != text:
         write_text(path, text)
@@ -50,7 +50,7 @@ class _WithDocstrings(GenerateJsonSchema):
         return made
 
 
-def export_schema(kind: Kind) -> str:
+def export_schema(kind: SchemaName) -> str:
     model = Spec if kind == "spec" else Config
     schema = _items_schema() if kind == "items" else model.model_json_schema(schema_generator=_WithDocstrings)
     if kind == "config":

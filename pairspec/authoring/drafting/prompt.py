@@ -1,4 +1,4 @@
-"""What the writing model is told."""
+"""The prompts for the model that writes drafts."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,7 @@ from pairspec.authoring.drafting.misses import Miss
 from pairspec.authoring.drafting.targets import KINDS, SAME_KINDS, Target
 from pairspec.core.text import shorten
 from pairspec.items.item import Expect, Pair, state_text
-from pairspec.spec.question import Question
+from pairspec.spec.question import SpecQuestion
 
 EXAMPLES = 4
 LONGEST_EXAMPLE = 3000
@@ -55,18 +55,22 @@ def system_for(expect: Expect, is_aimed: bool) -> str:
 
 
 def request_for(
-    question: Question,
+    question: SpecQuestion,
     targets: Mapping[int, Target],
     entries: Sequence[Mapping[str, Any]],
     pairs: Sequence[Pair],
     batch: str,
     misses: Sequence[Miss] = (),
 ) -> str:
-    """`entries` are examples to choose from, and `pairs` all that exist. `batch` makes the request a new one."""
+    """The user message for one batch of targets.
+
+    Examples are drawn from `entries`. `pairs` are the spec's existing pairs, some of which are listed as already
+    covered. `batch` is a random id that keeps the request from matching a stored one.
+    """
     random = Random(batch)
     shown = [{name: entry[name] for name in ("state", "gold", "edit") if name in entry} for entry in entries]
     shown = [entry for entry in shown if len(state_text(entry)) <= LONGEST_EXAMPLE]
-    # The newest are the model's own, which it is likeliest to write again.
+    # Always list the newest pairs: the model wrote them, so it is most likely to repeat them.
     older, newest = pairs[: -SCENARIOS // 2], pairs[-SCENARIOS // 2 :]
     covered = [*random.sample(older, min(len(older), SCENARIOS // 2)), *newest]
     request: dict[str, Any] = {
@@ -93,7 +97,7 @@ def _failed(miss: Miss) -> list[dict[str, Any]]:
     ]
 
 
-def _answers_are(question: Question) -> str:
+def _answers_are(question: SpecQuestion) -> str:
     if question.type == "noul":
         return "yes or no"
     return "the levels of a scale, in order" if question.type == "score" or question.ordered else "separate options"

@@ -18,7 +18,7 @@ from pairspec.items.formats.record import parse_state
 from pairspec.items.formats.rows import SUFFIXES, YAML_SUFFIXES, read_rows
 from pairspec.items.item import Expect, Item, State
 from pairspec.spec.model import Shared, SpecError
-from pairspec.spec.question import Question, question_of
+from pairspec.spec.question import SpecQuestion, question_of
 
 QUESTION_KEYS = ("question", "type", "options", "ordered")
 USUAL_COLUMNS = ("state", "text", "input")
@@ -34,21 +34,21 @@ def open_or_start(path: Path, given: Mapping[str, Any]) -> SpecFile:
     return SpecFile(path, to_yaml({"family": path.stem, **given}))
 
 
-def trial_pair(spec: SpecFile, question: Question, own: Mapping[str, Any]) -> list[Item]:
-    """Halves like those to be drafted. Raises where the spec cannot take a pair."""
+def trial_pair(spec: SpecFile, question: SpecQuestion, own: Mapping[str, Any]) -> list[Item]:
+    """A made-up pair with the same question as the drafts. Raises if no pair can be added to the spec."""
     first, second = question.options[:2]
     entry = {"state": "a", **own, "gold": first.key, "edit": {"replace": "a", "with": "b", "gold": second.key}}
     return spec.appended([entry]).items[-2:]
 
 
-def asks(item: Item, question: Question, expect: Expect) -> bool:
+def asks(item: Item, question: SpecQuestion, expect: Expect) -> bool:
     return item.expect == expect and item.question == question.text and set(item.keys) == set(dict(question.options))
 
 
-def question_to_draft(spec: SpecFile, given: Mapping[str, Any]) -> tuple[Question, dict[str, Any]]:
-    """The question, and the fields that each draft must carry because the spec's heading lacks them.
+def question_to_draft(spec: SpecFile, given: Mapping[str, Any]) -> tuple[SpecQuestion, dict[str, Any]]:
+    """The question to draft for, and the fields that each draft needs because the spec's heading lacks them.
 
-    It is the one `given`, else the heading's, else the one that most of the spec's pairs and templates ask.
+    The question is the one `given`. Failing that it is the heading's, and failing that the spec's commonest one.
     """
     heading = _shared(spec.document)
     entries = [*spec.entries, *(one for one in spec.document.get("templates") or () if isinstance(one, dict))]
@@ -66,8 +66,8 @@ def question_to_draft(spec: SpecFile, given: Mapping[str, Any]) -> tuple[Questio
         raise PairsError(f"{spec.path}: {fault}") from None
 
 
-def question_given(given: Mapping[str, Any]) -> Question:
-    """From `--question`, `--option` and `--type` alone."""
+def question_given(given: Mapping[str, Any]) -> SpecQuestion:
+    """The question described by `--question`, `--option` and `--type`, with no spec."""
     if "question" not in given or not (len(given.get("options", ())) > 1 or given.get("type") == "noul"):
         raise PairsError("Bare inputs need --question, and two or more of --option or else --type noul. Add them.")
     try:
@@ -95,11 +95,11 @@ class BareInput(NamedTuple):
     line: int | None
     state: State
     split: Any
-    """What its row says under `split`, if anything."""
+    """The value in its row's `split` column, if any."""
 
 
 def read_inputs(path: Path, column: str | None, encoding: str | None) -> list[BareInput]:
-    """One column of a table or of JSON, or else each line of a text file."""
+    """Reads one column of a table or JSON file, or each line of any other file."""
     values: list[tuple[int | None, Any, Any]]
     if path.suffix.lower() in SUFFIXES:
         problems: list[Problem] = []

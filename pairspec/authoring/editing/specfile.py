@@ -1,8 +1,9 @@
-"""A spec's written pairs, added and changed in the spec's own file."""
+"""Adds and changes the written pairs in a spec file."""
 
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,14 +17,14 @@ from pairspec.items.formats.read import read_items
 from pairspec.items.item import Item, state_text
 from pairspec.items.splits import marked_split, splits_of
 from pairspec.spec.generator import place
-from pairspec.spec.origin import generated_from
+from pairspec.spec.origin import generated_from, generated_from_each
 from pairspec.spec.reader import SpecPair, read_pairs
 
 
 class SpecFile:
-    """A spec whose written pairs are sound. Each change gives a new one, and nothing is written before `save`.
+    """A spec whose written pairs are valid. Each change returns a new SpecFile, and nothing is written until `save`.
 
-    Its pairs keep the ids that they have among the `previous` items, which are its generated ones unless given.
+    Pairs keep the ids that they have in `previous`, which defaults to the items generated from this spec.
     """
 
     def __init__(self, path: Path, text: str | None = None, previous: Sequence[Item] | None = None) -> None:
@@ -52,7 +53,7 @@ class SpecFile:
         return [half for pair in self._all for half in pair]
 
     def split_items(self) -> list[Item]:
-        """The written items, in the split that they were generated in. One not generated yet counts as dev."""
+        """The written items, each marked with its generated split. A pair that is not generated yet counts as dev."""
         splits = dict(zip((item.text for item in self._previous), splits_of(self._previous), strict=True))
         marked = []
         for pair in self.pairs.values():
@@ -64,7 +65,7 @@ class SpecFile:
         return [item for item in self._previous if item.family == self.family]
 
     def split_of_group(self, group: str) -> str:
-        """That of a template's generated pairs; dev if there are none."""
+        """The split of a template's generated pairs, or dev if there are none."""
         return min(splits_of([item for item in self._previous if item.group == group]), default="dev")
 
     def is_templated(self, pair_id: str) -> bool:
@@ -77,7 +78,7 @@ class SpecFile:
     def appended(self, entries: Sequence[Mapping[str, Any]]) -> "SpecFile":
         stems = [pair.stem.removeprefix(f"{self.family}-") for pair in _written_pairs(self.document, "")]
         numbers = [int(tail) for tail in stems if tail.isdecimal() and len(tail) < 10]
-        if numbers and numbers[-1] < max(numbers):  # Counting on would repeat a number.
+        if numbers and numbers[-1] < max(numbers):  # The next automatic number might already be in use.
             highest = max(int(tail) for id in [*stems, *self.pairs] if (tail := id.rpartition("-")[2]).isdecimal())
             entries = [{"id": highest + 1, **entries[0]}, *entries[1:]]
 
@@ -86,7 +87,7 @@ class SpecFile:
         )
 
     def items_if_appended(self, entries: Sequence[Mapping[str, Any]]) -> list[Item]:
-        """The items that `appended` would have, without the work of editing the text."""
+        """The items that `appended` would give, without the cost of rewriting the YAML."""
         document = self.document | {
             "pairs": [*self.entries, *({"id": f"new-{at}", **one} for at, one in enumerate(entries))]
         }
@@ -99,7 +100,7 @@ class SpecFile:
         is_one = self._written[pair_id].edit is None
         try:
             return self.changed(pair_id, settled | mark) if is_one else self.changed(pair_id, settled, mark)
-        except PairsError:  # Its `draft` comes from an entry that it merges.
+        except PairsError:  # `draft` is inherited through a YAML merge key, so it must be overridden.
             return self.changed(pair_id, {"draft": False} | mark)
 
     def relabelled(self, pair_id: str, golds: Mapping[str, str]) -> "SpecFile":
@@ -116,7 +117,7 @@ class SpecFile:
         return self.changed(pair_id, {}, {"dropped": True})
 
     def without(self, pair_id: str) -> "SpecFile":
-        """The whole entry deleted."""
+        """Deletes the pair's whole entry, including any other edits in it."""
         index = self._index(pair_id)
         entries = self.entries[:index] + self.entries[index + 1 :]
         return self._with(lambda document: document.remove(document.root["pairs"], index), entries)
@@ -147,27 +148,24 @@ class SpecFile:
     def with_source(self, pair_id: str, source: str) -> "SpecFile":
         index, entries = self._index(pair_id), list(self.entries)
         entries[index] = parse_yaml(source, "the edited text")
+        not_this_pair = PairsError("The text must hold this one pair, under the same id. Correct it.")
         if not isinstance(entries[index], dict) or entries[index].get("id") != self.entries[index].get("id"):
-            raise PairsError("The text must hold this one pair, under the same id. Correct it.")
-        _written_pairs(self.document | {"pairs": entries}, str(self.path))
+            raise not_this_pair
+        written = _written_pairs(self.document | {"pairs": entries}, str(self.path))
 
         def change(document: Document) -> None:
             document.root["pairs"][index] = document.parse(source)
 
-        # However much it has changed, it is the same pair.
-        halves = self._written_halves(entries, index, pair_id)
-        spec = self._with(change, entries, halves)
+        # Given as an earlier version of itself, the pair keeps its id however much its text has changed.
+        spec = self._with(change, entries, self._with_new_states(pair_id, written))
         if pair_id not in spec.pairs:
-            raise PairsError("The text must hold this one pair, under the same id. Correct it.")
+            raise not_this_pair
         return spec
 
-    def _written_halves(self, entries: list[Any], index: int, pair_id: str) -> list[Item]:
-        which = self._written[pair_id].edit
-        new = [
-            one
-            for one in _written_pairs(self.document | {"pairs": entries}, "")
-            if (one.entry, one.edit) == (index, which)
-        ]
+    def _with_new_states(self, pair_id: str, written: Sequence[SpecPair]) -> list[Item]:
+        """The pair's present items, with the states that it has among `written`."""
+        place = self._index(pair_id), self._written[pair_id].edit
+        new = [one for one in written if (one.entry, one.edit) == place]
         old = self.pairs[pair_id]
         first = old.a.text == state_text(self._written[pair_id].a.state)
         states = [half.state for one in new for half in ((one.a, one.b) if first else (one.b, one.a))]
@@ -177,14 +175,16 @@ class SpecFile:
         return self._written[pair_id].entry or 0
 
     def _with(self, change: Callable[[Document], None], entries: list[Any], instead: Sequence[Item] = ()) -> "SpecFile":
-        """The changed spec, if it has these entries and all else as before."""
+        """Applies the change. Raises unless the new text has exactly these `entries` and is otherwise unchanged."""
         change(document := Document(self.text, str(self.path)))
         own = {item.id: item for item in (*self._previous, *self.items, *instead)}
         try:
             spec = SpecFile(self.path, document.dump(), list(own.values()))
         except InputError as error:
             if any(problem.rule == "same-gold" for problem in error.problems):
-                raise PairsError(f"Another edit of this original is in the way: {error.problems[0].message}") from None
+                raise PairsError(
+                    f"This label conflicts with another edit of the same original: {error.problems[0].message}"
+                ) from None
             raise cannot_edit(self.path) from None
         wanted, found = self.document | {"pairs": entries}, spec.document | {"pairs": spec.entries}
         if json.dumps(wanted, sort_keys=True) != json.dumps(found, sort_keys=True):
@@ -192,8 +192,17 @@ class SpecFile:
         return spec
 
 
+def open_specs(paths: Sequence[Path]) -> list[SpecFile]:
+    """Like `SpecFile` for each path, but each generated file is read only once."""
+    read = cache(lambda file: read_items(file, []))
+    return [
+        SpecFile(path, previous=[item for file in files for item in read(file)])
+        for path, files in generated_from_each(paths).items()
+    ]
+
+
 def _written_pairs(document: Any, file: str) -> list[SpecPair]:
-    """Raises InputError with every fault in them."""
+    """The spec's pairs without its templates. Raises InputError with every fault in them."""
     problems: list[Problem] = []
     if isinstance(document, dict) and "templates" in document:
         document = {name: value for name, value in document.items() if name != "templates"}

@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from pairspec.authoring.perturb import additions, names, wording
-from pairspec.authoring.perturb.original import Change, Edited, Original
+from pairspec.authoring.perturb.original import Edited, Original, Rewrite
 from pairspec.core.errors import PairsError
 from pairspec.core.perturb_settings import OwnKind, PerturbSettings
 from pairspec.core.text import suggest
@@ -20,10 +20,10 @@ _FOCUS = r"off.topic|on.topic|irrelevant|concise|coherent|word count"
 
 
 class Kind(NamedTuple):
-    changes: Callable[[Original, Random], Iterator[Change]]
+    changes: Callable[[Original, Random], Iterator[Rewrite]]
     english_only: bool = False
     matters_to: str = ""
-    """A pattern. To a question or options that match it, the edit may not be harmless."""
+    """A regular expression. If the question or options match it, this edit could change the answer and is skipped."""
 
 
 BUILT_IN = {
@@ -45,7 +45,7 @@ BUILT_IN = {
 
 
 def choose_kinds(wanted: Sequence[str], settings: PerturbSettings) -> dict[str, Kind]:
-    """All of them, the project's own included, unless some are `wanted`."""
+    """The `wanted` kinds, or by default every built-in and project-defined kind."""
     kinds = BUILT_IN | {name: Kind(partial(_own, own)) for name, own in settings.kinds.items()}
     for name in wanted:
         if name not in kinds:
@@ -53,7 +53,7 @@ def choose_kinds(wanted: Sequence[str], settings: PerturbSettings) -> dict[str, 
     return {name: kind for name, kind in kinds.items() if name in wanted or not wanted}
 
 
-def _own(own: OwnKind, original: Original, random: Random) -> Iterator[Change]:
+def _own(own: OwnKind, original: Original, random: Random) -> Iterator[Rewrite]:
     added = additions.own_additions(own.prepend, own.append, original, random)
     return wording.shuffled(chain(added, wording.replaced(own.replace, original, random)), random)
 
@@ -64,7 +64,7 @@ def _matters(pattern: str, asked: str) -> bool:
 
 
 def edits_of(original: Original, name: str, kind: Kind, random: Random) -> Iterator[Edited]:
-    """The distinct edits of one kind, in a random order. There are none if it does not fit."""
+    """The distinct edits of one kind, in random order. There are none if the kind does not suit the input."""
     if (kind.english_only and not original.is_english) or _matters(kind.matters_to, original.asked):
         return
     seen = {original.item.text}
@@ -76,6 +76,6 @@ def edits_of(original: Original, name: str, kind: Kind, random: Random) -> Itera
 
 
 def even_draw(original: Original, kinds: dict[str, Kind], random: Random) -> Iterator[Edited]:
-    """Each kind that fits has the same chance, and gives one edit before any gives a second."""
+    """Edits from the suitable kinds in turn, in random order, so that each kind is used about equally."""
     turns = (edits_of(original, name, kind, random) for name, kind in wording.shuffled(kinds.items(), random))
     return wording.in_turns(turns)

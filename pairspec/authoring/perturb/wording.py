@@ -1,4 +1,4 @@
-"""Edits inside a text. Each gives its changes in a random order, and only as they are asked for."""
+"""Edits within a text. Each function yields its edits lazily, in random order."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,13 +8,13 @@ from typing import TypeVar
 
 from pairspec.authoring.perturb.english import ACCENTS, CONTRACTIONS, QUESTION_OPENERS, SPELLINGS, dictionary, words
 from pairspec.authoring.perturb.names import GENDERS
-from pairspec.authoring.perturb.original import Change, Original
+from pairspec.authoring.perturb.original import Original, Rewrite
 from pairspec.authoring.perturb.passage import QUOTED, Passage, Word
 
 T = TypeVar("T")
 
 _SHORTEST_TO_MISTYPE = 4
-# A shorter word with a letter missing or wrong could be read as several.
+# In a shorter word, a missing or wrong letter could make it ambiguous.
 _SHORTEST_TO_LOSE_A_LETTER = 7
 _NEIGHBOURS = {
     key: row[max(at - 1, 0) : at] + row[at + 1 : at + 2]
@@ -24,7 +24,7 @@ _NEIGHBOURS = {
 _EXPANSIONS = {short: long for long, short in CONTRACTIONS.items()}
 _BEFORE_A_CLAUSE = words("and but so because if when since though although think hope guess said says now")
 _PARTICIPLES = words("been had got tried already just never seen lost made sent paid received noticed attached checked")
-# After these, 's is `is` and not `has`.
+# Before these words, 's means `is` and not `has`.
 _AFTER_IS = words("a an the my your our this that not no so too very in on at about like going what how all time")
 _ABBREVIATIONS = words("etc inc ltd co st mr mrs ms dr vs jr sr")
 _OTHER_APOSTROPHE = str.maketrans("'’", "’'")
@@ -33,7 +33,7 @@ _UNSPACED_STOP = re.compile("[。！？](?=[^\\s」』”）])")
 
 
 def shuffled(entries: Iterable[T], random: Random) -> Iterator[T]:
-    """Draws one at a time, since mostly the first is all that is wanted."""
+    """A lazy shuffle, since usually only the first entry is needed."""
     left = list(entries)
     while left:
         at = int(random.random() * len(left))
@@ -42,7 +42,7 @@ def shuffled(entries: Iterable[T], random: Random) -> Iterator[T]:
 
 
 def in_turns(sources: Iterable[Iterator[T]]) -> Iterator[T]:
-    """One from each source, and then another from each that has more."""
+    """Round robin: one entry from each source, repeated until all are exhausted."""
     while sources:
         again = []
         for source in sources:
@@ -56,7 +56,7 @@ def _free(original: Original) -> list[tuple[Passage, Word]]:
     return [(passage, word) for passage in original.passages for word in passage.words if word.free]
 
 
-def _swap(original: Original, passage: Passage, word: Word, new: str) -> Change:
+def _swap(original: Original, passage: Passage, word: Word, new: str) -> Rewrite:
     return original.changed(passage, passage.with_text(word.start, word.end, new), word.lower)
 
 
@@ -64,8 +64,8 @@ def _cased_like(model: str, text: str) -> str:
     return text[0].upper() + text[1:] if model[0].isupper() else text
 
 
-def typo(original: Original, random: Random) -> Iterator[Change]:
-    """Every word gets one before any gets a second."""
+def typo(original: Original, random: Random) -> Iterator[Rewrite]:
+    """Every word gets one typo before any word gets a second."""
     known = dictionary()
     usable = [
         (passage, word)
@@ -73,14 +73,14 @@ def typo(original: Original, random: Random) -> Iterator[Change]:
         if len(word.text) >= _SHORTEST_TO_MISTYPE and word.lower in known and word.lower not in GENDERS
     ]
 
-    def typos_in(passage: Passage, word: Word) -> Iterator[Change]:
+    def typos_in(passage: Passage, word: Word) -> Iterator[Rewrite]:
         return (_swap(original, passage, word, new) for new in _mistyped(word.text, random))
 
     return in_turns(typos_in(*found) for found in shuffled(usable, random))
 
 
 def _mistyped(word: str, random: Random) -> Iterator[str]:
-    """The first and last letters stay, and the result is no word."""
+    """Misspellings that keep the first and last letters and are not real words."""
     if not (word.isascii() and word.isalpha()):
         return
     known, inner = dictionary(), len(word) - 2
@@ -95,8 +95,8 @@ def _mistyped(word: str, random: Random) -> Iterator[str]:
             yield new
 
 
-def case(original: Original, random: Random) -> Iterator[Change]:
-    """One word loses or gains its capital. Never all capitals, which read as shouting."""
+def case(original: Original, random: Random) -> Iterator[Rewrite]:
+    """Changes the case of one word's first letter. All capitals are never used, since they read as shouting."""
     known, usual, stray = dictionary(), [], []
     for passage, word in _free(original):
         if word.lower in known and word.text.isascii():
@@ -108,7 +108,7 @@ def case(original: Original, random: Random) -> Iterator[Change]:
         yield _swap(original, passage, word, word.text[0].swapcase() + word.text[1:])
 
 
-def spacing(original: Original, random: Random) -> Iterator[Change]:
+def spacing(original: Original, random: Random) -> Iterator[Rewrite]:
     gaps = [
         (passage, left.end, 1, new)
         for passage in original.passages
@@ -127,8 +127,8 @@ def spacing(original: Original, random: Random) -> Iterator[Change]:
         yield original.changed(passage, passage.with_text(at, at + length, new), new)
 
 
-def punctuation(original: Original, random: Random) -> Iterator[Change]:
-    """A closing full stop comes or goes, and so does the mark of a sentence that is plainly a question."""
+def punctuation(original: Original, random: Random) -> Iterator[Rewrite]:
+    """Adds or removes the final full stop, or the question mark of a sentence that is clearly a question."""
     for passage in shuffled(original.passages, random):
         text = passage.text.rstrip()
         end, body = len(text), text[:-1].rstrip(" ")
@@ -155,8 +155,8 @@ def _is_question(opener: str, following: list[str]) -> bool:
     return opener in QUESTION_OPENERS and following[:1] in (["i"], ["you"], ["we"], ["there"], ["they"])
 
 
-def contraction(original: Original, random: Random) -> Iterator[Change]:
-    """Never of `not`, which is a negation."""
+def contraction(original: Original, random: Random) -> Iterator[Rewrite]:
+    """Contracts or expands a phrase such as `I am`. Negations are left alone."""
     found = [(passage, *one) for passage in original.passages for one in _contractions(passage)]
     for passage, first, end, new in shuffled(found, random):
         yield original.changed(passage, passage.with_text(first.start, end, _cased_like(first.text, new)), new)
@@ -179,29 +179,29 @@ def _contractions(passage: Passage) -> Iterator[tuple[Word, int, str]]:
 
 
 def _fits(long: str, following: str) -> bool:
-    """Whether the short and the long form can only mean one thing before this word."""
+    """Whether the contraction and its long form are interchangeable before the following word."""
     verb = long.partition(" ")[2]
     if verb == "is":
         return following in _AFTER_IS
     return following in _PARTICIPLES if verb == "have" else verb != "would" or following in ("like", "love", "rather")
 
 
-def _respelt(original: Original, random: Random, forms: Mapping[str, str]) -> Iterator[Change]:
+def _respelt(original: Original, random: Random, forms: Mapping[str, str]) -> Iterator[Rewrite]:
     for passage, word in shuffled((one for one in _free(original) if one[1].lower in forms), random):
         yield _swap(original, passage, word, _cased_like(word.text, forms[word.lower]))
 
 
-def spelling(original: Original, random: Random) -> Iterator[Change]:
+def spelling(original: Original, random: Random) -> Iterator[Rewrite]:
     return _respelt(original, random, SPELLINGS)
 
 
-def accents(original: Original, random: Random) -> Iterator[Change]:
-    """In English loanwords alone. In other languages an accent can be all that tells two words apart."""
+def accents(original: Original, random: Random) -> Iterator[Rewrite]:
+    """Adds or removes accents, in English loanwords only. In other languages an accent can change the meaning."""
     return _respelt(original, random, ACCENTS)
 
 
-def quotes(original: Original, random: Random) -> Iterator[Change]:
-    """A straight apostrophe or pair of quotes turns curly, or the reverse."""
+def quotes(original: Original, random: Random) -> Iterator[Rewrite]:
+    """Turns a straight apostrophe or pair of quotes curly, or the reverse."""
     found = [
         (passage, word.start, word.end, word.text.translate(_OTHER_APOSTROPHE))
         for passage, word in _free(original)
@@ -212,15 +212,15 @@ def quotes(original: Original, random: Random) -> Iterator[Change]:
         for passage in original.passages
         if '"' in passage.text or "“" in passage.text
         for quoted in QUOTED.finditer(passage.text)
-        # Quotes around one word may be those of a literal value.
+        # Quotes around a single word may mark a literal value.
         if quoted[0][0] in '"“' and " " in quoted[0] and not passage.is_locked(*quoted.span())
     ]
     for passage, start, end, new in shuffled(found, random):
         yield original.changed(passage, passage.with_text(start, end, new), new)
 
 
-def replaced(forms: Mapping[str, str], original: Original, random: Random) -> Iterator[Change]:
-    """The user's own replacements. A capital at the start is kept."""
+def replaced(forms: Mapping[str, str], original: Original, random: Random) -> Iterator[Rewrite]:
+    """The user's own replacements. An initial capital is kept."""
     found = [
         (passage, match, new)
         for passage in original.passages

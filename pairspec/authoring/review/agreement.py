@@ -14,28 +14,28 @@ from pairspec.items.unlabelled import NO_LABEL
 class Reviewer:
     name: str
     decided: int
-    """Pairs and unpaired inputs."""
+    """How many pairs and unpaired inputs they decided on."""
     answered: int
-    """Labelled inputs that they answered blind, without those on which they were unsure."""
+    """How many labelled inputs they answered before seeing the label, not counting "unsure"."""
     unsure: int
     as_labelled: float | None
-    """The share of `answered` where they gave the label that was then shown."""
+    """The share of `answered` on which they agreed with the label."""
 
 
 @dataclass(frozen=True, slots=True)
-class Agreement:
+class ReviewerAgreement:
     a: str
     b: str
     answered: int
-    """Inputs that both answered blind, and neither was unsure of."""
+    """How many inputs both answered before seeing the label, with neither unsure."""
     same_answer: float | None
     kappa: float | None
     decided: int
-    """Pairs that both decided on."""
+    """How many pairs both decided on."""
     same_decision: float | None
 
 
-def agreement(pairs: Iterable[Sequence[Vote]]) -> tuple[list[Reviewer], list[Agreement]]:
+def agreement(pairs: Iterable[Sequence[Vote]]) -> tuple[list[Reviewer], list[ReviewerAgreement]]:
     own: dict[str, list[Judgement]] = {}
     shared: dict[tuple[str, str], list[tuple[Judgement, Judgement]]] = {}
     for votes in pairs:
@@ -54,7 +54,7 @@ def _reviewer(name: str, judgements: Sequence[Judgement]) -> Reviewer:
     return Reviewer(name, decided, len(matches), unsure, _share(matches))
 
 
-def _between(a: str, b: str, shared: Sequence[tuple[Judgement, Judgement]]) -> Agreement:
+def _between(a: str, b: str, shared: Sequence[tuple[Judgement, Judgement]]) -> ReviewerAgreement:
     answers = [
         (one.options, mine, theirs)
         for one, other in shared
@@ -63,7 +63,7 @@ def _between(a: str, b: str, shared: Sequence[tuple[Judgement, Judgement]]) -> A
     ]
     decisions = [one.verdict == other.verdict for one, other in shared if one.action and other.action]
     same = _share([mine == theirs for _, mine, theirs in answers])
-    return Agreement(a, b, len(answers), same, cohens_kappa(answers), len(decisions), _share(decisions))
+    return ReviewerAgreement(a, b, len(answers), same, cohens_kappa(answers), len(decisions), _share(decisions))
 
 
 def _share(hits: Sequence[bool]) -> float | None:

@@ -1,4 +1,4 @@
-"""The files that reviewers send back, and the store's copies of them. Nothing in one is trusted."""
+"""Reads the files that reviewers send back, which are untrusted, and keeps copies of them in the store."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -29,22 +29,22 @@ MAX_BYTES = 64 * 2**20
 MAX_COMMENT = 2000
 MAX_NAME = 60
 
-_Token = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{16}$")]
+_HexId = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{16}$")]
 _NOT_A_REVIEW = "this is not a saved review. Ask for the file that the page's Save button makes."
 
 
 class Judgement(StrictModel):
-    """What one reviewer said of one pair. Its lists follow the order of a `ReviewItem`'s halves."""
+    """One reviewer's decision on one pair. Its lists are in the order of `ReviewItem.halves`."""
 
     id: str
     key: str
-    """One of `keys_of`."""
+    """The pair's key, from `keys_of`."""
     options: str = ""
-    """Stands for its set of options, so that agreement can be worked out after the pair has gone."""
+    """A digest of its options, so that agreement can still be computed after the pair is removed."""
     shown: Annotated[tuple[str, ...], Field(min_length=1, max_length=2)] | None
-    """The labels at the time, where they are known."""
+    """The labels that the reviewer was shown. None for a decision made in a spreadsheet."""
     answers: Annotated[tuple[str | None, ...], Field(max_length=2)] = ()
-    """Given before the labels were shown; None where unsure."""
+    """The reviewer's own answers, given before the labels were shown. None means unsure."""
     action: Literal["accept", "relabel", "drop"] | None = None
     labels: Annotated[tuple[str, ...], Field(max_length=2)] = ()
     comment: Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_COMMENT)] = ""
@@ -60,18 +60,18 @@ class Judgement(StrictModel):
         return "drop" if self.action == "drop" else self.shown if self.action == "accept" else self.labels or None
 
 
-class Returned(StrictModel):
+class ReturnedFile(StrictModel):
     format: Literal["pairs-review"]
     version: Literal[1]
-    page: _Token
-    reviewer_id: _Token
-    """Drawn by the page, so that two people who type one name stay two."""
+    page: _HexId
+    reviewer_id: _HexId
+    """A random id from the page, which tells apart two people who type the same name."""
     reviewer: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME)]
     saved: AwareDatetime
     decisions: tuple[Judgement, ...]
 
-    def merged(self, other: "Returned") -> "Returned":
-        """With another file from this reviewer and page. On each pair, the one that was saved later counts."""
+    def merged(self, other: "ReturnedFile") -> "ReturnedFile":
+        """Combines two files from the same reviewer and page. For each pair, the later decision wins."""
         older, newer = sorted((self, other), key=lambda one: one.saved)
         decisions = {one.key: one for one in (*older.decisions, *newer.decisions)}
         return newer.model_copy(update={"decisions": tuple(decisions.values())})
@@ -82,14 +82,19 @@ def token(text: str) -> str:
 
 
 def keys_of(entries: Sequence[ReviewItem]) -> list[str]:
-    """What a returned file knows each pair by: its content, and its id too if it has an exact copy."""
+    """The key that identifies each pair in a returned file: a digest of its content, plus its id if it has a copy."""
     contents = [entry.content for entry in entries]
     copies = Counter(contents)
     return [one if copies[one] == 1 else f"{one}:{entry.id}" for one, entry in zip(contents, entries, strict=True)]
 
 
-def read_returned(path: Path, notes: list[str], now: Mapping[str, ReviewItem], encoding: str | None = None) -> Returned:
-    """A file that the page saved, or exported items with yes under `signed_off`. `now` has the set's pairs by key."""
+def read_returned(
+    path: Path, notes: list[str], now: Mapping[str, ReviewItem], encoding: str | None = None
+) -> ReturnedFile:
+    """Reads a file saved by the review page, or exported items with yes under `signed_off`.
+
+    `now` holds the current pairs by key.
+    """
     suffix = path.suffix.lower()
     if suffix in (".html", ".htm"):
         raise InputError(Problem("this is the page itself. Ask for the file that its Save button makes.", str(path)))
@@ -106,9 +111,9 @@ def read_returned(path: Path, notes: list[str], now: Mapping[str, ReviewItem], e
             return _from_sheet(path, notes, now, encoding)
         raise InputError(Problem(_NOT_A_REVIEW, str(path)))
     if isinstance(version := document.get("version"), int) and version > VERSION:
-        raise InputError(Problem("a newer version of pairs made its page. Upgrade pairs.", str(path)))
+        raise InputError(Problem("this review was saved by a newer version of pairs. Upgrade pairs.", str(path)))
     try:
-        returned = Returned.model_validate(document)
+        returned = ReturnedFile.model_validate(document)
     except ValidationError as error:
         first = error.errors()[0]
         where = "".join(f"in decision {step + 1}, " for step in first["loc"][1:2] if isinstance(step, int))
@@ -119,7 +124,7 @@ def read_returned(path: Path, notes: list[str], now: Mapping[str, ReviewItem], e
     return returned
 
 
-def _from_sheet(path: Path, notes: list[str], now: Mapping[str, ReviewItem], encoding: str | None) -> Returned:
+def _from_sheet(path: Path, notes: list[str], now: Mapping[str, ReviewItem], encoding: str | None) -> ReturnedFile:
     [source] = read_files([path], encoding)
     items, problems = [*source.items, *source.unlabelled], source.problems
     indexed = IndexedItems(items)
@@ -141,8 +146,8 @@ def _from_sheet(path: Path, notes: list[str], now: Mapping[str, ReviewItem], enc
     if not any("signed_off" in item.extra for item in items):
         raise PairsError(f"{path}: no row has yes under `signed_off`. Add that column, and fill it in for both halves.")
     if unticked:
-        notes.append(f"{path}: {listing(unticked)}: other labels, not applied without yes under `signed_off`.")
-    return Returned(
+        notes.append(f"{path}: {listing(unticked)}: the labels differ, but need yes under `signed_off` to be applied.")
+    return ReturnedFile(
         format="pairs-review",
         version=1,
         page=token(" ".join(sorted(keys))),
@@ -153,20 +158,20 @@ def _from_sheet(path: Path, notes: list[str], now: Mapping[str, ReviewItem], enc
     )
 
 
-def latest(files: Iterable[Returned]) -> list[Returned]:
-    """One for each reviewer of each page, oldest first."""
-    found: dict[tuple[str, str], Returned] = {}
+def latest(files: Iterable[ReturnedFile]) -> list[ReturnedFile]:
+    """One merged file for each reviewer of each page, oldest first."""
+    found: dict[tuple[str, str], ReturnedFile] = {}
     for file in files:
         name = file.page, file.reviewer_id
         found[name] = found[name].merged(file) if name in found else file
     return sorted(found.values(), key=lambda file: (file.saved, file.reviewer_id))
 
 
-def read_kept(store: Path) -> list[Returned]:
+def read_applied(store: Path) -> list[ReturnedFile]:
     """The reviews that were applied before."""
     return latest(read_returned(path, [], {}) for path in sorted((store / "reviews").glob("[!.]*.json")))
 
 
-def keep(store: Path, files: Iterable[Returned]) -> None:
+def save_applied(store: Path, files: Iterable[ReturnedFile]) -> None:
     for file in files:
         write_text(store / "reviews" / f"{file.page}-{file.reviewer_id}.json", file.model_dump_json())

@@ -1,4 +1,4 @@
-"""One question's options and right answers, from the labels in a data set."""
+"""Works out a question's options and right answers from the labels in a data set."""
 
 import math
 import re
@@ -13,8 +13,8 @@ from pairspec.core.validation import as_typed
 from pairspec.items.formats.cells import parse_list, parse_number
 from pairspec.items.formats.guessing import label_slips
 from pairspec.items.formats.record import parse_options
-from pairspec.items.importing.question import Question
-from pairspec.items.importing.table import Shaped, cell_text, required_text
+from pairspec.items.importing.question import TaskQuestion
+from pairspec.items.importing.table import ShapedTable, cell_text, required_text
 from pairspec.items.item import MAX_OPTIONS, YES_NO, Option, QuestionType
 from pairspec.items.keys import match_key
 from pairspec.items.spelling import folded
@@ -22,8 +22,16 @@ from pairspec.items.spelling import folded
 _LETTERS = [*ascii_uppercase, *(first + second for first in ascii_uppercase for second in ascii_uppercase)]
 _WHOLE_NUMBER = re.compile(r"-?[0-9]{1,9}")
 _PLACEHOLDER = re.compile(r"\{(label|description)\}")
-# So many ratings, all below this share of their range, are on another scale.
+# Pairs of (count, share). If at least that many ratings all lie in that lowest share of the range, they are probably on
+# a different scale.
 _TOO_LOW = ((8, 0.25), (100, 0.501))
+
+
+Records = list[tuple[str, dict[str, Any]]]
+"""The question, options and gold of each item that a row gives, with the option that the item asks about.
+
+A multi-label row gives an item for each option. Any other row gives one item, with "" as the option.
+"""
 
 
 def labels_found(counts: Mapping[str, int]) -> str:
@@ -35,8 +43,8 @@ def _whole_number(label: str) -> int | None:
 
 
 class Labeller:
-    def __init__(self, question: Question, tables: Sequence[Shaped], edited_label: str | None = None) -> None:
-        """Raises ValueError where the labels as a whole do not fit the question."""
+    def __init__(self, question: TaskQuestion, tables: Sequence[ShapedTable], edited_label: str | None = None) -> None:
+        """Raises ValueError if the labels as a whole do not fit the question."""
         self.question = question
         self._key_type: QuestionType = "choice" if question.multi_label else question.kind
         self.labels = dict(question.labels)
@@ -49,6 +57,7 @@ class Labeller:
         self._spellings = tuple(map(Option, self.labels))
         self.found = self._count_labels(tables, [question.label, *filter(None, [edited_label])])
         self._slips: dict[str, str] = {}
+        self._by_label: dict[str, Records] = {}
         if not self.options and not question.choices:
             self.options = self._options_found()
         last = dict(question.last_options)
@@ -57,8 +66,8 @@ class Labeller:
         if question.score_range and not question.partial_range:
             self._check_span(*question.score_range)
 
-    def _count_labels(self, tables: Sequence[Shaped], columns: Sequence[str]) -> dict[str, int]:
-        """The labels in the data, commonest first. Of one label's spellings, the first; of a number's, the shortest."""
+    def _count_labels(self, tables: Sequence[ShapedTable], columns: Sequence[str]) -> dict[str, int]:
+        """Counts the labels, commonest first. Spellings of one label count under the first, or a number's plainest."""
         typed: Counter[str] = Counter()
         for row in (row for table in tables for row in table.rows if not row.fault):
             for column in columns:
@@ -76,7 +85,7 @@ class Labeller:
         return {spellings[plain]: times for plain, times in counts.most_common()}
 
     def _options_found(self) -> tuple[Option, ...]:
-        """The named labels, or else those in the data that do not look like slips."""
+        """The options named by `labels`, or else the labels in the data that do not look like typos."""
         column = self.question.label
         if not self.labels and len(self.found) <= 4 * MAX_OPTIONS:
             self._slips = {folded(label): why for label, why in label_slips(self.found).items()}
@@ -106,8 +115,17 @@ class Labeller:
                 "--score-range, or add --partial-range if they really are all low."
             )
 
-    def records(self, row: Mapping[str, Any], column: str) -> list[tuple[str, dict[str, Any]]]:
-        """The fields of the row's item; for a multi-label question, of one for each option, with its key."""
+    def records(self, row: Mapping[str, Any], column: str) -> Records:
+        """The result may be shared between rows, so do not change it."""
+        label = row.get(column)
+        if self.question.choices or self.question.question_column or not isinstance(label, str | int):
+            return self._records(row, column)
+        # Here the fields depend on the label alone, and most data sets have only a few labels.
+        if (key := repr(label)) not in self._by_label:
+            self._by_label[key] = self._records(row, column)
+        return self._by_label[key]
+
+    def _records(self, row: Mapping[str, Any], column: str) -> Records:
         question = self.question
         text = required_text(row, question.question_column) if question.question_column else str(question.question)
         record = {"type": question.kind, "question": text}
@@ -181,12 +199,12 @@ class Labeller:
         if number is not None and name is None:
             if key := match_key(str(number), options, self._key_type):
                 return key
-            raise ValueError(f"the label {label} is no option. Say what numbers mean with `numbered_from` or `labels`.")
+            raise ValueError(f"the label {label} is not an option. Map numbers with `numbered_from` or `labels`.")
         for same in (str.strip, folded) if self.question.choices else ():
             if len(spelt_out := [option.key for option in options if same(option.description) == same(label)]) == 1:
                 return spelt_out[0]
         hint = suggest(name or label, (option.key for option in options))
-        raise ValueError(f"the label '{shorten(name or label, 40)}' is no option. {hint}")
+        raise ValueError(f"the label '{shorten(name or label, 40)}' is not an option. {hint}")
 
     def _choices(self, row: Mapping[str, Any]) -> tuple[Option, ...]:
         columns = self.question.choices
@@ -217,7 +235,7 @@ class Labeller:
             raise ValueError(f"the rating {error}. Write a plain number.") from None
         if not lowest <= value <= highest:
             raise ValueError(f"the rating {rating} is not from {lowest:g} to {highest:g}. Correct it.")
-        # Rounded only so far that the arithmetic leaves no trace.
+        # Rounding removes floating-point noise and nothing more.
         return round((value - lowest) / (highest - lowest) * (len(self.options) - 1), 12)
 
 

@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from pairspec.core.errors import Problem
-from pairspec.items.checks import IndexedItems, different_options, different_question
 from pairspec.items.importing.convert import Example
 from pairspec.items.importing.table import cell_text
 from pairspec.items.item import Expect, Item
 from pairspec.items.splits import marked_split
 
 Versions = list[Example]
-"""An original, then its edits. A bad row holds its place, so that no edit is taken for another's."""
+"""An original followed by its edits. An invalid row stays in the list, so that positions do not shift."""
 
 
 def by_shared_column(examples: Sequence[Example], column: str, notes: list[Problem]) -> list[Versions]:
@@ -28,7 +27,10 @@ def by_shared_column(examples: Sequence[Example], column: str, notes: list[Probl
 
 
 def by_named_original(examples: Sequence[Example], column: str, notes: list[Problem], prefix: str) -> list[Versions]:
-    """A row that names no original, or itself, is one. Ids start with `prefix`, which the column leaves out."""
+    """Links each edit to the original whose id is in `column`. A row that names nothing, or itself, is an original.
+
+    Ids start with `prefix`, which the column leaves out.
+    """
     named = [(each, prefix + name if (name := cell_text(each.row, column)) else each.id) for each in examples]
     sets: dict[str, Versions] = {}
     for example, name in named:
@@ -46,13 +48,13 @@ def by_named_original(examples: Sequence[Example], column: str, notes: list[Prob
 
 
 def by_position(originals: Sequence[Example], edits: Sequence[Example]) -> list[Versions]:
-    """Each original has the same number of edits, in order."""
+    """Links edits in order, giving every original the same number."""
     each = max(1, round(len(edits) / max(1, len(originals))))
     return [[original, *edits[at * each : (at + 1) * each]] for at, original in enumerate(originals)]
 
 
 def without_bad_rows(versions: Versions, problems: list[Problem], notes: list[Problem]) -> list[Versions]:
-    """What is left of the set. An edit that makes no pair with its original is a bad row too."""
+    """The set without its invalid rows. An edit that cannot be paired with its original is invalid too."""
     original, *edits = versions
     good = [edit for edit in edits if edit.items]
     if not original.items:
@@ -72,7 +74,7 @@ def without_bad_rows(versions: Versions, problems: list[Problem], notes: list[Pr
 
 
 def link(sets: Iterable[Versions]) -> Iterator[Item]:
-    """A pair for each edit. An original that stands in several rows is one original, and its pairs one group."""
+    """Makes a pair for each edit. Pairs with the same original share a group, even if it is in several rows."""
     groups: dict[str, str] = {}
     for original, *edits in sets:
         if edits:
@@ -83,7 +85,7 @@ def link(sets: Iterable[Versions]) -> Iterator[Item]:
 
 
 def _pairs(original: Example, edits: Sequence[Example], group: str) -> Iterator[Item]:
-    """Of a multi-label row, the labels that do not flip are kept unpaired in the same group."""
+    """In a multi-label row, a label that the edit does not change gives unpaired items in the same group."""
     paired: set[str] = set()
     alone: list[Item] = []
     for edit in edits:
@@ -95,24 +97,25 @@ def _pairs(original: Example, edits: Sequence[Example], group: str) -> Iterator[
             pair_id = before.id if edit.row is original.row else f"{before.id}+{edit.short_id}"
             # An original stands in each of its pairs, and every item needs an id of its own.
             own_id = f"{before.id}@{edit.short_id}" if before.id in paired else before.id
-            yield replace(before, id=own_id, pair_id=pair_id, group=group, extra={**before.extra, **marks})
-            yield replace(after, pair_id=pair_id, group=group, extra={**after.extra, **marks})
             paired.add(before.id)
+            # The import owns these items, so only an original with several edits needs copying.
+            for half in (replace(before, id=own_id) if len(edits) > 1 else before, after):
+                half.pair_id, half.group, half.extra = pair_id, group, {**half.extra, **marks}
+                yield half
     for item in (*(item for item in original.items if item.id not in paired), *alone):
         yield replace(item, group=group)
 
 
 def _expect(original: Example, edit: Example) -> Expect:
-    """In a data set, an edit that keeps the label is meant to."""
+    """An edit that keeps the label is assumed to do so on purpose."""
     return "same" if [item.gold for item in original.items] == [item.gold for item in edit.items] else "flip"
 
 
 def _why_no_pair(original: Example, edit: Example) -> str | None:
     a, b = original.items[0], edit.items[0]
-    halves = IndexedItems([replace(half, pair_id="", group=None, extra={}) for half in (a, b)])
-    if any(different_question(halves)):
+    if (a.question, a.type, a.family) != (b.question, b.type, b.family):
         fault = "different questions or families. Use one for both."
-    elif any(different_options(halves)):
+    elif a.options != b.options and set(a.options) != set(b.options):
         fault = "different options. Use the same for both."
     elif len(splits := {marked_split(a), marked_split(b)} - {""}) > 1:
         fault = f"different splits, {' and '.join(sorted(splits))}. Use one for both."

@@ -8,10 +8,10 @@ from typing import Any
 from pairspec.core.text import listing, shorten, suggest
 from pairspec.items.item import Option, State
 from pairspec.spec.model import SpecError, Template
-from pairspec.spec.question import Question
-from pairspec.spec.templates.expansion import Allowance, Expander
+from pairspec.spec.question import SpecQuestion
+from pairspec.spec.templates.expansion import Expander, ExpansionBudget
 from pairspec.spec.templates.explanation import MOST_VALUES, Reason
-from pairspec.spec.templates.expressions import EVALUATION_ERRORS, Condition, Evaluate, Scope
+from pairspec.spec.templates.expressions import EVALUATION_ERRORS, Evaluate, RuleCondition, Scope
 from pairspec.spec.templates.values import to_text
 from pairspec.spec.templates.variables import Variables
 
@@ -22,24 +22,23 @@ _PLACEHOLDER = re.compile(r"\{\{[^{}]{1,100}\}\}")
 
 
 class CompiledTemplate:
-    """Usable only if `faults` is empty.
+    """A template is usable only if `faults` is empty.
 
-    A scope with a value from each domain in `facts` and `fill` is enough to label and render. The halves of a pair
+    To label or render an input, pass a scope with one value for each name in `facts` and `fill`. The halves of a pair
     may differ only in a name whose domain is `editable`.
     """
 
-    def __init__(self, template: Template, question: Question, allowance: Allowance | None = None) -> None:
+    def __init__(self, template: Template, question: SpecQuestion, allowance: ExpansionBudget) -> None:
         self.faults: list[SpecError] = []
-        self.doubts: list[SpecError] = []
+        self.warnings: list[SpecError] = []
         self.golds = [self._attempt(question.key, rule.gold, "rules", at) for at, rule in enumerate(template.rules)]
         self._variables = variables = Variables(template, self.faults)
-        allowance = allowance or Allowance()
         self.rules, self.state, self.policy, derived = (Expander(variables, allowance) for _ in range(4))
         if not variables.named:
             return
         known = len(self.faults)
         for name in template.derived:
-            if len(self.faults) == known:  # A fault would come again wherever the value is used.
+            if len(self.faults) == known:  # Stop at the first fault, which would repeat wherever the value is used.
                 self._attempt(derived.check_derived, name)
         if len(self.faults) > known:
             return
@@ -55,7 +54,7 @@ class CompiledTemplate:
         if len(self.faults) == known:
             self._check_shown(deciding)
         shown, ruled = {*self.state.names, *self.policy.names}, set(self.rules.names)
-        # A fact that no rule reads is as good as a fill value.
+        # A fact that no rule reads is treated as a fill value.
         self.facts = {name: domain for name, domain in variables.domains.items() if name in ruled}
         self.fill = {name: domain for name, domain in variables.domains.items() if name in shown and name not in ruled}
         self.labels = {name: variables.declared[name].label for name in (*self.facts, *self.fill)}
@@ -63,8 +62,8 @@ class CompiledTemplate:
         self.on_edge = 1.0 if template.on_edge is None else template.on_edge
         self.spread = template.on_edge is not None or any(domain.margin for domain in self.facts.values())
         self._plain = {name for name, level in zip(self.state.names, self.state.levels, strict=True) if not level}
-        self.doubts += [*self.rules.doubts, *self.state.doubts, *self.policy.doubts]
-        self.doubts = list({(str(doubt), doubt.path): doubt for doubt in self.doubts}.values())
+        self.warnings += [*self.rules.warnings, *self.state.warnings, *self.policy.warnings]
+        self.warnings = list({(str(warning), warning.path): warning for warning in self.warnings}.values())
 
     def _attempt(self, step: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
         try:
@@ -77,7 +76,7 @@ class CompiledTemplate:
     def _section(self, name: str) -> str:
         return self._variables.declared[name].path[0]
 
-    def _rule(self, template: Template, at: int) -> Condition:
+    def _rule(self, template: Template, at: int) -> RuleCondition:
         rule, compiler = template.rules[at], self.rules
         names, named = len(compiler.names), len(compiler.named)
         condition = self._condition(rule.when, "rules", at, "when")
@@ -97,15 +96,16 @@ class CompiledTemplate:
         )
         return condition
 
-    def _condition(self, source: str | None, *path: str | int) -> Condition:
+    def _condition(self, source: str | None, *path: str | int) -> RuleCondition:
         known = len(self.rules.names)
-        condition: Condition = self._attempt(self.rules.condition, source or "true", *path)
+        condition: RuleCondition = self._attempt(self.rules.condition, source or "true", *path)
         fills = (self._variables.declared[name] for name in self.rules.names[known:] if self._section(name) == "fill")
         for name in dict.fromkeys(fill.path[1] for fill in fills):
             self.faults.append(SpecError(f"a condition cannot use the fill value '{name}'. Move it to `facts`.", *path))
         return condition
 
     def _check_shown(self, deciding: dict[str, None]) -> None:
+        """Every name that the rules read must appear in the state or the question, or the model could not answer."""
         always = {name for at, name in enumerate(self.state.names) if at not in self.state.sometimes}
         always.update(self.policy.names)
         hidden = {self._variables.declared[name].path: name for name in deciding if name not in always}
@@ -134,13 +134,13 @@ class CompiledTemplate:
                 self.faults.append(SpecError(message, "distractors", at))
         return {label: names for label, names in found.items() if label in (template.distractors or found)}
 
-    def _asker(self, template: Template, question: Question) -> Callable[[Scope], Question] | None:
-        """None where the question is plain text, as it is without `limits`."""
+    def _asker(self, template: Template, question: SpecQuestion) -> Callable[[Scope], SpecQuestion] | None:
+        """A function that fills the limits into the question and options. None if the template has no `limits`."""
         sources = [question.text, *(option.description for option in question.options)]
         if not template.limits:
             if found := next(filter(None, map(_PLACEHOLDER.search, sources)), None):
                 message = f"{found[0]} reaches the model as it stands. To fill it in, declare it under `limits`."
-                self.doubts.append(SpecError(message, "question"))
+                self.warnings.append(SpecError(message, "question"))
             return None
         text, *descriptions = (
             self._attempt(self.policy.text, source, "options" if at else "question")
@@ -154,7 +154,7 @@ class CompiledTemplate:
                 self.faults.append(SpecError(message, "question"))
         keys = [option.key for option in question.options]
 
-        def ask(scope: Scope) -> Question:
+        def ask(scope: Scope) -> SpecQuestion:
             options = tuple(Option(key, about(scope)) for key, about in zip(keys, descriptions, strict=True))
             return replace(question, text=text(scope), options=options)
 
@@ -177,7 +177,7 @@ class CompiledTemplate:
         return lambda _scope: part
 
     def _entries(self, part: Any, *path: str | int) -> Evaluate:
-        """What one entry of a JSON list stands for: itself, or what its `{% for %}` or `{% if %}` key gives."""
+        """Compiles one entry of a JSON list. With a `{% for %}` or `{% if %}` key, it may give none or several."""
         if isinstance(part, dict) and len(part) == 1 and _ENTRIES.fullmatch(header := next(iter(part))):
             entries: Evaluate = self._attempt(
                 self.state.entries, header, lambda: self._renderer(part[header], *path, header), *path
@@ -186,7 +186,7 @@ class CompiledTemplate:
         entry = self._renderer(part, *path)
         return lambda scope: (entry(scope),)
 
-    def question_for(self, scope: Scope) -> Question:
+    def question_for(self, scope: Scope) -> SpecQuestion:
         """The question and options, with the scope's limits filled in."""
         try:
             return self._ask(scope) if self._ask else self._question
@@ -194,7 +194,7 @@ class CompiledTemplate:
             raise _failure(error, scope, "question") from None
 
     def steps_for(self, rule: int, fact: str) -> int:
-        """One to test the fact, one for each calculation on the way, and one if it must first be worked out."""
+        """The pair's `steps`: one for the test, one for each calculation, and one if the fact is only implied."""
         return 1 + self.reasons[rule].calculations.get(fact, 0) + (fact not in self._plain)
 
     def rule_for(self, scope: Scope) -> int:
@@ -211,7 +211,7 @@ class CompiledTemplate:
         raise SpecError(f"no rule matches {spelt_out(scope)}. End with a rule that has no `when`.", "rules")
 
     def distance(self, scope: Scope, rule: int) -> int:
-        """How many conditions stand between a scope and this rule; 0 where the rule decides."""
+        """How many conditions must change for this rule to give the answer. It is 0 if the rule already does."""
         earlier = sum(condition.distance(scope, False) for condition in self._conditions[:rule])
         return earlier + self._where.distance(scope, True) + self._conditions[rule].distance(scope, True)
 

@@ -1,4 +1,4 @@
-"""Pairs whose edit must leave the answer alone: a fill value changes, or a fact that decides nothing there."""
+"""A template's `expect: same` pairs. The edit changes a fill value, or a fact that does not affect this answer."""
 
 from collections.abc import Iterator, Sequence
 from itertools import cycle
@@ -6,16 +6,18 @@ from random import Random
 
 from pairspec.items.edit import edit_between
 from pairspec.spec.templates.compiled import CompiledTemplate
-from pairspec.spec.templates.flips import Point, moved
-from pairspec.spec.templates.sampler import Drawn, Key, Sampler
+from pairspec.spec.templates.flips import FactIndices, moved
+from pairspec.spec.templates.sampler import DrawnPair, InputKey, Sampler
 
 _TRIES = 60
-# What `pairs lint` takes for one small edit.
+# The largest edit that `pairs lint` accepts by default.
 _MOST_PLACES, _MOST_WORDS = 2, 20
 
 
-def same_pairs(template: CompiledTemplate, sampler: Sampler, random: Random, flips: Sequence[Drawn]) -> Iterator[Drawn]:
-    """Each has the facts of one half of a flip, and fill values of its own."""
+def same_pairs(
+    template: CompiledTemplate, sampler: Sampler, random: Random, flips: Sequence[DrawnPair]
+) -> Iterator[DrawnPair]:
+    """Each pair starts from the facts of one half of a pair in `flips`, with new fill values."""
     labels = list(template.distractors)
     for flip in cycle(flips if labels else ()):
         for _ in range(_TRIES):
@@ -26,13 +28,13 @@ def same_pairs(template: CompiledTemplate, sampler: Sampler, random: Random, fli
             if a and b and a.rule == b.rule and a.text != b.text and sampler.explorer.is_clear(other[0]):
                 edit = edit_between(a.half.state, b.half.state)
                 if 0 < len(edit.changes) <= _MOST_PLACES and edit.size <= _MOST_WORDS:
-                    yield sampler.take(a, b, name, "distractor", None)
+                    yield sampler.take(a, b, name, "distractor", on_edge=None)
                     break
         else:
             return
 
 
-def _changed(template: CompiledTemplate, key: Key, name: str, random: Random) -> tuple[Point, int]:
+def _changed(template: CompiledTemplate, key: InputKey, name: str, random: Random) -> tuple[FactIndices, int]:
     point, fill = key
     if name in template.facts:
         return moved(point, list(template.facts).index(name), random.randrange(template.facts[name].size)), fill

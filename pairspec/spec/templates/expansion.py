@@ -1,7 +1,7 @@
-"""Derived values, phrasings and lists of records, each written out in full where it is used.
+"""Inlines derived values, phrasings and lists of records wherever a template uses them.
 
-A loop becomes one copy of its body for each record that the list can have. So the cost of a template is still known
-before it runs, and a comparison on one record is an edge like any other.
+A loop is unrolled into one copy of its body for each record that the list can have. The cost of a template is therefore
+known before it runs, and a comparison on one record is found like any other edge.
 """
 
 from collections.abc import Callable, Iterator
@@ -18,21 +18,21 @@ from pairspec.spec.templates.operations import FOLDS
 from pairspec.spec.templates.variables import POSITION, Variables
 
 MAX_EXPANDED = 300_000
-_LOOP = "loop "  # No template can spell it.
+_LOOP = "loop "  # The space makes it a name that no template can write.
 _LOOP_FIELDS = ("index", "index0", "first", "last", "length")
 
-Record = dict[str, str | int]
+RecordFields = dict[str, str | int]
 """Each field's name in the scope, and the record's position."""
 
 
-class _Row(NamedTuple):
-    record: Record
+class _ListEntry(NamedTuple):
+    record: RecordFields
     tests: list[Evaluate]
-    """All hold if the record is in the list."""
+    """The record is in the list when all of these hold."""
 
 
-class Allowance:
-    """How much writing out one spec may cause."""
+class ExpansionBudget:
+    """Limits how much inlining one spec may cause."""
 
     def __init__(self) -> None:
         self._left = MAX_EXPANDED
@@ -41,27 +41,27 @@ class Allowance:
         self._left -= parts
         if self._left < 0:
             raise ValueError(
-                f"written out, loops, phrasings and derived values pass the limit of {MAX_EXPANDED:,} parts a spec. "
+                f"the spec's loops, phrasings and derived values expand past the limit of {MAX_EXPANDED:,} parts. "
                 "Simplify them."
             )
 
 
 class Expander(Compiler):
-    def __init__(self, variables: Variables, allowance: Allowance) -> None:
+    def __init__(self, variables: Variables, allowance: ExpansionBudget) -> None:
         super().__init__(variables.domains)
         self.named: list[tuple[str, Evaluate, int]] = []
-        """What explains a result: each derived value and each name used outside one, with its steps."""
+        """The values to quote in an explanation, with the cost of each: derived values, and names used directly."""
         self.sometimes: set[int] = set()
-        """The places in `names` of those that only some phrasings read."""
+        """Indices into `names` of the names that only some phrasings use."""
         self._variables, self._allowance = variables, allowance
-        self._bound: dict[str, str | int | Record] = {}
+        self._bound: dict[str, str | int | RecordFields] = {}
         self._within: list[str] = []
         self._expanding = 0
         self._parsed = cache(lambda name: parse_expression(variables.derived[name]))
         self._phrased = cache(parse_text)
 
     def entries(self, header: str, build: Callable[[], Evaluate], *path: str | int) -> Evaluate:
-        """The entries that a `{% for %}` or `{% if %}` gives a JSON list. `build` compiles one."""
+        """Compiles a `{% for %}` or `{% if %}` entry of a JSON list. `build` compiles its body."""
 
         def compile_entries() -> Evaluate:
             match parse_text(header + ("{% endfor %}" if header[2:].split()[0] == "for" else "{% endif %}")):
@@ -112,7 +112,7 @@ class Expander(Compiler):
         self.count_part(1 + len(str(getattr(node, "data", getattr(node, "value", "")))) // 1000)
         return super()._compile(node)
 
-    def _meaning(self, node: nodes.Node) -> str | int | Record | None:
+    def _meaning(self, node: nodes.Node) -> str | int | RecordFields | None:
         """What a loop or a filter has bound the node to, if anything."""
         match node:
             case nodes.Name(name=name):
@@ -170,12 +170,12 @@ class Expander(Compiler):
                 known = [*self._bound, *variables.derived, *variables.lists, *self._domains]
                 raise ValueError(f"'{name}' is not a fact or fill value. {suggest(name, known)}")
             case nodes.Name(name=name):
-                self._doubt_absent(name)
+                self._warn_if_absent(name)
                 if not self._within:
                     self.named.append((name, lambda scope: scope[name], 0))
         return super()._expression(node)
 
-    def _doubt_absent(self, name: str) -> None:
+    def _warn_if_absent(self, name: str) -> None:
         declared = self._variables.declared.get(name)
         if declared and len(declared.path) > 2:
             _, whole, _, field = declared.path
@@ -185,7 +185,7 @@ class Expander(Compiler):
                     f"'{name}' is read even where '{whole}' is too short to hold it. Test `{listed.length}` first."
                 )
                 if listed.length not in self.names[self._start :]:
-                    self.doubts.append(SpecError(message, *self._path))
+                    self.warnings.append(SpecError(message, *self._path))
 
     def _phrasing(self, name: str) -> Evaluate:
         texts, shown, start = {}, [], len(self.names)
@@ -208,12 +208,14 @@ class Expander(Compiler):
             return self._is_list(self._parsed(node.name), (*seen, node.name))
         return node.name in self._variables.lists
 
-    def _rows(self, node: Any) -> list[_Row]:
+    def _rows(self, node: Any) -> list[_ListEntry]:
         if isinstance(node, nodes.Filter):
             if len(_arguments(node)) != 1:
                 raise ValueError("`where` takes one condition, such as `where(amount > 50)`")
             self._level += 1
-            rows = [_Row(row.record, [*row.tests, self._on(row, node.args[0], True)]) for row in self._rows(node.node)]
+            rows = [
+                _ListEntry(row.record, [*row.tests, self._on(row, node.args[0], True)]) for row in self._rows(node.node)
+            ]
             self._level -= 1
             return rows
         if node.name in self._variables.derived:
@@ -227,15 +229,15 @@ class Expander(Compiler):
         def reaches(position: int) -> list[Evaluate]:
             return [lambda scope: length(scope) >= position] if position > listed.shortest else []
 
-        return [_Row({**record, POSITION: at}, reaches(at)) for at, record in enumerate(listed.records, 1)]
+        return [_ListEntry({**record, POSITION: at}, reaches(at)) for at, record in enumerate(listed.records, 1)]
 
-    def _on(self, row: _Row, node: nodes.Node, as_test: bool) -> Evaluate:
+    def _on(self, row: _ListEntry, node: nodes.Node, as_test: bool) -> Evaluate:
         if isinstance(node, nodes.Const) and isinstance(node.value, str):  # It would be true for every record.
             raise ValueError(f"write {shorten(node.value, 40)} without quotes, to work it out for each record")
         with self._binding(self._bound | row.record):
             return self._truth(node) if as_test else self._compile(node)
 
-    def _fold(self, node: nodes.Filter, rows: list[_Row]) -> Evaluate:
+    def _fold(self, node: nodes.Filter, rows: list[_ListEntry]) -> Evaluate:
         fold, arguments = FOLDS[node.name], _arguments(node)
         if len(arguments) not in fold.arguments:
             raise ValueError(f"on a list of records, write `{node.name}` as in `{node.name}{fold.example}`")
@@ -246,7 +248,7 @@ class Expander(Compiler):
             self._count(4 * len(rows))
 
         def apply(scope: Scope) -> Any:
-            found = [value(scope) for tests, value in values if _holds(tests, scope)]
+            found = [value(scope) for tests, value in values if not tests or _holds(tests, scope)]
             if not found and 2 in fold.arguments:
                 if default is None:
                     raise ValueError(f"`{node.name}` has no record to read; give it a second argument for that case")
@@ -281,7 +283,10 @@ class Expander(Compiler):
 
 
 def _holds(tests: list[Evaluate], scope: Scope) -> bool:
-    return not tests or all(test(scope) for test in tests)
+    for test in tests:  # noqa: SIM110 (`all` over a generator is several times slower, and this is the hottest loop)
+        if not test(scope):
+            return False
+    return True
 
 
 def _arguments(node: nodes.Filter) -> list[nodes.Expr]:

@@ -1,12 +1,13 @@
-"""Jinja's syntax, turned into plain functions.
+"""Compiles Jinja syntax into plain Python functions.
 
-Jinja only parses. Its sandbox keeps Python out of reach but puts no bound on work, and its compiler computes
-`9**9**9` ahead of time. Here there are no calls, powers or open loops, so a template's cost is known before it runs.
+Jinja is used only as a parser. Its sandbox puts no limit on work, and its compiler would evaluate `9**9**9`. The
+functions here allow no calls, powers or unbounded loops, so a template's cost is known before it runs.
 """
 
 from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from functools import cache, partial
+from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 from jinja2 import TemplateSyntaxError, nodes
@@ -36,18 +37,18 @@ _REFUSALS: dict[type, str] = {
 }
 
 
-class Threshold(NamedTuple):
-    """Which side of one comparison a scope is on. A rule's edges lie where its thresholds change."""
+class Boundary(NamedTuple):
+    """One comparison in a rule. `read` gives the side that a scope is on. Answers change only where a side does."""
 
     names: frozenset[str]
     read: Evaluate
     steps: int
 
 
-class Condition(NamedTuple):
+class RuleCondition(NamedTuple):
     holds: Evaluate
     distance: Callable[[Scope, bool], int]
-    """How many of its parts must change for it to have the given truth. It guides the search."""
+    """How many of its parts must change for the condition to have the given truth value. This guides the search."""
 
 
 def parse_expression(source: str) -> nodes.Expr:
@@ -65,15 +66,15 @@ def parse_text(source: str) -> list[nodes.Node]:
 
 
 class Compiler:
-    """Compiles sources over the same names, and adds up what one evaluation of them all can cost."""
+    """Compiles expressions over a set of names, and totals the worst-case cost of evaluating each of them once."""
 
     def __init__(self, domains: Mapping[str, Domain]) -> None:
         self.names: list[str] = []
         self.levels: list[int] = []
         """For each of `names`, how many calculations its value then goes through."""
-        self.thresholds: list[Threshold] = []
-        self.doubts: list[SpecError] = []
-        """What compiles, but may not mean what it seems to."""
+        self.boundaries: list[Boundary] = []
+        self.warnings: list[SpecError] = []
+        """Expressions that are valid but probably do not mean what their author intended."""
         self.steps = 0
         self.characters = 0
         self._domains = domains
@@ -85,10 +86,10 @@ class Compiler:
         self._folded: list[Evaluate] = []
         self._parts: dict[int, Evaluate] = {}
 
-    def condition(self, source: str, *path: str | int) -> Condition:
-        def compile_condition() -> Condition:
+    def condition(self, source: str, *path: str | int) -> RuleCondition:
+        def compile_condition() -> RuleCondition:
             node, self._in_rule = parse_expression(source), True
-            return Condition(self._truth(node), partial(self._distance, node))
+            return RuleCondition(self._truth(node), partial(self._distance, node))
 
         return self._guarded(compile_condition, source, path)
 
@@ -125,7 +126,7 @@ class Compiler:
         if self._depth > MAX_DEPTH:
             raise RecursionError
         before = self._level, self._in_and, self._chain
-        # A sum or a product counts once however long it is, and so does all that `and` puts together.
+        # `_level` counts calculations. A sum, a product or a chain of `and` counts as one, however long it is.
         chain, joins = _CHAINS.get(type(node)), isinstance(node, nodes.And)
         self._level += chain != self._chain if chain else _calculates(node) or (joins and not self._in_and)
         self._in_and, self._chain = self._in_and or joins, chain
@@ -146,7 +147,7 @@ class Compiler:
         self.levels.append(self._level)
         self._count(self._domains[name].width)
         self.steps += self._domains[name].steps
-        return lambda scope: scope[name]
+        return itemgetter(name)
 
     def _statement(self, node: nodes.Node) -> Evaluate:
         if isinstance(node, nodes.Output):
@@ -177,9 +178,8 @@ class Compiler:
             case nodes.List(items=entries) | nodes.Tuple(items=entries):
                 before = self.characters
                 parts = list(map(self._compile, entries))
-                self._count(
-                    2 * (self.characters - before + 2)
-                )  # Printing a list escapes its text, again at each level.
+                # Printing a list escapes its text, and does so again at each level of nesting.
+                self._count(2 * (self.characters - before + 2))
                 return lambda scope: [part(scope) for part in parts]
             case nodes.Concat(nodes=entries):
                 return self._joined(entries)
@@ -204,7 +204,7 @@ class Compiler:
                 operation, left, right = ARITHMETIC[symbol], self._compile(node.left), self._compile(node.right)
                 return lambda scope: operation(left(scope), right(scope))
             case nodes.CondExpr():
-                self._level += self._in_rule  # In a state it only chooses a wording.
+                self._level += self._in_rule  # Not a calculation in a state, where it only chooses a wording.
                 test = self._truth(node.test)
                 self._level -= self._in_rule
                 then = self._compile(node.expr1)
@@ -269,34 +269,35 @@ class Compiler:
         names, steps, folded = len(self.names), self.steps, len(self._folded)
         operands = [self._compile(node.expr), *(self._compile(link.expr) for link in node.ops)]
         for side, literal in _equated(node):
-            if (name := self._name_of(side)) and (doubt := self._check(name).equals(literal)):
-                self.doubts.append(SpecError(doubt, *self._path))
+            if (name := self._name_of(side)) and (warning := self._check(name).equals(literal)):
+                self.warnings.append(SpecError(warning, *self._path))
         links = [(COMPARISONS[link.op], operands[at], operands[at + 1]) for at, link in enumerate(node.ops)]
         if len(links) > 1:  # The middle of a chain is evaluated twice.
             self.steps += self.steps - steps
-        # `abs` hides a change of sign, between which the comparison may flip and flip back.
+        # Under `abs`, a comparison can flip and flip back around zero, so a change of sign is a boundary too.
         signed = self._folded[folded:]
 
         def sides(scope: Scope) -> list[Any]:
             found = [_side(left(scope), right(scope)) for _, left, right in links]
             return found + [value(scope) < 0 for value in signed]
 
-        self.thresholds.append(
-            Threshold(frozenset(self.names[names:]), sides, (self.steps - steps) * (1 + len(signed)))
-        )
+        self.boundaries.append(Boundary(frozenset(self.names[names:]), sides, (self.steps - steps) * (1 + len(signed))))
         if len(links) > 1:
             return lambda scope: all(holds(left(scope), right(scope)) for holds, left, right in links)
         holds, left, right = links[0]
+        if isinstance(limit := node.ops[0].expr, nodes.Const):  # The usual case, made one call shorter.
+            literal = _literal(limit.value)
+            return lambda scope: holds(left(scope), literal)
         return lambda scope: holds(left(scope), right(scope))
 
     def _truth(self, node: nodes.Node) -> Evaluate:
         names, steps = len(self.names), self.steps
         value = self._parts[id(node)] = self._compile(node)
-        if (name := self._name_of(node)) and (doubt := self._check(name).alone()):
-            self.doubts.append(SpecError(doubt, *self._path))
+        if (name := self._name_of(node)) and (warning := self._check(name).alone()):
+            self.warnings.append(SpecError(warning, *self._path))
         if not isinstance(node, nodes.And | nodes.Or | nodes.Not | nodes.Compare):
-            self.thresholds.append(
-                Threshold(frozenset(self.names[names:]), lambda at: bool(value(at)), self.steps - steps)
+            self.boundaries.append(
+                Boundary(frozenset(self.names[names:]), lambda at: bool(value(at)), self.steps - steps)
             )
         return value
 

@@ -1,8 +1,8 @@
 """Draws pairs at a distance from the rules' edges, for a template with `on_edge` or a `margin`."""
 
 from pairspec.spec.templates.compiled import EXCLUDED
-from pairspec.spec.templates.flips import Flip, Point, moved
-from pairspec.spec.templates.sampler import Bucket, Drawn, Sampler
+from pairspec.spec.templates.flips import FactIndices, Flip, moved
+from pairspec.spec.templates.sampler import Bucket, DrawnPair, Sampler
 
 _SURVEY_POINTS = 300
 _SURVEY_ROUNDS = 4
@@ -12,26 +12,26 @@ _TRIES = 40
 
 
 class SpreadSampler(Sampler):
-    """A known flip is only a start: every fact that can change without changing its two rules is drawn again."""
+    """Starts from a known flip, and redraws every other fact that can change without changing which rules apply."""
 
     def _survey(self) -> None:
         explorer, stop = self.explorer, self._budget.spent + _SURVEY_STEPS
         rules = range(len(self._template.golds))
-        starts: dict[int, list[Point]] = {rule: [] for rule in (EXCLUDED, *rules)}
+        starts: dict[int, list[FactIndices]] = {rule: [] for rule in (EXCLUDED, *rules)}
         for _ in range(_SURVEY_POINTS):
             if self._budget.spent < stop - _SURVEY_STEPS // 2:
                 point = explorer.any_point()
                 starts[explorer.rule_at(point)].append(point)
         for turn in range(_CLIMBS):
             for rule in rules:
-                # A rule without a flip is worth more than another flip of the rest.
+                # Keep searching longer for a rule that has no flip yet.
                 wanted = self._budget.spent < stop and turn < _SURVEY_ROUNDS
                 if wanted or (rule not in self._rules_flipped and self._budget.spent < stop + 2 * _SURVEY_STEPS):
                     start = (starts[rule].pop() if starts[rule] else explorer.point_for(rule)) or ()
                     for axis in range(len(start)):
                         self._visit(start, axis)
 
-    def _draw(self, bucket: Bucket) -> Drawn | None:
+    def _draw(self, bucket: Bucket) -> DrawnPair | None:
         random = self._random
         on_edge = random.random() < self._template.on_edge
         for attempt in range(_TRIES):
@@ -44,7 +44,7 @@ class SpreadSampler(Sampler):
         bucket.near.clear()
         return None
 
-    def _points(self, flip: Flip, on_edge: bool) -> list[Point] | None:
+    def _points(self, flip: Flip, on_edge: bool) -> list[FactIndices] | None:
         random, explorer = self._random, self.explorer
         domain = explorer.domains[flip.axis]
         points = []
