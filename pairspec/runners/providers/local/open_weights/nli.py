@@ -8,8 +8,7 @@ import torch
 
 from pairspec.items.item import Option, state_text
 from pairspec.runners.prompts.variants import Prompt, meaning
-from pairspec.runners.providers.local.open_weights.deberta import skip_unused_work
-from pairspec.runners.providers.local.open_weights.scorer import Row, Scorer
+from pairspec.runners.providers.local.open_weights.sequences import Row, SequenceScorer
 
 # The model's own task, as data sets write it: these fields of the input, and these options.
 _SENTENCE_FIELDS = (("premise", "hypothesis"), ("sentence1", "sentence2"))
@@ -27,7 +26,7 @@ def label_number(config: Any, stem: str) -> int | None:
     return next((int(number) for number, label in config.id2label.items() if label.lower().startswith(stem)), None)
 
 
-class ZeroShot(Scorer[Hypotheses]):
+class ZeroShot(SequenceScorer[Hypotheses]):
     def __init__(self, network: Any, tokenizer: Any) -> None:
         super().__init__(network, tokenizer)
         config = network.config
@@ -37,8 +36,6 @@ class ZeroShot(Scorer[Hypotheses]):
             relation: others if (number := label_number(config, stem)) is None else [number]
             for relation, stem in (("entailment", "entail"), ("neutral", "neutral"), ("contradiction", "contradict"))
         }
-        if config.model_type == "deberta-v2":
-            skip_unused_work(network)
 
     def encode(self, prompt: Prompt) -> Hypotheses:
         premise, relations = state_text(prompt.state), None

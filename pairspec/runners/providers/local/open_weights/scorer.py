@@ -18,8 +18,6 @@ WORTHWHILE_PADDING = 0.06
 NOT_A_NUMBER = "the model's output is not a number. Check its weights."
 
 Encoded = TypeVar("Encoded")
-Row = dict[str, list[int]]
-"""A text, or a pair of texts, as a sequence classifier reads it."""
 
 
 class Unanswerable(Exception):
@@ -36,7 +34,6 @@ class Scorer(ABC, Generic[Encoded]):
         self.pass_tokens = CPU_TOKENS if self.on_cpu else GPU_TOKENS
         positions = getattr(network.config.get_text_config(), "max_position_embeddings", None)
         self.max_tokens: int = min(filter(None, (positions, tokenizer.model_max_length)))
-        self._controls = control_tokens(tokenizer)
 
     @abstractmethod
     def encode(self, prompt: Prompt) -> Encoded:
@@ -69,24 +66,6 @@ class Scorer(ABC, Generic[Encoded]):
     def write(self, messages: list[Json], max_tokens: int) -> Json:
         """The reply to a user's own messages."""
         return {"error": "it is no chat model. Remove its `messages`."}
-
-    def row(self, *texts: str) -> Row:
-        # A control token in an item would end the text. A space inside it keeps it as text.
-        texts = tuple(self._controls.sub(lambda token: f"{token[0][0]} {token[0][1:]}", text) for text in texts)
-        row: Row = self.tokenizer(*texts, truncation=False, verbose=False)
-        self.check_length(len(row["input_ids"]))
-        return row
-
-    def logits(self, rows: Sequence[Row]) -> Any:
-        """A sequence classifier's, for each row."""
-        logits = torch.empty(len(rows), self.network.config.num_labels)
-        fillers = {"input_ids": self.network.config.pad_token_id or self.tokenizer.pad_token_id or 0}
-        for group in self.by_length([len(row["input_ids"]) for row in rows]):
-            inputs = {
-                name: self.padded([rows[place][name] for place in group], fillers.get(name, 0)) for name in rows[0]
-            }
-            logits[group] = self.network(**inputs).logits.float().cpu()
-        return logits
 
     def check_length(self, tokens: int) -> None:
         if tokens > self.max_tokens:
