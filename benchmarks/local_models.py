@@ -14,6 +14,7 @@ import string
 import tempfile
 import time
 from collections import Counter
+from itertools import islice
 from pathlib import Path
 
 import torch
@@ -99,8 +100,9 @@ def compare(source, makers, items):
             (run,) = client.ask([plan], some)
             return [[run.answers[item.id].probs[key] for key in item.keys] for item in some]
 
-        for start in range(0, len(items), plan.provider.batch_size):
-            some = items[start : start + plan.provider.batch_size]
+        left = iter(items)
+        for size in plan.provider.batch_sizes(map(plan.variant.prompt, items)):
+            some = list(islice(left, size))
             for name, found in probs.items():
                 began = time.process_time()
                 found += ours(some) if name == "pairs" else map(loops[name], some)

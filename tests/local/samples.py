@@ -1,9 +1,11 @@
 """Items, and tiny models with random weights, which show a fault in the arithmetic as well as real ones do."""
 
+import pytest
 import torch
 from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSequenceClassification, AutoTokenizer
 
 from benchmarks.local_models import CAUSAL, NLI
+from pairspec.api.inputs import load
 
 TOPICS = [
     {"key": "billing", "description": "This is about a payment."},
@@ -37,6 +39,13 @@ YES_OR_NO = [
 
 def with_options(number):
     return item("many", "Seven.", "k7", options=[{"key": f"k{n}", "description": str(n)} for n in range(number)])
+
+
+def assert_as(plain, found, items):
+    for each in load(items):
+        expected = dict(zip(each.keys, plain(each), strict=True))
+        assert found[each.id].probs == pytest.approx(expected, abs=1e-4)
+        assert found[each.id].key == max(expected, key=expected.get)
 
 
 SMALL = {

@@ -8,13 +8,12 @@ from hypothesis import strategies as st
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from benchmarks.local_models import CAUSAL, causal_loop
-from pairspec.api.inputs import load
 from pairspec.items.item import YES_NO, Option
 from pairspec.runners.prompts.chat import SYSTEM
 from pairspec.runners.prompts.variants import Prompt
 from pairspec.runners.providers.local.open_weights import loading
 from pairspec.runners.providers.local.open_weights.chat import Chat
-from tests.local.samples import CHOICES, YES_OR_NO, item, tiny_causal, with_options
+from tests.local.samples import CHOICES, YES_OR_NO, assert_as, item, tiny_causal, with_options
 
 pytestmark = pytest.mark.local
 
@@ -35,24 +34,16 @@ ARCHITECTURES = {
 }
 
 
-def assert_as_plain_loop(found, source, items):
-    plain = causal_loop(source)
-    for each in load(items):
-        expected = dict(zip(each.keys, plain(each), strict=True))
-        assert found[each.id].probs == pytest.approx(expected, abs=1e-4)
-        assert found[each.id].key == max(expected, key=expected.get)
-
-
 def test_every_question_type_is_answered_as_by_a_plain_loop(answers):
     found = answers(f"local:{CAUSAL}", CHOICES + YES_OR_NO)
-    assert_as_plain_loop(found, CAUSAL, CHOICES + YES_OR_NO)
+    assert_as(causal_loop(), found, CHOICES + YES_OR_NO)
     assert all(answer.served.startswith(f"{CAUSAL}@") and answer.cost_usd == 0 for answer in found.values())
 
 
 @pytest.mark.parametrize("model_type", ARCHITECTURES)
 def test_other_architectures_are_answered_as_by_a_plain_loop(answers, model_type):
     found = answers(tiny_causal("tiny", model_type, **ARCHITECTURES[model_type]), CHOICES + YES_OR_NO)
-    assert_as_plain_loop(found, "tiny", CHOICES + YES_OR_NO)
+    assert_as(causal_loop("tiny"), found, CHOICES + YES_OR_NO)
 
 
 @pytest.fixture(scope="module")

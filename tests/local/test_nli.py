@@ -3,11 +3,10 @@ import torch
 from transformers import pipeline
 
 from benchmarks.local_models import NLI, nli_loop, pipeline_loop
-from pairspec.api.inputs import load
 from pairspec.items.item import Option
 from pairspec.runners.prompts.variants import Prompt
 from pairspec.runners.providers.local.open_weights import loading
-from tests.local.samples import CHOICES, YES_OR_NO, item, tiny_nli, with_options
+from tests.local.samples import CHOICES, YES_OR_NO, assert_as, item, tiny_nli, with_options
 
 pytestmark = pytest.mark.local
 
@@ -19,11 +18,6 @@ BART = {
     "decoder_ffn_dim": 32,
     "init_std": 0.3,
 }
-
-
-def assert_as(plain, found, items):
-    for each in load(items):
-        assert found[each.id].probs == pytest.approx(dict(zip(each.keys, plain(each), strict=True)), abs=1e-4)
 
 
 def test_the_real_model_answers_every_question_type_rightly_and_as_the_pipeline_does(answers):
@@ -46,6 +40,10 @@ def test_the_real_model_answers_every_question_type_rightly_and_as_the_pipeline_
         ("deberta-v2", {"pooler_hidden_size": 32}),
         ("deberta-v2", RELATIVE),
         ("deberta-v2", RELATIVE | {"position_buckets": 32, "share_att_key": True, "conv_kernel_size": 3}),
+        ("deberta-v2", RELATIVE | {"pos_att_type": ["c2p"], "max_relative_positions": 8}),
+        ("deberta-v2", RELATIVE | {"pos_att_type": ["p2c"], "position_buckets": 16, "norm_rel_ebd": "layer_norm"}),
+        ("deberta-v2", RELATIVE | {"pos_att_type": None}),
+        ("deberta-v2", RELATIVE | {"relative_attention": False}),
     ],
 )
 def test_other_architectures_are_answered_as_by_a_plain_loop(answers, model_type, settings):

@@ -1,8 +1,9 @@
 """An open-weight model in this process: a causal language model, an NLI model used zero-shot, or a classifier."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from pairspec.core.errors import PairsError
 from pairspec.core.jsonfile import Json
@@ -16,6 +17,9 @@ from pairspec.runners.providers.base import InProcess
 from pairspec.runners.providers.results import read_result
 from pairspec.runners.providers.written import is_one_label, read_written
 
+if TYPE_CHECKING:
+    from pairspec.runners.providers.local.open_weights.scorer import Scorer
+
 _MODEL_FILES = {".bin", ".jinja", ".json", ".model", ".safetensors", ".txt"}
 _MAX_TOKENS = 256
 
@@ -23,6 +27,7 @@ _MAX_TOKENS = 256
 class Local(InProcess):
     id_hint = "REPO_OR_FOLDER"
     takes_messages = reads_results = True
+    _scorer: "Scorer[Any] | None" = None
 
     @classmethod
     def version_of(cls, model_id: str) -> str:
@@ -51,9 +56,13 @@ class Local(InProcess):
             ) from None
         self._scorer, revision = load(self.model.id)
         self._served = f"{self.model.id}@{(revision or self.model.version)[:7]}"
-        self.batch_size = self._scorer.batch_size
+
+    def batch_sizes(self, prompts: Iterable[Prompt]) -> Iterable[int]:
+        # A run is planned before its model is loaded, and its batches are made again afterwards.
+        return self._scorer.batch_sizes(prompts) if self._scorer else super().batch_sizes(prompts)
 
     def answer(self, requests: Sequence[Json]) -> list[Json]:
+        assert self._scorer
         scored = iter(self._scorer.replies([_prompt(request) for request in requests if "messages" not in request]))
         own = {to_json(request): request for request in requests if "messages" in request}
         written = {text: self._scorer.write(**request) for text, request in own.items()}

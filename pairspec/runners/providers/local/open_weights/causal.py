@@ -11,6 +11,7 @@ from jinja2 import TemplateError
 from transformers import DynamicCache, DynamicLayer
 
 from pairspec.core.jsonfile import Json
+from pairspec.runners.prompts.chat import system_prompt, turns
 from pairspec.runners.prompts.variants import Prompt
 from pairspec.runners.providers.local.open_weights.chat import Chat
 from pairspec.runners.providers.local.open_weights.scorer import Scorer, Unanswerable
@@ -19,6 +20,7 @@ from pairspec.runners.providers.local.open_weights.scorer import Scorer, Unanswe
 class Prompted(NamedTuple):
     tokens: list[int]
     answers: list[list[int]]
+    """For each option, the tokens that spell its code."""
 
 
 class Causal(Scorer[Prompted]):
@@ -27,12 +29,15 @@ class Causal(Scorer[Prompted]):
         self._chat = Chat(tokenizer)
         self._cache = DynamicCache(config=network.config)
         self._cached: list[int] = []
-        # Sliding windows and recurrent layers forget, so they cannot be wound back to a shared prefix.
+        # Sliding-window and recurrent layers do not keep every token, so their cache cannot be cut back to a prefix.
         rewinds = all(type(layer) is DynamicLayer for layer in self._cache.layers)
         self._shares_prefixes = self.on_cpu and rewinds and "cache" in inspect.signature(network.forward).parameters
         if "longrope" in str(getattr(network.config.get_text_config(), "rope_parameters", None)):
-            # It scales positions by the longest sequence in a pass, so each prompt gets a pass of its own.
+            # LongRoPE scales positions by the longest sequence in a pass, so each prompt gets a pass of its own.
             self._shares_prefixes, self.pass_tokens = False, 0
+
+    def characters(self, prompt: Prompt) -> int:
+        return len(system_prompt(prompt)) + sum(len(turn["content"]) for turn in turns(prompt))
 
     def encode(self, prompt: Prompt) -> Prompted:
         tokens = self._chat.prompt(prompt)
@@ -73,9 +78,9 @@ class Causal(Scorer[Prompted]):
         return [scores[place] for place in range(len(encoded))]
 
     def _one_after_another(self, prompts: Sequence[list[int]]) -> Iterator[tuple[int, Any]]:
-        """One prompt keeps a CPU busy, so what pays is to read only what follows its prefix with the last one.
+        """Reads each prompt only from where it differs from the one before. One prompt is enough to keep a CPU busy.
 
-        That spares the system prompt, worked examples, and the second half of a pair up to its edit.
+        The system prompt, worked examples, and the text of a pair before its edit are then read once.
         """
         for place in sorted(range(len(prompts)), key=prompts.__getitem__):
             tokens = prompts[place]
@@ -93,11 +98,13 @@ class Causal(Scorer[Prompted]):
     def _side_by_side(self, prompts: Sequence[list[int]]) -> Iterator[tuple[int, Any]]:
         for group in self.by_length([len(tokens) for tokens in prompts]):
             rows = [prompts[place] for place in group]
-            ends = torch.tensor([len(row) - 1 for row in rows], device=self.network.device)
+            # Every row gets logits at every position that is kept, so each position is named once.
+            ends = sorted({len(row) - 1 for row in rows})
+            kept = torch.tensor(ends, device=self.network.device)
             # No token sees the padding that follows it, so nothing is masked.
             ids = self.padded(rows)
             output = self.network(
-                input_ids=ids, attention_mask=torch.ones_like(ids), use_cache=False, logits_to_keep=ends
+                input_ids=ids, attention_mask=torch.ones_like(ids), use_cache=False, logits_to_keep=kept
             )
-            for row, place in enumerate(group):
-                yield place, output.logits[row, row]
+            for place, row, logits in zip(group, rows, output.logits, strict=True):
+                yield place, logits[ends.index(len(row) - 1)]

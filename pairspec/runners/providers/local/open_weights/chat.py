@@ -10,7 +10,7 @@ from pairspec.runners.prompts.chat import LETTER_PAIRS, labels, system_prompt, t
 from pairspec.runners.prompts.variants import Prompt
 from pairspec.runners.providers.local.open_weights.scorer import Unanswerable, control_tokens
 
-# A code in a vocabulary, perhaps after that vocabulary's sign for a space.
+# An option's code as a token, with or without the sign that the tokenizer uses for a leading space.
 _CODE_TOKEN = re.compile(r"[Ġ▁ ]?([A-Z]{1,2})")
 
 
@@ -43,7 +43,7 @@ class Chat:
             messages[:1] = [first | {"content": f"{system['content']}\n\n{first['content']}"}]
         templated = bool(self._tokenizer.chat_template)
         text = self._templated(messages) if templated else _plain(messages)
-        # A template writes its own opening token.
+        # A chat template adds the start token itself.
         tokens: list[int] = self._tokenizer.encode(text, add_special_tokens=not templated, verbose=False)
         return tokens
 
@@ -73,7 +73,7 @@ class Chat:
         text: str = self._tokenizer.apply_chat_template(
             messages, tokenize=False, add_generation_prompt=True, enable_thinking=False
         )
-        # Some templates open a thought whatever they are told.
+        # Some templates open a <think> block even with thinking turned off.
         return f"{text.rstrip()}\n\n</think>\n\n" if text.rstrip().endswith("<think>") else text
 
 

@@ -15,7 +15,8 @@ _TEXT_PAIRS = (("text", "text_pair"), ("sentence1", "sentence2"), ("premise", "h
 
 
 class Classifier(SequenceScorer[Row]):
-    batch_size = 512
+    def characters(self, prompt: Prompt) -> int:
+        return len(state_text(prompt.state))
 
     def encode(self, prompt: Prompt) -> Row:
         state = prompt.state

@@ -32,7 +32,7 @@ def load(model_id: str) -> tuple[Scorer[Any], str | None]:
         return _scorer(source, revision), revision
     except PairsError:
         raise
-    except Exception as error:  # Loading passes on the errors of many libraries.
+    except Exception as error:  # These come from many libraries, and have no common base class.
         if "trust_remote_code" in str(error):
             raise PairsError(f"{model_id} needs code of its own, which pairs never runs. {_OTHER_WAYS}") from None
         raise PairsError(
@@ -46,7 +46,7 @@ def _revision(repository: str) -> str:
     try:
         cached = try_to_load_from_cache(repository, "config.json")
         return Path(cached if isinstance(cached, str) else hf_hub_download(repository, "config.json")).parent.name
-    except Exception as error:  # The hub's client passes on errors of several libraries.
+    except Exception as error:  # The hub's client also lets its HTTP library's errors through.
         raise PairsError(
             f"'{repository}' is not a folder here, and could not be fetched from Hugging Face: "
             f"{shorten(str(error), 160)}\n"
@@ -58,15 +58,14 @@ def _scorer(source: str, revision: str | None) -> Scorer[Any]:
     origin = {"revision": revision, "trust_remote_code": False}
     config = AutoConfig.from_pretrained(source, **origin)
     architecture = (config.architectures or [config.model_type])[0]
-    unsupported = PairsError(
-        f"{source} is a {architecture}. local: runs causal language models and sequence classifiers. {_OTHER_WAYS}"
-    )
     classifies = architecture.endswith("ForSequenceClassification")
     is_tagger = config.problem_type == "multi_label_classification"
     if classifies and not is_tagger and (config.num_labels < 2 or config.problem_type == "regression"):
         raise PairsError(f"{source} gives a number, not a label. {_OTHER_WAYS}")
     if not classifies and (config.is_encoder_decoder or not architecture.endswith(_CAUSAL)):
-        raise unsupported
+        raise PairsError(
+            f"{source} is a {architecture}. local: runs causal language models and sequence classifiers. {_OTHER_WAYS}"
+        )
     tokenizer = AutoTokenizer.from_pretrained(source, **origin)
     if not tokenizer.encode("A", add_special_tokens=False) or len(tokenizer) <= len(tokenizer.all_special_ids):
         raise PairsError(f"{source} has no tokenizer. Save it there with tokenizer.save_pretrained.")

@@ -1,8 +1,11 @@
-"""What the kinds of model share: limits, batches of like length, and the form of a reply."""
+"""What the kinds of model share: limits, batching, and the form of a reply.
+
+A batch is the prompts whose answers are stored together. It is sorted by length and cut into forward passes.
+"""
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Generic, TypeVar
 
 import torch
@@ -10,10 +13,16 @@ import torch
 from pairspec.core.jsonfile import Json
 from pairspec.runners.prompts.variants import Prompt
 
-# Tokens in one forward pass, padding included. A CPU gains nothing from more, and a GPU needs them.
+# The most tokens in one forward pass, padding included. A CPU is no faster with more, and a GPU is slower with fewer.
 CPU_TOKENS, GPU_TOKENS = 768, 8192
-# A pass costs about as much as this share of its tokens, so more padding than that is worth another pass.
+# Starting a pass costs about this share of a full one, so a new pass is cheaper than more padding than that.
 WORTHWHILE_PADDING = 0.06
+# Floating-point operations in one batch, which is the most that a stopped run loses: 10 to 20 seconds on a slow device
+# of each kind. Batches are not sized by the clock, since their make-up affects rounding and runs should be repeatable.
+BATCH_OPERATIONS = {"cpu": 1.5e12, "mps": 2e13, "cuda": 2e14}
+# For small models, whose time goes on tokenizing and storing.
+MAX_BATCH = 1024
+CHARACTERS_PER_TOKEN = 4
 
 NOT_A_NUMBER = "the model's output is not a number. Check its weights."
 
@@ -25,15 +34,19 @@ class Unanswerable(Exception):
 
 
 class Scorer(ABC, Generic[Encoded]):
-    # Enough to sort by length and share prefixes, and few enough that Ctrl-C is not kept waiting.
-    batch_size = 16
-
     def __init__(self, network: Any, tokenizer: Any) -> None:
         self.network, self.tokenizer = network, tokenizer
         self.on_cpu = network.device.type == "cpu"
         self.pass_tokens = CPU_TOKENS if self.on_cpu else GPU_TOKENS
+        # Each token costs a multiplication and an addition for each weight.
+        weights = network.num_parameters(exclude_embeddings=True)
+        self.batch_tokens: float = BATCH_OPERATIONS[network.device.type] / (2 * weights)
         positions = getattr(network.config.get_text_config(), "max_position_embeddings", None)
         self.max_tokens: int = min(filter(None, (positions, tokenizer.model_max_length)))
+
+    @abstractmethod
+    def characters(self, prompt: Prompt) -> int:
+        """Roughly how much text the network reads for the prompt."""
 
     @abstractmethod
     def encode(self, prompt: Prompt) -> Encoded:
@@ -41,7 +54,20 @@ class Scorer(ABC, Generic[Encoded]):
 
     @abstractmethod
     def score(self, encoded: Sequence[Encoded]) -> list[tuple[Any, float | None]]:
-        """For each prompt, its options' logits and the probability mass on them, where there is such a thing."""
+        """For each prompt, its logits and, from a language model, the total probability of its options' codes."""
+
+    def batch_sizes(self, prompts: Iterable[Prompt]) -> Iterator[int]:
+        """How many of the prompts go in each batch, in order. Even numbers keep the halves of a pair together."""
+        size, tokens = 0, 0.0
+        for prompt in prompts:
+            size += 1
+            # Replies to a user's own messages are written one at a time, so a large batch would only delay storing.
+            tokens += self.batch_tokens if prompt.messages else self.characters(prompt) / CHARACTERS_PER_TOKEN
+            if size % 2 == 0 and (tokens >= self.batch_tokens or size >= MAX_BATCH):
+                yield size
+                size, tokens = 0, 0.0
+        if size:
+            yield size
 
     def replies(self, prompts: Sequence[Prompt]) -> list[Json]:
         replies: dict[int, Json] = {}
