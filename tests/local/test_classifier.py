@@ -31,6 +31,19 @@ def test_it_gives_what_the_pipeline_gives(answers, model_type):
         assert found[each["id"]].probs == expected and as_it_is[each["id"]].probs == expected
 
 
+def test_an_input_with_one_field_or_a_text_pair_is_read_without_its_json(answers):
+    model = tiny_nli("tiny", labels=OWN, tokenizer=CLASSIFIER)
+    classify = pipeline("text-classification", "tiny")
+    for state, plain in [
+        ({"review": "It is late."}, "It is late."),
+        ({"premise": "It is late.", "hypothesis": "No."}, {"text": "It is late.", "text_pair": "No."}),
+    ]:
+        items = [TEXTS[0] | {"state": state, "pair_id": None}]
+        expected = {each["label"].lower(): each["score"] for each in classify([plain], top_k=None)[0]}
+        for found in (answers(model, items), run(items, {"pipe": classify}).runs[0].run.answers):
+            assert found[items[0]["id"]].probs == pytest.approx(expected, abs=1e-6)
+
+
 def test_other_labels_are_mapped_with_no_second_pass(answers):
     model = tiny_nli("tiny", labels=("LABEL_0", "LABEL_1", "LABEL_2"), tokenizer=CLASSIFIER)
     before = answers(model, TEXTS, store="kept")["1a"]

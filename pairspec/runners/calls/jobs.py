@@ -3,6 +3,7 @@
 import random
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from pairspec.items.item import Item, state_text
@@ -73,8 +74,9 @@ def make_jobs(provider: Provider, questions: Sequence[Question], *, pack_variant
 
 def _grouped(provider: Provider, questions: Sequence[Question], pack_variants: bool) -> list[Job]:
     if isinstance(provider, InProcess):
-        size, parts = provider.batch_size, _sharing(provider, questions)
-        return [Job.of(parts[start : start + size]) for start in range(0, len(parts), size)]
+        parts = _sharing(provider, questions)
+        sizes, left = provider.batch_sizes(part[0].prompt for part in parts), iter(parts)
+        return list(map(Job.of, takewhile(bool, (list(islice(left, size)) for size in sizes))))
     assert isinstance(provider, Service)
     most = min(provider.model.settings.max_questions or provider.max_questions, provider.max_questions)
     if most == 1:

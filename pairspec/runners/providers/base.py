@@ -4,8 +4,9 @@ import json
 import math
 import secrets
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any, ClassVar, NamedTuple
 
 import orjson
@@ -186,6 +187,10 @@ class InProcess(Provider):
 
     def prepare(self) -> None:
         """Load what answering needs. Called only when there is something to ask."""
+
+    def batch_sizes(self, prompts: Iterable[Prompt]) -> Iterable[int]:
+        """How many of the prompts go in each batch, in order. It may go on past the last prompt."""
+        return repeat(self.batch_size)
 
     @abstractmethod
     def answer(self, requests: Sequence[Json]) -> Any:

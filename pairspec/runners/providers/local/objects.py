@@ -12,6 +12,7 @@ from pairspec.items.item import Option, state_text
 from pairspec.runners.prompts.variants import Prompt, meaning
 from pairspec.runners.providers.base import Model
 from pairspec.runners.providers.local.python import Function, as_json
+from pairspec.runners.providers.local.texts import classifier_texts
 
 
 class Batched(Function):
@@ -97,7 +98,8 @@ class ZeroShotPipeline(Function):
 
 
 def _as_input(state: Any) -> Any:
-    return state if isinstance(state, dict) and state.keys() == {"text", "text_pair"} else state_text(state)
+    text, *second = classifier_texts(state)
+    return {"text": text, "text_pair": second[0]} if second else text
 
 
 def _pass_size(pipeline: Any) -> int:

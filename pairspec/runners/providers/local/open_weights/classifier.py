@@ -10,8 +10,7 @@ from pairspec.items.item import state_text
 from pairspec.runners.prompts.variants import Prompt
 from pairspec.runners.providers.local.open_weights.scorer import NOT_A_NUMBER
 from pairspec.runners.providers.local.open_weights.sequences import Row, SequenceScorer
-
-_TEXT_PAIRS = (("text", "text_pair"), ("sentence1", "sentence2"), ("premise", "hypothesis"))
+from pairspec.runners.providers.local.texts import classifier_texts
 
 
 class Classifier(SequenceScorer[Row]):
@@ -19,12 +18,7 @@ class Classifier(SequenceScorer[Row]):
         return len(state_text(prompt.state))
 
     def encode(self, prompt: Prompt) -> Row:
-        state = prompt.state
-        texts = [state]
-        if isinstance(state, dict):
-            fields = next((fields for fields in _TEXT_PAIRS if state.keys() == set(fields)), None)
-            texts = [state[field] for field in fields] if fields else texts
-        return self.row(*map(state_text, texts))
+        return self.row(*classifier_texts(prompt.state))
 
     def score(self, encoded: Sequence[Row]) -> list[tuple[Any, float | None]]:
         return [(logits, None) for logits in self.logits(encoded)]
