@@ -16,7 +16,7 @@ from zlib import crc32
 import orjson
 
 from pairspec.core.errors import PairsError
-from pairspec.core.files import replacing
+from pairspec.core.files import MAX_FILE_BYTES, replacing
 from pairspec.core.version import code_version
 
 T = TypeVar("T")
@@ -27,6 +27,8 @@ MOST_BYTES = 2**31
 _KEPT_OF_EACH = 3
 _HEADER = struct.Struct("<QI")  # A block's length and checksum. An empty block with the checksum 1 ends the file.
 _END = _HEADER.pack(0, 1)
+# Under `--store .` the folder may also hold the user's own files, so only names of this shape are ever deleted.
+_ENTRY_NAME = "[0-9a-f]" * 16 + "-" + "[0-9a-f]" * 32
 
 
 @dataclass(frozen=True)
@@ -54,16 +56,18 @@ class Entry:
     def write(self, blocks: Iterable[bytes]) -> None:
         # The cache only saves time, so a folder that cannot be written is no obstacle.
         with suppress(OSError, PairsError, orjson.JSONEncodeError):
+            if not self.path.parent.exists():
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+                (self.path.parent / ".gitignore").write_text("*\n")
             with replacing(self.path) as scratch, scratch.open("wb") as file:
                 for block in blocks:
                     file.writelines([_HEADER.pack(len(block), crc32(block)), block])
                 file.write(_END)
-            (self.path.parent / ".gitignore").write_text("*\n")
             self._make_room()
 
     def _make_room(self) -> None:
         source, total, alike = self.path.name.partition("-")[0], 0, 0
-        entries = {path: path.stat() for path in self.path.parent.glob("?" * 16 + "-" + "?" * 32 + ".*")}
+        entries = {path: path.stat() for path in _entries_in(self.path.parent)}
         for path in sorted(entries, key=lambda path: (path != self.path, -entries[path].st_mtime_ns)):
             is_alike = path.name.startswith(source)
             alike, total = alike + is_alike, total + entries[path].st_size
@@ -82,8 +86,13 @@ def _blocks(file: BinaryIO) -> Iterator[bytes]:
         yield block
 
 
+def _entries_in(folder: Path, kind: str = "*") -> list[Path]:
+    """With the temporary files that killed processes left behind."""
+    return [*folder.glob(f"{_ENTRY_NAME}.{kind}"), *folder.glob(f".*.{_ENTRY_NAME}.{kind}")]
+
+
 def clear(folder: Path, kind: str) -> None:
-    for path in folder.glob(f"*.{kind}"):
+    for path in _entries_in(folder, kind):
         with suppress(OSError):
             path.unlink()
 
@@ -91,7 +100,7 @@ def clear(folder: Path, kind: str) -> None:
 def content_of(files: Sequence[Path]) -> list[bytes] | None:
     """A digest of each file. None for a pipe, which can be read only once, and for a file that cannot be read."""
     with suppress(OSError):
-        if all(map(Path.is_file, files)):
+        if all(file.is_file() and file.stat().st_size <= MAX_FILE_BYTES for file in files):
             return list(map(_digest, files))
     return None
 

@@ -155,7 +155,7 @@ def _build(parser: Any, file: str, repeats: list[Problem], plain_under: str | No
                 _merge(merging.pop())
             if anchor:
                 anchors[anchor] = value, size - size_before, deepest - len(stack)
-            elif plain_under and len(stack) > 1 and stack[1][1] == plain_under and not merging:
+            elif plain_under and len(stack) > 1 and stack[1][1] == plain_under:
                 value = dict(value) if kind is yaml.MappingEndEvent else list(value)
             deepest = max(deepest, deepest_before)
         elif kind is yaml.AliasEvent:
@@ -192,9 +192,9 @@ def _build(parser: Any, file: str, repeats: list[Problem], plain_under: str | No
 
 def _merge(mapping: LinedDict) -> None:
     sources = mapping["<<"] if isinstance(mapping["<<"], list) else [mapping["<<"]]
-    if all(isinstance(source, LinedDict) for source in sources):
+    if all(isinstance(source, dict) for source in sources):
         del mapping["<<"], mapping.lines["<<"]
         for source in sources:
             for key in source:
                 if key not in mapping:
-                    mapping[key], mapping.lines[key] = source[key], source.lines[key]
+                    mapping[key], mapping.lines[key] = source[key], line_of(source, [key]) or mapping.line

@@ -77,3 +77,11 @@ def test_a_cache_that_cannot_be_written_is_no_obstacle():
     Path(".pairs/cache").touch()
     assert load() == load("calls.sqlite")
     assert sorted(map(str, Path().iterdir())) == [".pairs", "items"]
+
+
+def test_a_file_over_the_size_limit_is_refused_without_being_read(monkeypatch):
+    monkeypatch.setattr("pairspec.core.files.MAX_FILE_BYTES", 10)
+    monkeypatch.setattr("pairspec.core.cache.MAX_FILE_BYTES", 10)
+    monkeypatch.delattr("pairspec.core.cache.file_digest")
+    with pytest.raises(pairspec.InputError, match="over the limit"):
+        load()

@@ -220,3 +220,14 @@ def test_a_missing_path_is_named():
 def test_the_public_set_loads(public):
     items = load(public / "items")
     assert (len(items), len(pair_up(items)), len({item.family for item in items})) == (400, 200, 8)
+
+
+def test_an_item_can_merge_a_list_of_mappings_that_another_item_names():
+    Path("set.yaml").write_text(
+        "options: [x, y]\nquestion: Q\nitems:\n"
+        "- {<<: &both [{gold: x}, {category: f}], id: a, state: A}\n"
+        "- {id: b, state: B, gold: y, usual: &usual [{gold: x}, {category: g}]}\n"
+        "- {<<: *both, id: c, state: C}\n"
+        "- {<<: *usual, id: d, state: D}\n"
+    )
+    assert [item.gold + item.family for item in load("set.yaml")] == ["xf", "yall", "xf", "xg"]

@@ -98,6 +98,51 @@ def test_removing_a_run_leaves_none_of_its_answers_behind(server, pairs):
     assert not list(Path(".pairs/cache").glob("*.run"))
 
 
+def test_the_users_own_files_in_a_folder_named_cache_are_left_alone(server, pairs):
+    own = {Path("cache/.gitignore"): "*.tmp\n", Path("cache/bm25.run"): "q1 Q0 d1 1 9.5 bm25\n"}
+    Path("cache").mkdir()
+    for path, text in own.items():
+        path.write_text(text)
+    pairs("run", "-m", "jev", "--store", ".")
+    assert len(list(Path("cache").iterdir())) == 3
+    pairs("runs", "remove", "jev", "--yes", "--store", ".")
+    assert {path: path.read_text() for path in Path("cache").iterdir()} == own
+
+
+def test_an_entry_that_a_killed_process_left_half_written_is_removed_too(server, pairs):
+    pairs("run", "-m", "jev")
+    [entry] = Path(".pairs/cache").glob("*.run")
+    entry.rename(entry.with_name(f".123.{entry.name}"))
+    pairs("runs", "remove", "jev", "--yes")
+    assert [path.name for path in Path(".pairs/cache").iterdir()] == [".gitignore"]
+
+
+def test_renamed_and_merged_runs(server, pairs, report):
+    server.brain = lambda asked: error(400, "No.") if "Order 1" in asked.state else reads_the_day(asked)
+    pairs("run", "-m", "jev")
+    shutil.copytree(".pairs", "copy")
+    assert report()["items_right"] == 4
+    server.brain = reads_the_day
+    pairs("run", "-m", "jev", "--store", "copy")
+    pairs("runs", "merge", "copy")
+    assert report()["items_right"] == 6
+    pairs("runs", "rename", "jev", "before")
+    server.brain = lambda asked: Said("wait")
+    pairs("run", "-m", "jev", "--refresh")
+    assert [report("-m", name)["items_right"] for name in ("before", "jev")] == [6, 0]
+
+
+def test_new_labels_in_pairs_yaml_are_applied(pairs, report):
+    write_rows(make_rows(3))
+    Path("numbered.py").write_text("def f(text): return int('day 30' in text)")
+    settings = "models: {mine: {model: 'python:numbered:f', version: one, labels: {%d: refund, %d: deny}}}"
+    for labels, accuracy in [((0, 1), 0), ((1, 0), 1), ((0, 1), 0)]:
+        Path("pairs.yaml").write_text(settings % labels)
+        if Path(".pairs").exists():
+            assert report()["accuracy"] == accuracy
+        assert json.loads(pairs("run", "-m", "mine", "--format", "json").stdout)["runs"][0]["accuracy"] == accuracy
+
+
 def test_an_answers_file_is_read_again_only_when_it_or_the_items_change(server, pairs, scored, report, monkeypatch):
     rows = [{"item_id": row["id"], "key": "refund"} for row in make_rows(4)]
     write_rows(rows, "mine.jsonl")

@@ -15,6 +15,7 @@ import pytest
 
 from pairspec.api.running import dry_run, run
 from pairspec.core.errors import PairsError
+from pairspec.runners.watcher import Watcher
 from tests.runners.conftest import OPTIONS, make_rows, write_rows
 
 ROWS = make_rows(3)
@@ -184,3 +185,21 @@ def test_an_async_function_cannot_end_the_run(standin, error):
         return "deny"
 
     assert run(ROWS, classify)["classify"].unusable_kinds == {"failed": 2}
+
+
+def test_quick_answers_are_saved_while_a_rate_limit_holds_up_the_next():
+    saved_before = []
+
+    class Progress(Watcher):
+        saved = 0
+
+        def advanced(self, model, answers, spend):
+            self.saved += answers
+
+    def classify(text):
+        saved_before.append(progress.saved)
+        return "deny"
+
+    progress = Progress()
+    run(make_rows(2), classify, rpm=300, watcher=progress)
+    assert saved_before[-1] >= 2

@@ -77,9 +77,10 @@ class CallQueue:
                 if self._crash:
                     raise self._crash
                 pause = self._launch()
-                if not self._in_flight and (self.stopped or not (self._ready or self._backing_off)):
+                if not self._in_flight:  # The work is done, or a rate limit or a retry may hold it up for long.
                     self._flush()
-                    return
+                    if self.stopped or not (self._ready or self._backing_off):
+                        return
                 with suppress(TimeoutError):
                     async with asyncio.timeout(pause):
                         await self._changed.wait()
