@@ -17,10 +17,11 @@ from pairspec.runners.calls.budget import COSTLY_USD, Budget
 from pairspec.runners.calls.queue import Work
 from pairspec.runners.dispatch import Dispatcher, Limits, Workload, workloads
 from pairspec.runners.models import callable_name, from_callable, resolve
-from pairspec.runners.plan import RunPlan, header_digest, plan_run
+from pairspec.runners.plan import RunPlan, plan_run
 from pairspec.runners.prompts.variants import Variant, expand_variants, variant_names
 from pairspec.runners.providers.base import Provider
 from pairspec.runners.recording import Recording, cut_short
+from pairspec.runners.settings import header_digest
 from pairspec.runners.store.database import StoreError
 from pairspec.runners.store.runs import StoredRun
 from pairspec.runners.store.store import Store
@@ -91,7 +92,7 @@ class Client:
                 plans.setdefault(plan.name, plan)
         return list(plans.values())
 
-    def recordings(
+    def _recordings(
         self,
         plans: Sequence[RunPlan],
         items: Sequence[Item],
@@ -126,7 +127,7 @@ class Client:
         go_on: bool = False,
     ) -> list[Forecast]:
         """What `ask` would call and pay. Nothing is sent or stored."""
-        recordings = self.recordings(plans, items, repeats, refresh, current, go_on)
+        recordings = self._recordings(plans, items, repeats, refresh, current, go_on)
         return [replace(load.forecast, request=load.sample_request()) for load in workloads(recordings, self.limits)]
 
     def ask(
@@ -148,18 +149,10 @@ class Client:
         """
         self._is_gated = current
         with self._alone_with(plans):
-            recordings = self.recordings(plans, items, repeats, refresh, current, go_on)
+            recordings = self._recordings(plans, items, repeats, refresh, current, go_on)
             check(recordings)
-            for note in dict.fromkeys(
-                filter(
-                    None,
-                    (
-                        self._why_asked(each, refresh)
-                        for each in recordings
-                        if not (go_on and each.plan.name in self.recorded)
-                    ),
-                )
-            ):
+            begun = [each for each in recordings if not (go_on and each.plan.name in self.recorded)]
+            for note in dict.fromkeys(filter(None, (self._why_asked(each, refresh) for each in begun))):
                 self.watcher.note(note)
             resumed = {
                 at: len(each.answers) for at, each in enumerate(recordings) if refresh and each.is_saved and not go_on
@@ -182,7 +175,7 @@ class Client:
 
     def stored(self, plans: Sequence[RunPlan], items: Sequence[Item], *, refresh: bool = False) -> list[Run]:
         """The answers that `ask` would not have to call for. Nothing is sent or stored."""
-        recordings = self.recordings(plans, items, 1, refresh, current=False)
+        recordings = self._recordings(plans, items, 1, refresh, current=False)
         for recording in recordings:
             recording.take_cached()
         return [recording.as_run() for recording in recordings]
@@ -200,9 +193,8 @@ class Client:
         provider = self.provider(model)
         if not provider.is_chat_service or provider.model.kind == "tev":
             raise PairsError(f"{model} cannot write text. Name a chat model: anthropic:... or openai:...")
-        plan = RunPlan(
-            model, provider, Variant("default", VariantSettings.model_construct(), system), header_digest(provider)
-        )
+        variant = Variant("default", VariantSettings.model_construct(), system)
+        plan = RunPlan(model, provider, variant, header_digest(provider.model.settings))
         items = [Item(id=str(n), state=prompt, question="", options=(), gold="") for n, prompt in enumerate(prompts)]
         return self.answers(plan, items)
 
@@ -211,7 +203,7 @@ class Client:
         for name, reason in self.stops.items():
             provider = self._providers.get(name)
             stored = " What it answered is stored, and the same command goes on from there."
-            if provider and provider.model.is_asked_afresh:
+            if provider and not provider.model.reuses_answers:
                 stored = ""
             elif provider and provider.may_drift and self._is_gated:
                 stored = " A gate asks for every answer again, unless the model has a `version`."
@@ -226,7 +218,7 @@ class Client:
         latest = next(iter(self.store.runs.history(run.name, 1)), None)
         if latest is None or refresh:
             return None
-        if model.is_asked_afresh:
+        if not model.reuses_answers:
             return f"{model.name} is asked afresh. To reuse its answers, give it a `version` or `depends_on`."
         if latest.settings["model"]["version"] != model.version:
             return f"{model.name} has changed since its last run."
@@ -236,7 +228,7 @@ class Client:
 
     def _alone_with(self, plans: Sequence[RunPlan]) -> ExitStack:
         """Wait for any other process that is asking these models, and so reuse what it paid for."""
-        models = {plan.service: plan.provider.model for plan in plans if not plan.provider.model.is_asked_afresh}
+        models = {plan.service: plan.provider.model for plan in plans if plan.provider.model.reuses_answers}
         with ExitStack() as locks:
             for service, model in sorted(models.items()):
                 waiting = partial(self.watcher.note, f"Waiting for another run of {model.name} to end.")

@@ -12,8 +12,9 @@ from pairspec.core.text import listing
 from pairspec.items.answer_table import AnswerTable, from_blocks, to_blocks
 from pairspec.items.answers import Answer, Run
 from pairspec.items.item import Item
-from pairspec.runners.plan import RunPlan, what_changed
+from pairspec.runners.plan import RunPlan
 from pairspec.runners.recording import Recording, cache_entry, without_examples
+from pairspec.runners.staleness import what_changed
 from pairspec.runners.store.runs import StoredRun
 from pairspec.runners.store.store import Store
 
@@ -21,7 +22,10 @@ TEST_ITEMS_CHECKED = 1000
 
 
 def read_run(store: Store, name: str, run: StoredRun, items: Sequence[Item], config: Config) -> Run:
-    plan = RunPlan.from_settings(name, run.settings, config)
+    return _read(store, RunPlan.from_settings(name, run.settings, config), run, items)
+
+
+def _read(store: Store, plan: RunPlan, run: StoredRun, items: Sequence[Item]) -> Run:
     left_out = plan.left_out(items)
     scored = without_examples(items, left_out)
     tables = cached(
@@ -37,8 +41,9 @@ def read_run(store: Store, name: str, run: StoredRun, items: Sequence[Item], con
 
 def read_for_report(store: Store, name: str, stored: StoredRun, items: Sequence[Item], config: Config) -> Run:
     """The run, marked if its model is no longer the one that answered."""
-    run = read_run(store, name, stored, items, config)
-    if changed := what_changed(name, stored.settings, config):
+    plan = RunPlan.from_settings(name, stored.settings, config)
+    run = _read(store, plan, stored, items)
+    if changed := what_changed(name, plan.provider, plan.variant, plan.headers, config):
         run.changed = changed
         run.notes.append(f"The answers of {name} are out of date: {changed} has changed. Run it again.")
     return run
@@ -60,13 +65,11 @@ def prompts_tried(store: Store, test_items: Sequence[Item], config: Config) -> i
 
 def split_by_version(run: Run) -> tuple[list[Run], list[str]]:
     """One run for each version served, since their answers must never be pooled, and a note if there were several."""
-    if (
-        len({name for answers in (run.answers, *run.repeats) for name in AnswerTable.of(answers).distinct("served")})
-        < 2
-    ):
+    repeats = [run.answers, *run.repeats]
+    if len({name for answers in repeats for name in AnswerTable.of(answers).distinct("served")}) < 2:
         return [run], []
     newest: dict[str, float] = {}
-    for answers in (run.answers, *run.repeats):
+    for answers in repeats:
         for answer in answers.values():
             if answer.served:
                 newest[answer.served] = max(newest.get(answer.served, 0), answer.at or 0)
@@ -77,7 +80,7 @@ def split_by_version(run: Run) -> tuple[list[Run], list[str]]:
 
     runs = []
     for version in versions:
-        if parts := [found for answers in (run.answers, *run.repeats) if (found := part(answers, version))]:
+        if parts := [found for answers in repeats if (found := part(answers, version))]:
             runs.append(replace(run, name=f"{run.name} ({version})", answers=parts[0], repeats=parts[1:]))
     note = (
         f"{run.name} was answered by {len(versions)} versions ({listing(versions)}), which are scored apart. "

@@ -226,6 +226,46 @@ def test_no_gate_passes_stored_answers_after_the_settings_change(server, pairs, 
     assert pairs("report", "--require", "accuracy=0.9").exit_code == 0
 
 
+@pytest.mark.parametrize(
+    ("entry", "old", "new", "changed"),
+    [
+        ("model: 'openai:small', version: v2 beta", " beta", "", "its `version`"),
+        ("model: 'openai:small', depends_on: [v1.bin]", "v1.bin", "v2.bin", "its `depends_on`"),
+        ("model: 'openai:small', depends_on: [v1.bin]", "v1.bin", "v1.bin, v2.bin", "its `depends_on`"),
+        ("model: 'openai:small', depends_on: [v1.bin]", "v1.bin", "copy.bin", None),
+        ("model: 'python:repointed:f', depends_on: [v1.bin]", "v1.bin", "v2.bin", "its `depends_on`"),
+        ("model: 'python:repointed:f', depends_on: [v1.bin]", "v1.bin", "copy.bin", None),
+        ("model: 'openai:small', headers: {x-model: a}", "x-model: a", "x-model: b", "its entry in pairs.yaml"),
+        ("model: 'openai:small', base_url: URL/v1, key_env: OPENAI_API_KEY", "/v1", "/v2", "its entry in pairs.yaml"),
+        ("model: 'openai:small', base_url: URL/v1, key_env: OPENAI_API_KEY", "/v1", "/v1/", None),
+        ("model: http, url: 'URL/classify?v=1', body: ['{{ state }}']", "v=1", "v=2", "its entry in pairs.yaml"),
+    ],
+)
+def test_no_gate_passes_stored_answers_after_an_entry_names_another_model(server, pairs, entry, old, new, changed):
+    files = {"v1.bin": "1", "copy.bin": "1", "v2.bin": "2", "repointed.py": "def f(text): return 'deny'"}
+    for name, text in files.items():
+        Path(name).write_text(text)
+    sys.modules.pop("repointed", None)
+    server.endpoint = lambda request: {"deny": 0.9, "refund": 0.1}
+    gate = "report", "--require", "accuracy=0.5"
+    Path("pairs.yaml").write_text(f"models: {{prod: {{{entry}}}}}".replace("URL", server.url))
+    assert pairs("run", "-m", "prod").exit_code == pairs(*gate).exit_code == 0
+    Path("pairs.yaml").write_text(f"models: {{prod: {{{entry.replace(old, new)}}}}}".replace("URL", server.url))
+    result = pairs(*gate)
+    assert (result.exit_code, f"{changed} has changed" in result.stderr) == ((1, True) if changed else (0, False))
+
+
+def test_no_gate_passes_stored_answers_after_the_worked_examples_change(server, pairs):
+    examples = write_rows(make_rows(5)[6:], "examples/set.jsonl")
+    gate = "report", "--require", "accuracy=0.9"
+    assert pairs("run", "-m", "jev@examples").exit_code == pairs(*gate).exit_code == 0
+    write_rows([row | {"id": f"new-{row['id']}", "note": "unseen"} for row in examples], "examples/set.jsonl")
+    assert pairs(*gate).exit_code == 0
+    write_rows(examples[:2], "examples/set.jsonl")
+    result = pairs(*gate)
+    assert (result.exit_code, "a worked example has changed" in result.stderr) == (1, True)
+
+
 def test_no_gate_passes_stored_answers_after_a_checkpoint_is_replaced(pairs, monkeypatch):
     from pairspec.runners.providers.local.huggingface import Local
 

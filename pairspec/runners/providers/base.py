@@ -42,8 +42,8 @@ class Model:
     """The files, folders and patterns whose content is in the version."""
 
     @property
-    def is_asked_afresh(self) -> bool:
-        return self.version.startswith(UNDECLARED)
+    def reuses_answers(self) -> bool:
+        return not self.version.startswith(UNDECLARED)
 
 
 class Usage(NamedTuple):
