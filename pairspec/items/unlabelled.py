@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from shlex import quote
 
 from pairspec.core.text import count
-from pairspec.items.item import Item
+from pairspec.items.item import Item, ticked
 
 NO_LABEL = "?"
 """The gold of an unpaired item that nobody has labelled. Such an item is neither run nor linted."""
@@ -26,7 +26,8 @@ def left_out(waiting: Sequence[Item]) -> str:
 
 def is_ticked(item: Item) -> bool:
     """Whether its `signed_off` says yes, in place of the fingerprint that a review writes."""
-    return str(item.extra.get("signed_off")).strip().lower() in ("true", "yes", "y", "x", "ok", "1", "1.0")
+    typed = item.extra.get("signed_off")
+    return ticked(typed) or str(typed).strip().lower() == "ok"
 
 
 def ticks_not_counted(items: Iterable[Item]) -> Iterator[str]:

@@ -15,7 +15,7 @@ from pairspec.items.answers import Answer, Run
 from pairspec.items.item import Item
 from pairspec.runners.calls.budget import COSTLY_USD, Budget
 from pairspec.runners.calls.queue import Work
-from pairspec.runners.dispatch import Dispatcher, Limits, Workload, workloads
+from pairspec.runners.dispatch import CallLimits, Dispatcher, Workload, workloads
 from pairspec.runners.models import callable_name, from_callable, resolve
 from pairspec.runners.plan import RunPlan, plan_run
 from pairspec.runners.prompts.variants import Variant, expand_variants, variant_names
@@ -37,7 +37,7 @@ class Client:
 
     store: Store
     config: Config
-    limits: Limits = field(default_factory=Limits)
+    limits: CallLimits = field(default_factory=CallLimits)
     watcher: Watcher = field(default_factory=Watcher)
 
     def __post_init__(self) -> None:

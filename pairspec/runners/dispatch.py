@@ -8,7 +8,7 @@ from pairspec.core.config import PromptSettings
 from pairspec.core.errors import PairsError
 from pairspec.core.jsonfile import Json
 from pairspec.runners.calls.budget import Budget, ceiling, estimate
-from pairspec.runners.calls.jobs import Job, Question, make_jobs
+from pairspec.runners.calls.jobs import Job, PendingQuestion, make_jobs
 from pairspec.runners.calls.loop import CallLoop
 from pairspec.runners.calls.pacing import Pacer
 from pairspec.runners.calls.queue import CallQueue, Channel, Work
@@ -27,7 +27,7 @@ _IN_PROMPTS = tuple(PromptSettings.model_fields)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Limits:
+class CallLimits:
     """How a client may call. `concurrency` and `rpm` are for each model, and win over its settings."""
 
     concurrency: int | None = None
@@ -49,7 +49,7 @@ class Limits:
 class Workload:
     """What one model has to be asked for runs that differ only in their prompts. A shared request is sent once."""
 
-    def __init__(self, account: tuple[bytes, str], recordings: Sequence[Recording], limits: Limits) -> None:
+    def __init__(self, account: tuple[bytes, str], recordings: Sequence[Recording], limits: CallLimits) -> None:
         first = recordings[0]
         self.account, self.service, self.provider = account, first.plan.service, first.plan.provider
         self.name = ", ".join(dict.fromkeys(each.plan.provider.model.name for each in recordings))
@@ -59,14 +59,14 @@ class Workload:
         # What is in an open batch is paid for already.
         batches = first.store.calls.open_batches(self.service).values()
         self.in_batches = {bytes.fromhex(key) for batch in batches for key in batch}
-        questions: dict[bytes, Question] = {}
+        questions: dict[bytes, PendingQuestion] = {}
         remaining = 0
         for recording in self.recordings:
             recording.take_cached()
             for key, item, repeat in recording.unanswered():
                 remaining += 1
                 if key not in questions and key not in self.in_batches:
-                    questions[key] = Question(key, recording.plan, item, repeat)
+                    questions[key] = PendingQuestion(key, recording.plan, item, repeat)
         self.questions = questions
         self.jobs = make_jobs(self.provider, list(questions.values()), pack_variants=limits.pack)
         calls = len(self.jobs) if isinstance(self.provider, Service) else sum(len(job.parts) for job in self.jobs)
@@ -78,7 +78,7 @@ class Workload:
         if self.jobs and isinstance(self.provider, Service):
             return self.provider.sent(self.jobs[0].prompts)
         first = self.recordings[0]
-        question = self.jobs[0].questions[0] if self.jobs else Question(b"", first.plan, first.items[0])
+        question = self.jobs[0].questions[0] if self.jobs else PendingQuestion(b"", first.plan, first.items[0])
         return question.plan.request(question.item)
 
     def _cost(self) -> float | None:
@@ -90,7 +90,7 @@ class Workload:
         return None
 
 
-def workloads(recordings: Sequence[Recording], limits: Limits) -> list[Workload]:
+def workloads(recordings: Sequence[Recording], limits: CallLimits) -> list[Workload]:
     alike: dict[tuple[bytes, str], list[Recording]] = {}
     for recording in recordings:
         plan = recording.plan
@@ -100,7 +100,7 @@ def workloads(recordings: Sequence[Recording], limits: Limits) -> list[Workload]
 
 
 class Dispatcher:
-    def __init__(self, store: Store, limits: Limits, budget: Budget, watcher: Watcher) -> None:
+    def __init__(self, store: Store, limits: CallLimits, budget: Budget, watcher: Watcher) -> None:
         self._store, self._limits, self._budget, self._watcher = store, limits, budget, watcher
         self._channels: dict[tuple[bytes, str], Channel] = {}
         self._loop: CallLoop | None = None

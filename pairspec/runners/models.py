@@ -31,7 +31,7 @@ PROVIDERS = {
     "jev": "jev:SystemOne",
     "keyword": "local.baselines:Keyword",
     "local": "local.huggingface:Local",
-    "openai": "openai:Chat",
+    "openai": "openai:OpenAIChat",
     "python": "local.python:Function",
     "random": "local.baselines:Random",
     "tev": "tev:Tev",

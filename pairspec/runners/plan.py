@@ -130,11 +130,8 @@ class RunPlan:
         """`tables` holds the answers of each repeat."""
         answers, *repeats = tables
         model = self.provider.model
-        prompt = (
-            request_settings(model.settings)
-            | prompt_settings(self.variant.settings)
-            | reading_settings(self.variant.reading)
-        )
+        prompt = request_settings(model.settings) | prompt_settings(self.variant.settings)
+        prompt |= reading_settings(self.variant.reading)
         if self.provider.is_chat_service and not self.variant.messages:
             system = self.variant.settings.system or self.variant.system
             prompt["system"] = system_prompt(Prompt("", system=system, advice=prompt.pop("advice", None)))

@@ -67,7 +67,7 @@ def read_answers(
     return Run(name=path.stem, model=path.stem, answers=answers, unmatched=unmatched), notes
 
 
-class _Reader:
+class _AnswersReader:
     """Matches the rows of one file to the items, and keeps track of those that a reader must be told of."""
 
     def __init__(self, items: ItemList) -> None:
@@ -147,7 +147,7 @@ class _Reader:
 
 
 def _read(path: Path, items: ItemList, encoding: str | None) -> _Read:
-    reader, file = _Reader(items), str(path)
+    reader, file = _AnswersReader(items), str(path)
     problems: list[Problem] = []
     for line, row in read_rows(path, problems, ANSWER_COLUMNS, encoding):
         try:

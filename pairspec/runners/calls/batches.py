@@ -96,7 +96,12 @@ class Batches:
                 failure = _Failed(error.failure, None, error.sent)
             failures += 1
             # A submission that only seemed to fail would be paid for twice.
-            if self.stopped or failures > RETRIES or not failure.failure.passes or (body and failure.may_have_acted):
+            if (
+                self.stopped
+                or failures > RETRIES
+                or not failure.failure.is_retried
+                or (body and failure.may_have_acted)
+            ):
                 raise failure
             await self._pause(failure.failure.wait or backoff(failures))
 

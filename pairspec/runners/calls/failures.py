@@ -36,7 +36,7 @@ _PARAMETER = re.compile(r"\b(?:top_logprobs|logprobs|temperature)\b")
 
 
 class Failure(NamedTuple):
-    kind: Literal["passing", "silent", "limited", "rejected", "too_long", "fatal", "amended"]
+    kind: Literal["transient", "timeout", "limited", "rejected", "too_long", "fatal", "amended"]
     """The first three are retried, the next two fail their item alone, and `fatal` stops the model.
 
     An `amended` request is sent again at once, changed.
@@ -46,8 +46,8 @@ class Failure(NamedTuple):
     """Seconds that the service asked us to wait."""
 
     @property
-    def passes(self) -> bool:
-        return self.kind in ("passing", "silent", "limited")
+    def is_retried(self) -> bool:
+        return self.kind in ("transient", "timeout", "limited")
 
 
 def retry_after(headers: Mapping[str, str]) -> float:
@@ -145,7 +145,7 @@ def classify(
         return Failure("limited", message, wait)
     usually = status in (200, 408, 409) or status >= 500
     if {"true": True, "false": False}.get(headers.get("x-should-retry", ""), usually):
-        return Failure("passing", message, wait)
+        return Failure("transient", message, wait)
     if says(_LIMIT_FIELD):
         message += ". Lower `max_tokens` in pairs.yaml, or give the field its other name under `body`"
     elif parameter := says(_PARAMETER):

@@ -13,7 +13,7 @@ FAILURES_TO_DOUBT = 20
 # Failed probes before giving up: about 5 s of back-off for a service that never answered, 30 s for one that did.
 PROBES_OF_DEAD, PROBES_OF_DOWN = 10, 24
 # A rate limit may take a minute to lift, and a probe that met silence has had a long wait already.
-_PROBE_WEIGHTS = {"limited": 0.4, "silent": 2.5}
+_PROBE_WEIGHTS = {"limited": 0.4, "timeout": 2.5}
 REJECTIONS_OF_NEW, REJECTIONS_OF_PROVEN = 10, 20
 
 

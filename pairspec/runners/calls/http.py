@@ -39,7 +39,7 @@ class HttpSender(Sender):
         try:
             status, headers, text, seconds = await self._transport.fetch(data, self._timeout(job), url=request["url"])
         except NoResponse as error:
-            job.timeouts += error.failure.kind == "silent"
+            job.timeouts += error.failure.kind == "timeout"
             return Attempt(self.abandon(job) if error.sent else (), error.failure)
         reply = parse_reply(text)
         if text.lstrip()[:1] == "<" or not service.is_answer(status, reply, prompts[0]):

@@ -14,7 +14,7 @@ from pairspec.runners.providers.base import Amendment, InProcess, Provider, Serv
 PACKED_SIZE = 60_000
 
 
-class Question(NamedTuple):
+class PendingQuestion(NamedTuple):
     """One answer that is wanted."""
 
     cache_key: bytes
@@ -31,8 +31,8 @@ class Question(NamedTuple):
 class Job:
     """One request to a service, or one batch for a model in this process."""
 
-    questions: Sequence[Question]
-    shared: Sequence[Sequence[Question]] = ()
+    questions: Sequence[PendingQuestion]
+    shared: Sequence[Sequence[PendingQuestion]] = ()
     """The questions in sets that one reply answers, as a tagger's does. Empty where each has its own."""
     amendments: tuple[Amendment, ...] = ()
     """Changes that are being tried on its request."""
@@ -46,11 +46,11 @@ class Job:
     """Rate limits in a row with nothing else answered, and when they began."""
 
     @classmethod
-    def of(cls, shared: Sequence[Sequence[Question]]) -> "Job":
+    def of(cls, shared: Sequence[Sequence[PendingQuestion]]) -> "Job":
         return cls([question for part in shared for question in part], shared)
 
     @property
-    def parts(self) -> Sequence[Sequence[Question]]:
+    def parts(self) -> Sequence[Sequence[PendingQuestion]]:
         """What could be asked apart."""
         return self.shared or [(question,) for question in self.questions]
 
@@ -60,7 +60,7 @@ class Job:
         return [part[0].prompt for part in self.parts]
 
 
-def make_jobs(provider: Provider, questions: Sequence[Question], *, pack_variants: bool) -> list[Job]:
+def make_jobs(provider: Provider, questions: Sequence[PendingQuestion], *, pack_variants: bool) -> list[Job]:
     """In a shuffled order that keeps halves together.
 
     A run cut short is then a fair sample, and a family that fails is not taken for a service that is down.
@@ -71,7 +71,7 @@ def make_jobs(provider: Provider, questions: Sequence[Question], *, pack_variant
     return [job for start in starts for job in jobs[start : start + 2]]
 
 
-def _grouped(provider: Provider, questions: Sequence[Question], pack_variants: bool) -> list[Job]:
+def _grouped(provider: Provider, questions: Sequence[PendingQuestion], pack_variants: bool) -> list[Job]:
     if isinstance(provider, InProcess):
         size, parts = provider.batch_size, _sharing(provider, questions)
         return [Job.of(parts[start : start + size]) for start in range(0, len(parts), size)]
@@ -79,7 +79,7 @@ def _grouped(provider: Provider, questions: Sequence[Question], pack_variants: b
     most = min(provider.model.settings.max_questions or provider.max_questions, provider.max_questions)
     if most == 1:
         return [Job(part, (part,)) for part in _sharing(provider, questions)]
-    by_state: dict[tuple[object, ...], list[Question]] = {}
+    by_state: dict[tuple[object, ...], list[PendingQuestion]] = {}
     for question in questions:
         plan, state = question.plan, question.item.state
         # The default run stays apart from the others, so that its latency and cost per prompt are true.
@@ -91,16 +91,16 @@ def _grouped(provider: Provider, questions: Sequence[Question], pack_variants: b
     ]
 
 
-def _sharing(provider: Provider, questions: Sequence[Question]) -> list[list[Question]]:
-    parts: dict[Hashable, list[Question]] = {}
+def _sharing(provider: Provider, questions: Sequence[PendingQuestion]) -> list[list[PendingQuestion]]:
+    parts: dict[Hashable, list[PendingQuestion]] = {}
     for question in questions:
         shared = provider.shared_input(question.prompt) if tag_of(question.item) else None
         parts.setdefault(question.cache_key if shared is None else (question.repeat, shared), []).append(question)
     return list(parts.values())
 
 
-def _packs(questions: Iterable[Question], most: int) -> Iterator[list[Question]]:
-    pack: list[Question] = []
+def _packs(questions: Iterable[PendingQuestion], most: int) -> Iterator[list[PendingQuestion]]:
+    pack: list[PendingQuestion] = []
     size = 0
     for question in questions:
         prompt = question.prompt

@@ -47,7 +47,7 @@ class Channel:
     ceiling: Callable[[Job], float] | None = None
     """The most that a job can cost, where there is a cap to keep."""
     health: Health = field(default_factory=Health)
-    dearest: float = 0.0
+    highest_cost: float = 0.0
 
 
 class CallQueue:
@@ -129,7 +129,7 @@ class CallQueue:
             now = time.monotonic()
             if (pause := max(self._pacer.delay(now), not_before - now)) > 0:
                 return pause
-            held = max(channel.ceiling(self._ready[0]) if channel.ceiling else 0.0, channel.dearest)
+            held = max(channel.ceiling(self._ready[0]) if channel.ceiling else 0.0, channel.highest_cost)
             if not self._budget.hold(held):
                 if self._budget.may_free_up:
                     return 0.02
@@ -172,7 +172,7 @@ class CallQueue:
             self._stop(shorten(message, 600))
             return
         failure = failure._replace(message=shorten(message, DETAIL_WIDTH))
-        if failure.passes:
+        if failure.is_retried:
             self._retry(job, failure, number)
             if is_probe and self._probing:
                 self._health.probe_failed(failure, time.monotonic())
@@ -197,7 +197,7 @@ class CallQueue:
             share = calls[0].answer.cost_usd
             cost = share and share * len(calls)
             self._budget.charge(cost, held)
-            self._channel.dearest = max(self._channel.dearest, cost or 0)
+            self._channel.highest_cost = max(self._channel.highest_cost, cost or 0)
 
     def _retry(self, job: Job, failure: Failure, number: int) -> None:
         now, successes = time.monotonic(), self._health.successes

@@ -17,7 +17,7 @@ from pairspec.core.secrets import Redactor
 from pairspec.core.text import shorten
 from pairspec.items.answers import DETAIL_WIDTH, Answer
 from pairspec.runners.calls.failures import Failure
-from pairspec.runners.calls.jobs import Job, Question
+from pairspec.runners.calls.jobs import Job, PendingQuestion
 from pairspec.runners.prices import BATCH_DISCOUNT, Rates, service_rates
 from pairspec.runners.prompts.variants import Prompt
 from pairspec.runners.providers.base import WRONG_SHAPE, InProcess, Service, Usage
@@ -29,7 +29,7 @@ class Attempt(NamedTuple):
     failure: Failure | None = None
 
 
-def lost_call(question: Question) -> Call:
+def lost_call(question: PendingQuestion) -> Call:
     """A request that reached the service may have been billed, though no bill came back."""
     lost = Answer("failed", detail="no reply came", at=time.time())
     return Call(question.plan.service, question.cache_key, lost, billed=True, discarded=True)
@@ -84,7 +84,7 @@ class ReplyReader:
             answers = [self._service.read(reply, prompt, at) for at, prompt in enumerate(prompts.values())]
         except WRONG_SHAPE as error:
             reason = "it is not whole JSON" if reply is None else f"{type(error).__name__}: {error}"
-            failure = Failure("passing", f"a malformed reply ({reason})")
+            failure = Failure("transient", f"a malformed reply ({reason})")
             answers = [Answer("failed", detail=failure.message)]
         if len(answers) > 1:
             usage = usage and Usage(*(tokens / len(answers) for tokens in usage))
@@ -139,7 +139,7 @@ class InProcessSender(Sender):
                 seconds += time.perf_counter() - start
         except Exception as error:  # The user's own code may raise anything.
             # A batch is taken apart, so that one bad input fails alone.
-            return Attempt(failure=Failure("rejected" if len(job.parts) > 1 else "passing", _explained(error)))
+            return Attempt(failure=Failure("rejected" if len(job.parts) > 1 else "transient", _explained(error)))
         calls, now, latency = [], time.time(), seconds * 1000 / len(job.parts)
         for question, prompt, reply in zip(job.questions, prompts, replies, strict=True):
             answer = self._provider.read(reply, prompt)

@@ -128,9 +128,9 @@ def _failure_of(error: Exception, timeout: float) -> Failure:
             remedy = "To trust your own authority, name its bundle in SSL_CERT_FILE."
             return Failure("fatal", f"{error.host}: {error.certificate_error}. {remedy}")
         case aiohttp.ClientHttpProxyError():
-            return Failure("passing", f"the proxy answered HTTP {error.status}")
+            return Failure("transient", f"the proxy answered HTTP {error.status}")
         case aiohttp.ClientConnectorError():
-            return Failure("passing", f"cannot connect to {error.host}:{error.port}")
+            return Failure("transient", f"cannot connect to {error.host}:{error.port}")
         case TimeoutError():
-            return Failure("silent", f"no reply in {timeout:g} s" if _connected_at.get() else "no connection in time")
-    return Failure("passing", f"the connection broke ({type(error).__name__})")
+            return Failure("timeout", f"no reply in {timeout:g} s" if _connected_at.get() else "no connection in time")
+    return Failure("transient", f"the connection broke ({type(error).__name__})")

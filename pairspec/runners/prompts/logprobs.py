@@ -17,7 +17,7 @@ _CONTROL = re.compile(r"\s*(?:<.+>)?\s*")
 _PLACEHOLDER = -9999
 _NEGLIGIBLE = 0.02
 
-Rivals = list[tuple[str, float]]
+TopTokens = list[tuple[str, float]]
 
 
 class NoProbabilities(Exception):
@@ -31,12 +31,12 @@ def add_probabilities(answer: Answer, logprobs: Json, text: str, offset: int, ke
     if not tokens:
         raise NoProbabilities("the server gave no log-probabilities")
     at = _token_at([token.translate(_SPACES) for token in tokens], text, offset)
-    own, rivals = _rivals(logprobs, at)
-    if not rivals:  # The answer's own probability, rescaled alone, would always be 1.
+    own, top_tokens = _top_tokens(logprobs, at)
+    if not top_tokens:  # The answer's own probability, rescaled alone, would always be 1.
         raise NoProbabilities("the server listed no other tokens beside the answer's")
-    if tokens[at] not in dict(rivals):
-        rivals.append((tokens[at], own))
-    if all(logprob == 0 or logprob <= _PLACEHOLDER for _, logprob in rivals):
+    if tokens[at] not in dict(top_tokens):
+        top_tokens.append((tokens[at], own))
+    if all(logprob == 0 or logprob <= _PLACEHOLDER for _, logprob in top_tokens):
         raise NoProbabilities("the server's log-probabilities are placeholders, all 0 or -9999")
     # Unless the model writes its labels in another case, "The" does not begin THEFT.
     spelt = tuple(keys.items())
@@ -44,7 +44,7 @@ def add_probabilities(answer: Answer, logprobs: Json, text: str, offset: int, ke
     if answer.key not in meant_by(tokens[at]):
         raise NoProbabilities("the answer was not given as its letter or label")
     weights: dict[str, float] = {}
-    for token, logprob in rivals:
+    for token, logprob in top_tokens:
         meant, weight = meant_by(token), math.exp(min(logprob, 0))
         if len(meant) > 1 and (weight > _NEGLIGIBLE or token == tokens[at]):
             raise NoProbabilities("several labels begin with the same token")
@@ -58,14 +58,14 @@ def add_probabilities(answer: Answer, logprobs: Json, text: str, offset: int, ke
     answer.mass = min(total, 1.0)
 
 
-def _rivals(logprobs: Json, at: int) -> tuple[float, Rivals]:
+def _top_tokens(logprobs: Json, at: int) -> tuple[float, TopTokens]:
     if entries := logprobs.get("content"):
         own = entries[at]["logprob"]
-        rivals = [(rival["token"], rival["logprob"]) for rival in entries[at].get("top_logprobs") or ()]
+        top_tokens = [(each["token"], each["logprob"]) for each in entries[at].get("top_logprobs") or ()]
     else:
         own, top = logprobs["token_logprobs"][at], logprobs.get("top_logprobs") or {}
-        rivals = list((top[at] if isinstance(top, list) else top if at == 0 else {}).items())
-    return own, [rival for rival in rivals if rival[1] is not None]
+        top_tokens = list((top[at] if isinstance(top, list) else top if at == 0 else {}).items())
+    return own, [each for each in top_tokens if each[1] is not None]
 
 
 @lru_cache(maxsize=256)

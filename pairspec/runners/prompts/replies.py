@@ -49,7 +49,7 @@ _RETRACTION = _pattern(
 )
 
 
-class Choice(NamedTuple):
+class StatedOption(NamedTuple):
     position: int
     """Among the options as shown."""
     offset: int
@@ -58,16 +58,16 @@ class Choice(NamedTuple):
 
 def find_choice(
     text: str, labels: tuple[str, ...], options: tuple[Option, ...], aliases: tuple[tuple[str, str], ...] = ()
-) -> Choice | None:
+) -> StatedOption | None:
     """`labels` are the letters that the model was shown, and `aliases` the user's own names, each with its key."""
     if text in labels and not aliases:
-        return Choice(labels.index(text), 0)
+        return StatedOption(labels.index(text), 0)
     text = final_text(text).rstrip()
     start = len(text) - len(text.lstrip())
     if len(text) - start > LONGEST_READ and (start := text.find("\n", len(text) - LONGEST_READ)) < 0:
         return None
     found = _reader(labels, options, aliases).read(text[start:])
-    return found and Choice(found.position, start + found.offset)
+    return found and StatedOption(found.position, start + found.offset)
 
 
 def _skip(pattern: re.Pattern[str], text: str, at: int) -> int:
@@ -79,7 +79,7 @@ def _sentence_before(text: str, at: int) -> str:
     return re.split(r"[.!?] |\n", text[max(at - _LONGEST_SENTENCE, 0) : at])[-1]
 
 
-class _Reader:
+class _ChoiceReader:
     def __init__(self, labels: Sequence[str], options: Sequence[Option], aliases: Sequence[tuple[str, str]]) -> None:
         self.keys = [option.key for option in options]
         self.labels = {label: position for position, label in enumerate(labels)}
@@ -95,7 +95,7 @@ class _Reader:
                 self.names |= {name.lower(): {self.keys.index(key)} for name in _spellings(alias) if name}
         self.mention = _any_of([*self.labels, *self.names])
 
-    def read(self, text: str) -> Choice | None:
+    def read(self, text: str) -> StatedOption | None:
         if fields := _json_fields(text):
             return self._from_json(text, fields)
         text = plain_text(text)
@@ -124,7 +124,7 @@ class _Reader:
             return None
         return self._unless_contradicted(text, said[-1])
 
-    def _leading(self, text: str, line: re.Match[str]) -> Choice | None:
+    def _leading(self, text: str, line: re.Match[str]) -> StatedOption | None:
         """The answer that a line opens with. A key is also a word, as in "Wait, ...", so it must stand alone."""
         found = self._stated_at(text, line.start())
         word = self.mention.match(text, found.offset) if found else None
@@ -132,9 +132,9 @@ class _Reader:
         is_plain = word and (word[0].upper() in self.labels or word[0].lower() in self.yes_or_no or "_" in word[0])
         return found if is_plain or self._is_bare(line[0]) else None
 
-    def _from_json(self, text: str, fields: list[tuple[str, str]]) -> Choice | None:
+    def _from_json(self, text: str, fields: list[tuple[str, str]]) -> StatedOption | None:
         found = [
-            Choice(self.keys.index(value), 0)
+            StatedOption(self.keys.index(value), 0)
             if name == "key" and value in self.keys
             else self._stated_at(plain_text(value), 0)
             for name, value in fields
@@ -142,9 +142,11 @@ class _Reader:
         if not found[0] or {each and each.position for each in found} != {found[0].position}:
             return None
         name, value = fields[0]
-        return Choice(found[0].position, text.find(value, text.find(f'"{name}"') + len(name) + 2) + found[0].offset)
+        return StatedOption(
+            found[0].position, text.find(value, text.find(f'"{name}"') + len(name) + 2) + found[0].offset
+        )
 
-    def _mention_at(self, text: str, at: int) -> tuple[Choice, int] | None:
+    def _mention_at(self, text: str, at: int) -> tuple[StatedOption, int] | None:
         """The option named at `at`, past any decoration, and where its name ends."""
         found = self.mention.match(text, at) or self.mention.match(text, _skip(_OPENING, text, at))
         if found is None:
@@ -154,9 +156,9 @@ class _Reader:
         positions = {self.labels[word.upper()]} if is_label else self.names.get(word.lower(), set())
         if len(positions) != 1:
             return None
-        return Choice(min(positions), found.start()), found.end()
+        return StatedOption(min(positions), found.start()), found.end()
 
-    def _stated_at(self, text: str, at: int) -> Choice | None:
+    def _stated_at(self, text: str, at: int) -> StatedOption | None:
         """The option that the text at `at` gives as its answer: named alone, and not as part of a sentence."""
         mention = self._mention_at(text, at)
         if mention is None:
@@ -182,7 +184,7 @@ class _Reader:
         """Whether it holds nothing but names of options and their decoration."""
         return not any(map(str.isalnum, self.mention.sub("", text[_skip(_OPENING, text, 0) :])))
 
-    def _unless_contradicted(self, text: str, choice: Choice | None) -> Choice | None:
+    def _unless_contradicted(self, text: str, choice: StatedOption | None) -> StatedOption | None:
         """None where the text goes on to put another option forward."""
         if choice is None:
             return None
@@ -229,4 +231,4 @@ def _json_fields(text: str) -> list[tuple[str, str]]:
     return [(name, str(value)) for name, value in fields.items() if name.lower() in _JSON_FIELDS]
 
 
-_reader = lru_cache(maxsize=1024)(_Reader)
+_reader = lru_cache(maxsize=1024)(_ChoiceReader)

@@ -24,7 +24,7 @@ _WORD = re.compile(rf"[{UNSPACED}]{{1,3}}|[^\W{UNSPACED}]{{1,16}}")
 _FEWEST_WORDS_CUT = 2048
 
 
-class Chat(ChatService):
+class OpenAIChat(ChatService):
     env_prefix = "OPENAI"
     default_base_url = "https://api.openai.com/v1"
     path = "/chat/completions"

@@ -3,10 +3,10 @@
 from pairspec.core.jsonfile import Json
 from pairspec.runners.prompts.chat import labels
 from pairspec.runners.prompts.variants import Prompt
-from pairspec.runners.providers.openai import Chat
+from pairspec.runners.providers.openai import OpenAIChat
 
 
-class Tev(Chat):
+class Tev(OpenAIChat):
     default_id = "together/Tev1-4B-experimental"
     env_prefix = "TOGETHER"
     default_base_url = "https://api.together.ai"

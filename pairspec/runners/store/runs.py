@@ -137,11 +137,8 @@ class Runs:
             return tuple(db.execute(query, [run.id]).fetchone())
 
     def save(self, run: StoredRun) -> int:
-        settings: Any
-        scores: Any
-        settings, scores = (
-            None if each is None else orjson.dumps(each).decode() for each in (run.settings, run.scores)
-        )
+        settings: Any = orjson.dumps(run.settings).decode()
+        scores: Any = None if run.scores is None else orjson.dumps(run.scores).decode()
         row = astuple(replace(run, settings=settings, scores=scores))
         with self._database.transaction() as db:
             run.id = db.execute("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid or 0

@@ -14,14 +14,18 @@ from pairspec.runners.providers.base import Model
 from pairspec.runners.providers.local.python import Function, as_json
 
 
-class Batched(Function):
-    """It sees the input alone, so questions on one input share its result."""
-
-    batch_size = 256
+class ObjectProvider(Function):
+    """A classifier that is an object from a library, not a plain function."""
 
     def __init__(self, model: Model, classifier: Any) -> None:
         super().__init__(model)
         self.classifier = classifier
+
+
+class Batched(ObjectProvider):
+    """It sees the input alone, so questions on one input share its result."""
+
+    batch_size = 256
 
     def shared_input(self, prompt: Prompt) -> Hashable:
         return to_json(prompt.state) if prompt.tag else None
@@ -75,12 +79,8 @@ class TextPipeline(Batched):
         return [{"output": as_json(by_place[at])} for at in range(len(inputs))]
 
 
-class ZeroShotPipeline(Function):
+class ZeroShotPipeline(ObjectProvider):
     batch_size = 16
-
-    def __init__(self, model: Model, classifier: Any) -> None:
-        super().__init__(model)
-        self.classifier = classifier
 
     def answer(self, requests: Sequence[Json]) -> list[Json]:
         alike: dict[tuple[Option, ...], list[int]] = {}
