@@ -1,6 +1,6 @@
-"""Results that are slow to work out, kept in files under a digest of all that they were worked out from.
+"""A disk cache for results that are slow to compute.
 
-Nothing else depends on an entry, so the folder is always safe to delete.
+Each entry is named by a digest of its inputs, so it can never be stale. The folder is always safe to delete.
 """
 
 import os
@@ -20,10 +20,10 @@ from pairspec.core.files import MAX_FILE_BYTES, replacing
 from pairspec.core.version import code_version
 
 T = TypeVar("T")
-# Less than this is read in less time than the libraries take to import.
+# Smaller inputs are not cached, since reading them takes less time than importing the libraries.
 FEWEST_BYTES, FEWEST_ITEMS = 2**20, 2000
 MOST_BYTES = 2**31
-# Enough for one run on all the items, on the dev split and on the test split.
+# Entries kept for one source. Three cover a run on all the items, on the dev split and on the test split.
 _KEPT_OF_EACH = 3
 _HEADER = struct.Struct("<QI")  # A block's length and checksum. An empty block with the checksum 1 ends the file.
 _END = _HEADER.pack(0, 1)
@@ -33,19 +33,19 @@ _ENTRY_NAME = "[0-9a-f]" * 16 + "-" + "[0-9a-f]" * 32
 
 @dataclass(frozen=True)
 class Entry:
-    """A list of blocks of bytes."""
+    """One cache file. It holds a sequence of byte blocks, each with a checksum."""
 
     path: Path
 
     @classmethod
     def of(cls, folder: Path, kind: str, source: str, *inputs: object) -> "Entry":
-        """`source` names what is kept, such as a file. `inputs` and the package's code decide what it holds."""
+        """The entry for `source`, such as a file. Its name changes with `inputs` and with the package's code."""
         version = code_version("core", "items", "runners")
         name, digest = (sha256(ascii(each).encode()).hexdigest() for each in (source, (version, inputs)))
         return cls(folder / f"{name[:16]}-{digest[:32]}.{kind}")
 
     def read(self, build: Callable[[Iterator[bytes]], T]) -> T | None:
-        """None if it is absent or damaged. `build` must take every block."""
+        """None if the entry is missing or damaged. `build` must consume every block."""
         with suppress(OSError, EOFError), self.path.open("rb") as file:
             built = build(_blocks(file))
             with suppress(OSError):
@@ -54,7 +54,7 @@ class Entry:
         return None
 
     def write(self, blocks: Iterable[bytes]) -> None:
-        # The cache only saves time, so a folder that cannot be written is no obstacle.
+        # The cache only saves time, so a failure to write it is ignored.
         with suppress(OSError, PairsError, orjson.JSONEncodeError):
             if not self.path.parent.exists():
                 self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -87,7 +87,7 @@ def _blocks(file: BinaryIO) -> Iterator[bytes]:
 
 
 def _entries_in(folder: Path, kind: str = "*") -> list[Path]:
-    """With the temporary files that killed processes left behind."""
+    """Includes the temporary files that killed processes left behind."""
     return [*folder.glob(f"{_ENTRY_NAME}.{kind}"), *folder.glob(f".*.{_ENTRY_NAME}.{kind}")]
 
 
@@ -98,7 +98,7 @@ def clear(folder: Path, kind: str) -> None:
 
 
 def content_of(files: Sequence[Path]) -> list[bytes] | None:
-    """A digest of each file. None for a pipe, which can be read only once, and for a file that cannot be read."""
+    """A digest of each file. None if one is unreadable, too large, or a pipe, which can be read only once."""
     with suppress(OSError):
         if all(file.is_file() and file.stat().st_size <= MAX_FILE_BYTES for file in files):
             return list(map(_digest, files))
@@ -122,7 +122,11 @@ def cached(
     to_blocks: Callable[[T], Iterable[bytes]],
     from_blocks: Callable[[Iterator[bytes]], T],
 ) -> T:
-    """What `compute` gives. `find` is called again afterwards, so that nothing is kept if the inputs have changed."""
+    """The cached result, or else that of `compute`, which is then cached.
+
+    `find` gives the entry for the inputs as they are now. It is called again after `compute`, so that nothing is cached
+    if the inputs changed in the meantime.
+    """
     if (entry := find()) and (kept := entry.read(from_blocks)) is not None:
         return kept
     result = compute()

@@ -34,7 +34,7 @@ class Price(StrictModel):
 
 
 class PromptSettings(StrictModel):
-    """Your own prompt, and how its replies are read. A variant's win over the model's."""
+    """Your own prompt, and how its replies are parsed. A variant's settings override the model's."""
 
     messages: Annotated[Any, Field(json_schema_extra={"type": ["array", "string"]})] = None
     """Your own chat messages, as templates over `state`, `question` and `options`; or a file that holds them."""
@@ -62,25 +62,25 @@ class ModelSettings(PromptSettings):
     price: Price | None = None
     """Overrides the list price."""
     concurrency: int | None = Field(default=None, ge=1)
-    """Calls in flight."""
+    """The most calls in flight at once."""
     rpm: float | None = Field(default=None, gt=0)
     """Requests a minute."""
     timeout: float | None = Field(default=None, gt=0)
     """Seconds to wait for a reply."""
     max_tokens: int | None = Field(default=None, ge=1)
-    """Room for a chat model's thinking and answer."""
+    """The most tokens that a chat model may generate, its thinking included."""
     max_options: int | None = Field(default=None, ge=2)
     max_input_tokens: int | None = Field(default=None, ge=1)
     max_questions: int | None = Field(default=None, ge=1)
-    """Questions that the server takes in one request."""
+    """The most questions that the server takes in one request."""
     system: Text | None = None
     """Replaces the system prompt."""
     body: Annotated[Any, Field(json_schema_extra={"type": ["object", "array", "string"]})] = {}
     """Fields added to every request; `null` removes one. For `model: http`: the whole body, as a template."""
     version: Name | None = None
-    """Your own name for the model as it now stands. Stored answers are trusted for as long as this stays the same."""
+    """Your own label for the model's current version. Stored answers are reused while it stays the same."""
     depends_on: Annotated[list[Name], BeforeValidator(_as_list, json_schema_input_type=list[str] | str)] = []
-    """Files, folders or patterns, from the folder of this file. Stored answers are trusted until one changes."""
+    """Files, folders or patterns, relative to this file. Stored answers are reused until one of them changes."""
 
     @field_validator("key_env")
     @classmethod
@@ -146,7 +146,7 @@ class Config(StrictModel):
 
     @property
     def folder(self) -> Path:
-        """Where the file lies."""
+        """The folder that holds pairs.yaml."""
         return self._file.parent
 
     def fault(self, message: str, *place: str) -> InputError:
@@ -161,7 +161,7 @@ def load_config(path: str | PathLike[str] | None = None) -> Config:
     path = CONFIG_FILE if path is None else Path(path)
     document = read_yaml(path) or {}
     if isinstance(document, dict):
-        # A heading whose entries are all commented out.
+        # A section whose entries are all commented out has no value, and counts as empty.
         for heading in [name for name, value in document.items() if value in ("", None)]:
             del document[heading]
     try:

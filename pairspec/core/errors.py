@@ -8,11 +8,11 @@ MAX_PROBLEMS = 10_000
 
 
 class PairsError(Exception):
-    """Something the user can put right. The message ends in the next step."""
+    """An error that the user can fix. The message ends with what to do next."""
 
 
 class RunCutShort(PairsError):
-    """A run began, and could not go on."""
+    """A run started but could not continue."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,7 @@ class Problem:
 
 
 class InputError(PairsError):
-    """Every fault found in the input, at once."""
+    """All the problems found in the input, reported together."""
 
     def __init__(self, problems: Problem | Iterable[Problem]) -> None:
         self.problems = [problems] if isinstance(problems, Problem) else list(problems)
@@ -42,7 +42,7 @@ class InputError(PairsError):
 
 
 def collect(problems: list[Problem], problem: Problem) -> None:
-    """Add the problem, and give up on a file that has little else."""
+    """Add the problem to the list. Raises InputError once there are too many for reading on to be useful."""
     problems.append(problem)
     if len(problems) >= MAX_PROBLEMS:
         stop = Problem(f"reading stopped after {MAX_PROBLEMS:,} faults. Correct these first.", problem.file)

@@ -38,7 +38,7 @@ def read_bytes(path: Path) -> bytes:
 
 @contextmanager
 def open_text(path: Path, encoding: str | None = None, newline: str | None = "") -> Iterator[TextIOWrapper]:
-    """The one way to read text: as UTF-8 or `encoding`, unless the file marks itself as UTF-8, 16 or 32."""
+    """Open a file as UTF-8 or `encoding`, unless it is detected as UTF-16 or 32 or has a byte-order mark."""
     with _opened(path) as file:
         marked = detect_encoding(file.peek(4))
         try:
@@ -74,7 +74,7 @@ def read_text(path: Path, encoding: str | None = None) -> str:
 
 @contextmanager
 def locked(lock: Path, on_wait: Callable[[], object] = lambda: None) -> Iterator[None]:
-    """Held by one process at a time, and let go by the system if that process dies."""
+    """A lock across processes. The operating system releases it if the holder dies."""
     from filelock import FileLock, Timeout
 
     holder = FileLock(lock)
@@ -94,7 +94,7 @@ def locked(lock: Path, on_wait: Callable[[], object] = lambda: None) -> Iterator
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A scratch path that takes the place of `path` only once it is whole."""
+    """Write atomically: yield a temporary path, which replaces `path` only if the block succeeds."""
     target = path.resolve()
     scratch = target.with_name(f".{os.getpid()}.{target.name}")
     try:

@@ -1,4 +1,4 @@
-"""JSON and JSON Lines, with line numbers and with repeated keys refused."""
+"""Reading JSON and JSON Lines, with line numbers. Duplicate keys are errors."""
 
 import json
 import re
@@ -23,7 +23,7 @@ _skip_value = json.JSONDecoder().raw_decode
 
 
 def read_json(path: Path) -> Any:
-    """The file's one value. A list at the top, or just below it, knows the line of each entry."""
+    """The file's value. Lists in its top two levels record the line of each entry."""
     text = read_text(path)
     if not text.strip():
         return None

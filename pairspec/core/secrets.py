@@ -1,4 +1,4 @@
-"""Keys: `.env`, and blanking them wherever a server or an exception repeats one."""
+"""API keys: reading `.env`, and redacting a key wherever a reply or an exception repeats it."""
 
 import os
 import re
@@ -10,9 +10,9 @@ from pairspec.core.files import read_text
 
 DOTENV = Path(".env")
 REDACTED = "[key]"
-# Shorter values are placeholders for servers that check no key; blanking them would garble replies.
+# Shorter values are placeholders for servers that check no key. Redacting them would garble replies.
 _SHORTEST_KEY = 6
-# A variable with such a name and a short value, like SORT_KEY=answer, is no secret.
+# A variable with a short value, such as SORT_KEY=answer, is not a secret whatever its name.
 _SHORTEST_VARIABLE = 12
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASS(?:W|$)|_PWD$|CREDENTIAL|AUTH(?:$|ORIZATION)|_PAT$", re.IGNORECASE)
 KEY_SHAPES = (
@@ -27,7 +27,7 @@ KEY_SHAPES = (
     r"hf_[A-Za-z0-9]{30,}",
     r"eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}",
 )
-# What stands before a key in a URL, a header or a message.
+# The text that typically comes just before a key in a URL, a header or a message.
 _KEY_CUE = r"""(?i:(?:key|token|secret|password|authorization)["']? ?[=:] ?b?["']?|bearer |basic |://[^\s:/@]{0,64}:)"""
 
 
@@ -41,12 +41,12 @@ def dotenv() -> dict[str, str]:
 
 
 def names_a_secret(name: str) -> bool:
-    """Whether a variable, header or parameter of this name is likely to hold one."""
+    """Whether a variable, header or parameter of this name is likely to hold a secret."""
     return _SECRET_NAME.search(name) is not None
 
 
 class Redactor:
-    """Blanks `keys`, and every key in the environment and in `.env` as they are now."""
+    """Redacts `keys`, and every key that is in the environment or in `.env` when the redactor is created."""
 
     def __init__(self, *keys: str | None) -> None:
         variables = [*dotenv().items(), *os.environ.items()]
@@ -59,11 +59,11 @@ class Redactor:
     def __call__(self, text: str) -> str:
         for secret in self._secrets:
             text = text.replace(secret, REDACTED)
-        # Half of a character could be neither stored nor printed.
+        # A lone surrogate can be neither stored nor printed.
         return text if text.isascii() else text.encode(errors="replace").decode()
 
     def exception(self, error: BaseException) -> str:
-        """Its message. The user's code may have read a key from anywhere, so what looks like one is blanked too."""
+        """The error's message. The user's code may get keys from anywhere, so anything key-like is redacted too."""
         text = re.sub(rf"(?<![\w-])(?:{'|'.join(KEY_SHAPES)})", REDACTED, self(str(error)))
         return re.sub(rf"({_KEY_CUE})(?=[\w.~+/%-]*\d)[\w.~+/%=-]{{8,}}", rf"\1{REDACTED}", text)
 

@@ -13,7 +13,7 @@ to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def printable(text: str) -> str:
-    """The text with escape codes spelt out, so that they show instead of acting."""
+    """The text with control characters escaped, so that a terminal shows them instead of acting on them."""
     return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
@@ -57,5 +57,5 @@ def iso_time(seconds: float | None) -> str | None:
 
 
 def minute(iso: str | None) -> str:
-    """An `iso_time` as people read it."""
+    """An `iso_time` cut to the minute, for display."""
     return iso[:16].replace("T", " ") if iso else ""

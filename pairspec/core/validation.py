@@ -1,4 +1,4 @@
-"""Pydantic field types for what people type, and its errors as problems with a line and a remedy."""
+"""Pydantic field types for hand-written files, and validation errors turned into `Problem`s."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -13,7 +13,7 @@ from pairspec.core.yamlfile import line_of
 
 
 def as_typed(value: Any) -> Any:
-    """A number, boolean or null where text belongs goes back to its spelling."""
+    """Turn a number, boolean or null back into the text that was typed, for a field that expects text."""
     return json.dumps(value) if value is None or isinstance(value, int | float) else value
 
 

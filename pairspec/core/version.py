@@ -1,4 +1,4 @@
-"""The version, apart from the top of the package so that any layer can import it."""
+"""The package's version. It lives here, not in `pairspec/__init__.py`, so that every layer can import it."""
 
 import time
 from functools import cache
@@ -11,7 +11,7 @@ IMPORTED_AT = time.time()
 
 @cache
 def code_version(*parts: str) -> int:
-    """Changes with the source of these files and folders of the package, for results that must follow it."""
+    """A checksum of the source in these files and folders of the package, to invalidate results when it changes."""
     paths = [Path(__file__).parents[1] / part for part in parts]
     files = [file for path in paths for file in ([path] if path.is_file() else sorted(path.rglob("*.py")))]
     return crc32(b"".join([__version__.encode(), *(file.read_bytes() for file in files if file.is_file())])) or 1

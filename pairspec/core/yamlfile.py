@@ -1,4 +1,4 @@
-"""YAML with line numbers, scalars kept as typed and repeated keys refused."""
+"""Reading YAML with line numbers. Scalars stay text unless JSON would parse them, and duplicate keys are errors."""
 
 import re
 from collections.abc import Sequence
@@ -14,7 +14,8 @@ from pairspec.core.files import open_text
 
 MAX_DEPTH = 100
 TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels. Flatten it."
-# How far aliases may multiply a file, in characters: real use stays far below, a "billion laughs" does not.
+# Aliases may expand a file to this many characters plus this multiple of its size. That allows any real use, and stops
+# a "billion laughs" file.
 ALIAS_ALLOWANCE = 10_000_000
 ALIAS_GROWTH = 50
 
@@ -51,7 +52,7 @@ def line_of(document: Any, path: Sequence[str | int] = ()) -> int | None:
 
 def plain_value(text: str) -> Any:
     """An unquoted scalar is a number, boolean or null only where JSON would spell that value the same way."""
-    if text >= ":":  # No number starts with a later character.
+    if text >= ":":  # A fast path: digits and "-" sort before ":".
         return _WORDS.get(text, text)
     if found := _NUMBER.fullmatch(text):
         number = float(text) if found[1] or found[2] else int(text)
@@ -61,9 +62,10 @@ def plain_value(text: str) -> Any:
 
 
 def read_yaml(path: Path, problems: list[Problem] | None = None, plain_under: str | None = None) -> Any:
-    """The file's one document. Repeated keys go to `problems` if given, and are otherwise raised.
+    """The file's document. Duplicate keys are added to `problems` if it is given, and are otherwise raised.
 
-    The entries under the top-level key `plain_under` need not know the lines within them, which halves their memory.
+    Values under the top-level key `plain_under` become plain dicts and lists without line numbers, which halves their
+    memory.
     """
     with open_text(path) as stream:
         return _parse(stream, path.stat().st_size, str(path), problems, plain_under)
@@ -96,7 +98,7 @@ def _parse(stream: TextIO, size: int, file: str, problems: list[Problem] | None,
 
 
 def _remedy(text: str, line: int) -> str:
-    """The likely cause, where it is hard to see or the parser does not name it."""
+    """A remedy for the likely cause of a syntax error, which the parser's own message often does not name."""
     nearby = "\n".join(text.split("\n", line)[max(0, line - 2) : line])
     for pattern, remedy in (
         ("^```", "Remove the code fence."),
@@ -123,7 +125,7 @@ def _build(parser: Any, file: str, repeats: list[Problem], plain_under: str | No
     stack: list[tuple[Any, Any, int, str | None, int, int]] = []
     anchors: dict[str, tuple[Any, int, int]] = {}  # A value, its size and its depth.
     merging: list[Any] = []
-    # Keys, labels and descriptions come again and again: each is kept once, and looked at once.
+    # Keys, labels and descriptions repeat a lot, so each distinct text is stored and converted only once.
     shared, typed = lru_cache(_REMEMBERED)(str), lru_cache(_REMEMBERED)(plain_value)
     value: Any
     for event in iter(parser.get_event, None):

@@ -9,7 +9,7 @@ from pairspec.core.errors import PairsError
 from pairspec.core.text import to_json
 from pairspec.core.yamlfile import plain_value
 
-# Bare words only, and none that another YAML reader would take for a boolean or null.
+# Only simple words go unquoted, and none that another YAML reader would take for a boolean or null.
 _BARE = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[A-Za-z_][A-Za-z0-9_./-]*")
 # What YAML forbids or takes for a line break, and what would hide or reorder text in a diff.
 _HIDDEN = "\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff"
@@ -24,7 +24,8 @@ def to_yaml(mapping: Mapping[str, Any], indent: str = "") -> str:
     lines = []
     for key, value in mapping.items():
         name = _name(key) if len(key) <= _LONGEST_SIMPLE_KEY else f"? {_text(key)}\n{indent}"
-        if type(value) is str and len(value) <= _SHORT and "\n" not in value:  # Most are, and most of those repeat.
+        # A cached fast path, since most values are short and repeat.
+        if type(value) is str and len(value) <= _SHORT and "\n" not in value:
             lines.append(f"{indent}{name}: {_name(value)}\n")
         else:
             lines.append(f"{indent}{name}:{_value(value, indent)}")
@@ -32,7 +33,7 @@ def to_yaml(mapping: Mapping[str, Any], indent: str = "") -> str:
 
 
 def yaml_pieces(mapping: Mapping[str, Any], key: str, entries: Iterable[Mapping[str, Any]]) -> Iterator[str]:
-    """The mapping, followed by a long list under `key`, without holding all the text at once."""
+    """The mapping and then a long list under `key`, in pieces, so that the whole text is never in memory."""
     yield f"{to_yaml(mapping)}{_name(key)}:"
     before = "\n"
     for entry in entries:

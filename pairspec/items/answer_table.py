@@ -1,4 +1,4 @@
-"""One run's answers as columns. They take a fifth of the memory of `Answer`s, and are scored without a loop."""
+"""One run's answers as numpy columns, which take a fifth of the memory of `Answer`s and are faster to score."""
 
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -25,20 +25,20 @@ _CHUNK = 4096
 
 @dataclass(frozen=True, eq=False, repr=False)
 class AnswerTable(Mapping[str, Answer]):
-    """A row for each of `ids`. As a mapping it leaves out the items that were never asked, whose status is None."""
+    """One row for each of `ids`. An item that was never asked has the status None, and is not in the mapping."""
 
     ids: Ids
     texts: list[str | None]
-    """A column of text holds positions in this list, which starts with None."""
+    """The distinct texts, starting with None. A text column holds indexes into this list, called codes."""
     columns: dict[str, NDArray[Any]]
-    """One for each field of `Answer`, with NaN for an unknown number. Under `probs` is how many options have one."""
+    """One column for each field of `Answer`. Unknown numbers are NaN. `probs` counts each row's probabilities."""
     prob_keys: NDArray[Any]
     prob_values: NDArray[np.float64]
-    """The probabilities of all the rows, one row after another."""
+    """The probabilities of all the rows, concatenated. `prob_keys` has the code of each one's option."""
 
     @classmethod
     def of(cls, answers: Mapping[str, Answer], ids: Ids | None = None) -> "AnswerTable":
-        """With a row for each of `ids`, if they are given."""
+        """The answers as a table. If `ids` is given, its rows are those items, in that order."""
         if not isinstance(answers, AnswerTable):
             ids = Ids(answers) if ids is None else ids
             return cls.from_rows(ids, list(map(answers.get, ids)))
@@ -67,7 +67,7 @@ class AnswerTable(Mapping[str, Answer]):
         return cls(ids, list(codes), columns, keys, values)
 
     def take(self, ids: Ids, rows: NDArray[np.int64]) -> "AnswerTable":
-        """Row -1 is that of an item that was never asked."""
+        """A table of these rows, under new ids. The index -1 gives the row of an item that was never asked."""
         columns = {
             name: np.append(column, np.array(np.nan if name in _NUMBERS else 0, column.dtype))[rows]
             for name, column in self.columns.items()
@@ -93,7 +93,7 @@ class AnswerTable(Mapping[str, Answer]):
         return np.asarray(~np.isnan(column) if name in _NUMBERS else column != 0)
 
     def code(self, text: str | None) -> int:
-        """-1 for a text that no row holds."""
+        """The text's code, or -1 if the table does not hold it."""
         return self._codes.get(text, -1)
 
     @cached_property
@@ -107,27 +107,27 @@ class AnswerTable(Mapping[str, Answer]):
         return list(map(self.texts.__getitem__, self.columns[name].tolist()))
 
     def distinct(self, name: str) -> list[str]:
-        """The texts in a column, in order of appearance."""
+        """The distinct texts in a column."""
         used = np.flatnonzero(np.bincount(self.columns[name])).tolist()
         return [text for code in used if (text := self.texts[code]) is not None]
 
     def sum_of_probs(self, values: NDArray[Any]) -> NDArray[np.float64]:
-        """For each row, the sum of values that stand beside its `prob_values`."""
+        """Sum `values`, which are aligned with `prob_values`, within each row."""
         rows = self.beside_probs(np.arange(len(self.ids)))
         return np.bincount(rows, values, len(self.ids)).astype(float, copy=False)
 
     def beside_probs(self, column: NDArray[Any]) -> NDArray[Any]:
-        """Each row's value, once for each of its probabilities."""
+        """Align a column with `prob_values`, by repeating each row's value once for each of its probabilities."""
         return np.repeat(column, self.columns["probs"])
 
     def probability_of(self, keys: NDArray[Any], unlisted: float | NDArray[np.float64]) -> NDArray[np.float64]:
-        """Each row's probability of its key, which is given as a code. NaN for a row without probabilities."""
+        """Each row's probability for its code in `keys`, or `unlisted` if it lists none. NaN without probabilities."""
         matches = self.prob_keys == self.beside_probs(keys)
         listed = np.where(self.sum_of_probs(matches), self.sum_of_probs(self.prob_values * matches), unlisted)
         return np.where(self.has("probs"), listed, np.nan)
 
     def row(self, at: int) -> Answer:
-        """That of an item that was never asked has no status."""
+        """One row as an `Answer`. Its status is None if the item was never asked."""
         fields = {name: column.item(at) for name, column in self.columns.items()}
         for name in _TEXTS:
             fields[name] = self.texts[fields[name]]
@@ -141,7 +141,7 @@ class AnswerTable(Mapping[str, Answer]):
         return Answer(**fields)
 
     def first(self, among: NDArray[np.bool_]) -> tuple[str, Answer]:
-        """The first of the rows chosen, with its item's id."""
+        """The id and the answer of the first row that is true in `among`."""
         at = int(among.argmax())
         return self.ids[at], self.row(at)
 
@@ -164,12 +164,12 @@ class AnswerTable(Mapping[str, Answer]):
 
 
 class TableBuilder:
-    """Takes answers in any order, and turns them into columns a few thousand at a time to save memory."""
+    """Builds a table from answers in any order. It converts them to columns in chunks, to save memory."""
 
     def __init__(self, ids: Ids) -> None:
         self._ids = ids
         self._places = array("q", [-1]) * len(ids)
-        """For each row, which of the answers added is its own."""
+        """For each row, the index of its answer in the order of adding; -1 if it has none."""
         self._chunks: list[AnswerTable] = []
         self._newest: list[Answer] = []
 
@@ -205,7 +205,7 @@ class TableBuilder:
 
 
 def to_blocks(tables: Sequence[AnswerTable], facts: Any = None) -> Iterator[bytes]:
-    """For the cache. `facts` is any JSON that goes with the tables. The ids are left out: the items give them."""
+    """Serialise tables for the cache, with any JSON value as `facts`. Ids are not stored: the items supply them."""
     yield orjson.dumps(facts)
     for table in tables:
         arrays = [*table.columns.values(), table.prob_keys, table.prob_values]

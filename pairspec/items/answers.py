@@ -16,7 +16,7 @@ class Answer:
     status: Status = "answered"
     key: str | None = None
     probs: dict[str, float] | None = None
-    """By option key. A key that the service left out is absent, and has a share of whatever is missing from 1."""
+    """By option key. Options that the service left out are absent, and share whatever is missing from 1."""
     mass: float | None = None
     """The share of a language model's next-token probability that fell on the options."""
     served: str | None = None
@@ -27,11 +27,11 @@ class Answer:
     cost_usd: float | None = None
     """None where the price or the tokens are unknown."""
     packed: bool = False
-    """It shared a request with others: it has its share of the cost, and no latency."""
+    """Whether it shared a request with other items. It then has its share of the cost, and no latency."""
     at: float | None = None
     """When it arrived, in seconds since the epoch."""
     detail: str | None = None
-    """Why it is unusable, or why it has lost its probabilities."""
+    """Why it is unusable, or why it has no probabilities."""
     call: int | None = field(default=None, compare=False)
     """The stored call that it was read from."""
 
@@ -50,18 +50,18 @@ class Run:
     repeats: Sequence[Mapping[str, Answer]] = field(default_factory=list)
     """Further answers to the same requests."""
     unmatched: int = 0
-    """Answers that it has for inputs which are no longer among the items."""
+    """How many of its answers are for inputs that are no longer among the items."""
     baseline: bool = False
-    """A shortcut that a good test defeats: `keyword`, `first` or `random`."""
+    """Whether it is a built-in baseline: `keyword`, `first` or `random`."""
     prompt: dict[str, Any] = field(default_factory=dict)
-    """What was said to the model beside the item, for the record."""
+    """The prompt settings that it ran with, for the report."""
     price: dict[str, float] | None = None
     """Dollars per million tokens, by kind of token."""
     left_out: frozenset[str] = frozenset()
-    """The ids of items that it was shown as worked examples. It is complete without them."""
+    """The ids of items that it was shown as worked examples. They are not scored, and do not count as missing."""
     notes: list[str] = field(default_factory=list)
     changed: str | None = None
-    """What about the model has changed since it gave these answers. No gate passes such a run."""
+    """What has changed in the model since it gave these answers. If this is set, the run misses every gate."""
 
 
 @dataclass(slots=True)
@@ -85,7 +85,7 @@ class RunEntry:
     model: str
     variant: str
     version: str | None
-    """What its settings declare, or its files give."""
+    """The version that the model's settings declare, or that its files give."""
     served: list[str]
     started_at: str | None
     last_answer_at: str | None
@@ -109,16 +109,16 @@ class RunSet:
 
     runs: list[Run]
     notes: list[str] = field(default_factory=list)
-    """Whole sentences that a reader must see: why a run stopped, answers left out."""
+    """Notes that the report must show, such as why a run stopped or which answers were left out."""
     reused_before: float = inf
-    """An answer that arrived before this came from the store."""
+    """Answers older than this time were reused from the store."""
     unanswered: int = 0
-    """Answers that the command set out to get, repeats included, and did not."""
+    """How many answers the command tried and failed to get, counting repeats."""
     total_spend: Spend | None = None
     """Every billed call in the store, retries and drafting included."""
     new_spend: Spend | None = None
     """What this command paid for."""
     prompts_tried_on_test: int | None = None
-    """Set where the test split is reported."""
+    """How many different prompts have been run on the test split. Set only when that split is reported."""
     history: dict[str, list[RunEntry]] = field(default_factory=dict)
-    """For each run that had earlier ones of its name: the last few of them and itself, oldest first."""
+    """For each run that has earlier runs of the same name: the last few of those and the run itself, oldest first."""

@@ -17,7 +17,7 @@ _shared = attrgetter(*_SHARED_BY_HALVES)
 
 
 class IndexedItems:
-    """Items, arranged once for all the checks."""
+    """Items, indexed once for all the checks."""
 
     def __init__(self, items: Sequence[Item]) -> None:
         self.items = items
@@ -28,7 +28,7 @@ class IndexedItems:
             self._alike[id(item.options), item.gold, item.type].append(item)
 
     def where(self, test: Callable[[Item], object]) -> Iterator[Item]:
-        """For a test of the options, gold and type alone. Many items share those, and are tested once."""
+        """The items that match a test of options, gold and type only. Items that share those are tested once."""
         return (item for alike in self._alike.values() if test(alike[0]) for item in alike)
 
 

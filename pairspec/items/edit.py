@@ -17,11 +17,11 @@ _MARKS = re.compile(r"(\[-.*?-\])|(\{\+.*?\+\})", re.DOTALL)
 _CONTEXT, _LONGEST_CHANGE, _LONGEST_LINE = 30, 60, 300
 
 MOST_ALIGNED = 2000
-"""Where more words than this differ, all from the first to the last is one change: aligning them is quadratic."""
+"""If more words than this differ, the whole differing range counts as one change, since aligning is quadratic."""
 
 
 class Span(NamedTuple):
-    """A stretch of text as it stands in each half. Joined in order, spans give back both texts."""
+    """A piece of text as it appears in each half. Joining the spans in order gives back both texts."""
 
     a: str
     b: str
@@ -41,7 +41,7 @@ class Edit(NamedTuple):
 
     @property
     def marked(self) -> str:
-        """The first changes on one line, with a little around them: `kept [-half a-]{+half b+} kept`."""
+        """The first changes on one line, with some context: `kept [-half a-]{+half b+} kept`."""
         line = ""
         for at, span in enumerate(self.spans):
             part = _marked_change(span) if span.changed else _context(span.a, at > 0, at < len(self.spans) - 1)
@@ -67,7 +67,7 @@ def _context(text: str, after_change: bool, before_change: bool) -> str:
 
 
 def marked_parts(marked: str) -> Iterator[tuple[str, str]]:
-    """A marked edit in pieces, each with the half that it belongs to, if only one."""
+    """Split `Edit.marked` into pieces, each with the half that it is in: "a", "b", or "" for both."""
     for at, part in enumerate(_MARKS.split(marked)):
         if part:
             yield part, ("", "a", "b")[at % 3]
@@ -95,7 +95,7 @@ def edit_between(a: State, b: State) -> Edit:
 
 
 def _shared_runs(a: list[str], b: list[str]) -> list[tuple[int, int, int]]:
-    """Each run's start in both lists, and its length. The last ends where the lists do."""
+    """The matching blocks, as (start in a, start in b, length). The last one ends at the end of both lists."""
     start = Prefix.similarity(a, b)
     end = Postfix.similarity(a[start:], b[start:])
     if min(len(a), len(b)) - start - end <= MOST_ALIGNED:

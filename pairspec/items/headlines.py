@@ -1,4 +1,4 @@
-"""The metrics that a benchmark's data set may be known by. A task names one, and its items carry the name."""
+"""The names of benchmarks' headline metrics. An import task names one, and its items record it."""
 
 from typing import Literal
 

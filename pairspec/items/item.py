@@ -87,7 +87,7 @@ class Item:
 
     @property
     def digest(self) -> str:
-        """Stands for what a model is asked: the state, the question and the options. Exported answers carry it."""
+        """A digest of what a model is asked: the input, the question and the options. Exported answers include it."""
         asked = orjson.dumps([self.state, self.question, self.type]) + _options_text(self.options, self.type == "score")
         return "in" + blake2b(asked, digest_size=10).hexdigest()
 
@@ -98,7 +98,7 @@ class Item:
 
 
 def ticked(typed: object) -> bool | None:
-    """None for a value that is neither a yes nor a no."""
+    """A typed value such as `yes`, `x` or `0`, as a boolean. None if it is neither a yes nor a no."""
     text = str(typed).strip().lower()
     if text in ("", "none", "false", "no", "n", "0", "0.0", "-"):
         return False
@@ -124,7 +124,7 @@ class Pair(NamedTuple):
 
     @property
     def fingerprint(self) -> str:
-        """Changes with whatever a reviewer judged, but not with the order of halves or options."""
+        """A digest of everything that a reviewer judged. The order of the halves or the options does not affect it."""
         halves = sorted([half.text, half.gold] for half in self)
         judged = [self.a.question, self.a.type, sorted(self.a.options), halves]
         judged += ["same"] * (self.a.expect == "same")
@@ -132,7 +132,7 @@ class Pair(NamedTuple):
 
     @property
     def signed_off(self) -> bool:
-        """Whether a person accepted the pair as it now stands."""
+        """Whether a person accepted the pair, and it has not changed since."""
         mark = self.a.extra.get("signed_off")
         return mark is not None and mark == self.fingerprint
 

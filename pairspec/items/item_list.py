@@ -1,4 +1,4 @@
-"""A list of items, with what every run on them needs worked out once."""
+"""A list of items that caches its ids and its digest, since every run on it needs them."""
 
 from collections.abc import Iterable
 from dataclasses import fields
@@ -16,7 +16,7 @@ _FIELDS = [field.name for field in fields(Item) if field.compare and field.name 
 
 
 class Ids(list[str]):
-    """Not to be changed once made."""
+    """Item ids in order. Do not modify it, since `rows` is cached."""
 
     @cached_property
     def rows(self) -> dict[str, int]:
@@ -24,7 +24,7 @@ class Ids(list[str]):
 
 
 class ItemList(list[Item]):
-    """Not to be changed once made."""
+    """Do not modify it, since `ids` and `cache_digest` are cached."""
 
     @classmethod
     def of(cls, items: Iterable[Item]) -> "ItemList":
@@ -36,9 +36,9 @@ class ItemList(list[Item]):
 
     @cached_property
     def cache_digest(self) -> bytes | None:
-        """Changes with any field of any item, and with their order.
+        """A digest of every field of every item, in order, for naming cache entries.
 
-        None where answers are not cached: for a small set, and for the user's own `Item`s if they are not JSON.
+        None if answers should not be cached: for a small set, or if an `Item` holds something that is not JSON.
         """
         if len(self) < cache.FEWEST_ITEMS:
             return None

@@ -1,4 +1,4 @@
-"""The option key that a label means."""
+"""Matching a typed label to an option's key."""
 
 from functools import lru_cache
 
@@ -29,6 +29,6 @@ def match_key(typed: str, options: tuple[Option, ...], type: QuestionType = "cho
 
 
 def right_keys(item: Item) -> list[str]:
-    """The gold, then the keys that are also right. One that is no option stays as it was typed."""
+    """The gold, then the keys that are also right. A key that matches no option is returned as it was typed."""
     others = (match_key(typed, item.options, item.type) or typed for typed in item.also_right)
     return list(filter(None, [item.gold, *others]))

@@ -1,4 +1,4 @@
-"""Recognising an input that has been corrected."""
+"""Fuzzy matching of texts, to recognise an input after a small correction such as a fixed typo."""
 
 import heapq
 import re
@@ -19,7 +19,7 @@ def wording(text: str) -> str:
 
 
 def near_matches(new: Sequence[str], old: Sequence[str]) -> Iterator[tuple[float, int, int]]:
-    """Texts that differ by a few letters or one word: their similarity, and the place of each in its list."""
+    """Pairs of texts that differ by a few letters or one word, as (similarity, index in `new`, index in `old`)."""
     if not (new and old):
         return
     from rapidfuzz.distance import Indel, Levenshtein
@@ -45,7 +45,7 @@ def near_matches(new: Sequence[str], old: Sequence[str]) -> Iterator[tuple[float
 
 
 def best_matches(new: Sequence[str], old: Sequence[str]) -> dict[int, int]:
-    """For each new text that corrects an old one, the old one's place. No old text is matched twice."""
+    """Map each new text's index to that of the old text that it corrects. No old text is matched twice."""
     matched: dict[int, int] = {}
     used = set()
     for _, place, at in sorted(near_matches(new, old), key=lambda match: -match[0]):

@@ -25,10 +25,10 @@ _NOT_IN_A_WORD = r"(?<![^\W\u3000-\u9fff])", r"(?![^\W\u3000-\u9fff]|['’.-]\w)
 
 @lru_cache(maxsize=256)
 def _by_mark(letters: str, digits: str) -> re.Pattern[str]:
-    """Finds the marks that options are shown under, where they stand for options."""
+    """A pattern for references to other options by letter or number, such as "A and B" or "option 2"."""
     before, after = _NOT_IN_A_WORD
     mark = rf"{before}\(?[{letters}{letters.lower()}{digits}]{after}\)?"
-    # A lone "a" is mostly the article, and a lone number mostly a number.
+    # A lone "a" is usually the article, and a lone digit is usually just a number.
     lone = rf"{before}(?:\(?[{letters}1-9]{after}|\([{letters.lower()}]\)|[{letters.lower()}]\W*$)"
     return re.compile(
         rf"{mark}{_AND}{mark}|(?i:\b{_OPTION}) {lone}|(?i:\b(?:same as|except|all but)) \(?[{letters}]{after}"
@@ -38,9 +38,9 @@ def _by_mark(letters: str, digits: str) -> re.Pattern[str]:
 
 @lru_cache(maxsize=4096)
 def refers_to_others(options: tuple[Option, ...]) -> bool:
-    """Whether an option names others by letter or by place, as "Both A and B" and "none of the above" do.
+    """Whether an option refers to others by letter or position, as "Both A and B" and "none of the above" do.
 
-    In doubt it says yes, as for "Vitamins A and C": an order that is kept changes no right answer.
+    It errs toward yes, as for "Vitamins A and C", because keeping the given order is always safe.
     """
     digits = "".join(key for key, _ in options if len(key) == 1 and key in "123456789")
     by_mark = _by_mark(ascii_uppercase[: max(len(options), 1)], digits)

@@ -1,4 +1,4 @@
-"""Dev and test, and samples. An input that was in dev must never turn up in test."""
+"""The dev and test splits, and samples. An input that has been in dev must never move to test."""
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
@@ -26,7 +26,7 @@ def _draw(purpose: str, name: str) -> bytes:
 
 
 def marked_split(item: Item) -> str:
-    """What its `split` field says, in one spelling; empty if nothing."""
+    """The item's `split` field, normalised (`validation` is `dev`). Empty if it has none."""
     given = item.extra.get("split")
     typed = "" if given is None else str(given).strip().lower()
     return _SPELLINGS.get(typed, typed)
@@ -37,7 +37,7 @@ def is_split_name(text: str) -> bool:
 
 
 def splits_of(items: Sequence[Item]) -> list[str]:
-    """Each item's split. A half takes its partner's, and a pair or group with none gets a draw by its name."""
+    """Each item's split. An unmarked half takes its partner's. With no mark, a hash of the cluster decides."""
     marks = list(map(marked_split, items))
     by_pair: dict[str, set[str]] = defaultdict(set)
     for item, mark in zip(items, marks, strict=True):
@@ -51,7 +51,7 @@ def splits_of(items: Sequence[Item]) -> list[str]:
 
 
 def _safest(splits: Iterable[str]) -> str:
-    """Where they disagree, nothing that may have been tuned on counts as held out."""
+    """Resolve conflicting splits. Test loses to any other, since the item may have been used for tuning."""
     return min(splits, key=lambda split: (split == "test", split))
 
 
@@ -67,12 +67,12 @@ def split_violations(items: Sequence[Item]) -> Iterator[tuple[Item, str]]:
 
 
 def input_digest(text: str) -> str:
-    """Of a `wording`. It also orders the draw, so that a split follows from content alone."""
+    """A digest of an input's `wording`. Splits are assigned in its order, so they depend on content alone."""
     return _draw("input", text)[:8].hex()
 
 
 class Previous(NamedTuple):
-    """What earlier versions of some items left behind."""
+    """What is known of the earlier version of a set of items."""
 
     items: Sequence[Item] = ()
     former_dev: Container[str] = ()
@@ -82,10 +82,11 @@ class Previous(NamedTuple):
 def assign_splits(
     items: Sequence[Item], previous: Previous, named_groups: Container[str] = ()
 ) -> tuple[list[Item], list[Problem]]:
-    """The items with their split written down, and a warning on each that its own field moves from dev to test.
+    """The items with a `split` field, and a warning for each whose own field moves it from dev to test.
 
-    Items that are linked by a pair, a group or a shared input get one split: the one marked, else the one that they
-    had, else a draw that keeps their family even. A group among `named_groups` is also known by its name.
+    Items that are linked by a pair, a group or a shared input get the same split. It is the one marked on them, or else
+    the one that they had before, or else one chosen to keep their family balanced. A group in `named_groups` also keeps
+    its earlier split by its name, even if its inputs have changed.
     """
     texts = [wording(item.text) for item in items]
     units = _linked(items, texts)
@@ -124,7 +125,7 @@ def assign_splits(
 
 
 def _linked(items: Sequence[Item], texts: Sequence[str]) -> list[list[int]]:
-    """The places of the items, in sets that must not be parted."""
+    """The items' indexes, in sets that must stay in one split. Found by union-find over the clusters."""
     parent: dict[str, str] = {}
 
     def root(cluster: str) -> str:
@@ -147,7 +148,11 @@ def _linked(items: Sequence[Item], texts: Sequence[str]) -> list[list[int]]:
 def _add_corrected(
     units: list[list[int]], known: list[set[str]], texts: Sequence[str], had: dict[str, set[str]], settled: list[bool]
 ) -> None:
-    """An input that is gone passes its split on to the new input that is most like it, and takes one from it."""
+    """Let corrected inputs keep their split.
+
+    A removed input passes its split to the most similar new input, and a new input takes the split of the most similar
+    removed one.
+    """
     gone = sorted(had.keys() - set(texts))
     new = [
         (number, texts[at])
@@ -166,7 +171,7 @@ def _add_corrected(
 
 
 def _draw_evenly(items: Sequence[Item], texts: Sequence[str], units: list[list[int]], chosen: list[str]) -> None:
-    """Fills in the empty entries of `chosen`. Groups are dealt out apart from single pairs, which weigh less."""
+    """Fill in the empty entries of `chosen`, balancing each family's groups and single pairs separately."""
     strata: dict[tuple[str, bool], list[int]] = defaultdict(list)
     for number, unit in enumerate(units):
         strata[items[unit[0]].family, len(unit) > 2].append(number)
@@ -175,7 +180,7 @@ def _draw_evenly(items: Sequence[Item], texts: Sequence[str], units: list[list[i
         counts = Counter(chosen[number] for number in numbers)
         open_ = sorted((input_digest(min(texts[at] for at in units[n])), n) for n in numbers if not chosen[n])
         surplus = len(open_) + counts["test"] - counts["dev"]
-        # An odd one goes to the side that the family's groups left short, or else by its own digest.
+        # With an odd count, the extra one goes to the split in which the family has fewer. A digest breaks a tie.
         odd_to_dev = lead[family] < 0 or (not lead[family] and bool(open_) and open_[len(open_) // 2][0][-1] < "8")
         for place, (_, number) in enumerate(open_):
             chosen[number] = "dev" if place < (surplus + odd_to_dev) // 2 else "test"
@@ -183,7 +188,7 @@ def _draw_evenly(items: Sequence[Item], texts: Sequence[str], units: list[list[i
 
 
 def sample(items: Sequence[Item], limit: int, seed: int = 0) -> list[Item]:
-    """`limit` whole pairs (an unpaired item counts as one). A smaller sample lies inside every larger one."""
+    """A sample of `limit` whole pairs or unpaired items. With the same seed, larger samples contain smaller ones."""
     units = [f"item:{item.id}" if item.pair_id is None else f"pair:{item.pair_id}" for item in items]
     chosen = set(sorted(set(units), key=lambda unit: _draw(f"sample {seed}", unit))[:limit])
     return [item for item, unit in zip(items, units, strict=True) if unit in chosen]

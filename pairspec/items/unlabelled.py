@@ -1,4 +1,4 @@
-"""Inputs that wait for a label, and sign-offs that were typed by hand. `pairs review` settles both."""
+"""Unlabelled inputs, and sign-offs that were typed by hand. `pairs review` resolves both."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from shlex import quote
@@ -15,7 +15,7 @@ def is_unlabelled(item: Item) -> bool:
 
 
 def by_label(items: Sequence[Item]) -> tuple[list[Item], list[Item]]:
-    """The items that have a label, and those that wait for one."""
+    """Split the items into labelled and unlabelled."""
     waiting = list(filter(is_unlabelled, items))
     return [item for item in items if not is_unlabelled(item)] if waiting else list(items), waiting
 
@@ -25,13 +25,13 @@ def left_out(waiting: Sequence[Item]) -> str:
 
 
 def is_ticked(item: Item) -> bool:
-    """Whether its `signed_off` says yes, in place of the fingerprint that a review writes."""
+    """Whether `signed_off` holds a typed yes instead of the fingerprint that a review writes."""
     typed = item.extra.get("signed_off")
     return ticked(typed) or str(typed).strip().lower() == "ok"
 
 
 def ticks_not_counted(items: Iterable[Item]) -> Iterator[str]:
-    """A typed yes cannot lapse when its pair changes, so it counts only once it has been applied."""
+    """Warn of typed sign-offs. Unlike a fingerprint, a yes would outlast an edit, so it does not count by itself."""
     for file in dict.fromkeys(item.file for item in items if "signed_off" in item.extra and is_ticked(item)):
         yield (
             f"{file}: `signed_off: yes` does not count until it is applied. Run `pairs review PATH --apply "

@@ -1,4 +1,4 @@
-"""The one way to ask a model. A client keeps its connections, pace, budget and loaded weights until it is closed."""
+"""All calls to models go through a client. It keeps connections, rate limits, the budget and loaded weights."""
 
 import math
 import time
@@ -33,7 +33,7 @@ Models = ModelName | Iterable[ModelName] | Mapping[str, Callable[..., Any]]
 
 @dataclass
 class Client:
-    """Every reply is stored as it arrives, and nothing is asked that the store can answer."""
+    """Stores every reply as it arrives, and makes no call whose answer is already stored."""
 
     store: Store
     config: Config
@@ -44,11 +44,11 @@ class Client:
         self.started = time.time()
         self.budget = Budget(math.inf if self.limits.max_cost is None else self.limits.max_cost)
         self.stops: dict[str, str] = {}
-        """Why a model was not asked everything, by its name."""
+        """By model name: why it stopped before every item was asked."""
         self.unanswered = 0
-        """What the last ask left failed or never asked, repeats included."""
+        """How many answers failed or were never asked in the last `ask`, counting repeats."""
         self.recorded: dict[str, StoredRun] = {}
-        """The stored run that each name was last asked under."""
+        """By run name: the stored run that this client last recorded."""
         self._is_gated = False
         self._models: dict[str, ModelName] = {}
         self._providers: dict[str, Provider] = {}
@@ -58,7 +58,7 @@ class Client:
         self._dispatcher.close()
 
     def provider(self, model: ModelName, name: str | None = None) -> Provider:
-        """The same one for a name each time, so that its weights are loaded once."""
+        """The model's provider. It is cached by name, so that weights are loaded only once."""
         name = model if isinstance(model, str) else name or callable_name(model)
         if self._models.setdefault(name, model) != model:
             raise PairsError(f"Two models are named '{name}'. Pass a dict of names to functions.")
@@ -141,11 +141,11 @@ class Client:
         go_on: bool = False,
         check: Callable[[Sequence[Recording]], object] = lambda recordings: None,
     ) -> list[Run]:
-        """A run for each plan, recorded under the plan's name.
+        """Get the missing answers, and return a run for each plan, recorded under the plan's name.
 
-        With `current`, a model that may have drifted gives no answer from before this client was opened. `check` may
-        raise once it is known which runs will be recorded, before anything is paid for. With `go_on`, a refresh that
-        this client has begun is extended to these items.
+        `current` is for gates: a model with no version, which may have changed unnoticed, reuses no answer from before
+        this client was opened. `go_on` adds these items to the runs that this client has already started. `check` is
+        called before any call is paid for, and may raise to cancel.
         """
         self._is_gated = current
         with self._alone_with(plans):
@@ -158,7 +158,7 @@ class Client:
                 at: len(each.answers) for at, each in enumerate(recordings) if refresh and each.is_saved and not go_on
             }
             self._fill(recordings, give_up_batches=refresh)
-            # A refresh that gets no further must not pass its old answers off as this command's.
+            # If a resumed refresh got no new answer, start it over, so that old answers are not reported as fresh.
             if stuck := [
                 at for at, had in resumed.items() if had == len(recordings[at].answers) < len(recordings[at].inputs)
             ]:
@@ -181,7 +181,7 @@ class Client:
         return [recording.as_run() for recording in recordings]
 
     def answers(self, model: ModelName | RunPlan, items: Sequence[Item]) -> list[Answer | None]:
-        """An answer for each item, or None if it was never asked. The calls are stored, but form no run to report."""
+        """An answer for each item, or None if it was never asked. The calls are stored, but not as a run."""
         plan = model if isinstance(model, RunPlan) else self.plans(model, "default", items)[0]
         with self._alone_with([plan]):
             recording = Recording(self.store, plan, items, 1, None)
@@ -211,7 +211,7 @@ class Client:
         return notes
 
     def _why_asked(self, recording: Recording, refresh: bool) -> str | None:
-        """Why answers that a user expects to be stored are asked for, or the reverse."""
+        """A note for a user who would be surprised that answers are being asked again, or being reused."""
         model, run = recording.plan.provider.model, recording.run
         if run is None or run.id:
             return f"{model.name}: going on with the refresh that was cut short." if refresh else None
@@ -227,7 +227,7 @@ class Client:
         return None
 
     def _alone_with(self, plans: Sequence[RunPlan]) -> ExitStack:
-        """Wait for any other process that is asking these models, and so reuse what it paid for."""
+        """Lock these models against other processes. One that has to wait then reuses the other's answers."""
         models = {plan.service: plan.provider.model for plan in plans if plan.provider.model.reuses_answers}
         with ExitStack() as locks:
             for service, model in sorted(models.items()):
@@ -277,7 +277,7 @@ class Client:
         budget.estimated += cost
 
     def _review_spending(self, last_call: int) -> None:
-        """Where spending has far outrun the estimate, paid calls wait here for the user's word."""
+        """If spending is far above the estimate, ask the user before any more paid calls are made."""
         budget, spend = self.budget, self.budget.spend
         if not budget.is_waiting:
             return

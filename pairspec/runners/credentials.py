@@ -12,7 +12,7 @@ from pairspec.core.text import to_json
 from pairspec.runners.prompts.templates import TemplateFault, names_in, render
 from pairspec.runners.providers.base import Service
 
-# "key" and "code" are ordinary names too, so under those only a long value counts.
+# "key" and "code" are also ordinary field names, so there only a long value counts as a secret.
 _KEY_FIELD = re.compile(
     r'(?i)"(?:(?:api|access|auth|client|subscription)[-_]?(?:key|token|secret)|secret|password)": "[^"{]'
     r'|"(?:key|token|code|sig|signature)": "[^"{\s]{16,}"'
@@ -34,7 +34,7 @@ def base_url(service: type[Service], settings: ModelSettings) -> str:
     if parts.username or parts.password or not re.fullmatch(r"(?:api-version=[\w.-]+)?", parts.query):
         raise PairsError(f"{origin} holds a password or a query, which would be stored. Give the key by `key_env`.")
     base, mark, query = url.partition("?")
-    # Azure shows a deployment's address with the path on it.
+    # Azure's portal shows a deployment's URL with the request path already appended.
     return (base.rstrip("/").removesuffix(service.path) if query else base.rstrip("/")) + mark + query
 
 
@@ -47,7 +47,7 @@ def _is_address(url: str) -> bool:
 
 
 def check_url(url: str) -> None:
-    """That of an `http` model. No message repeats it, since it may hold a key."""
+    """Check the `url` of an `http` model. Error messages never quote it, since it may hold a key."""
     address, _, query = url.partition("?")
     if "{" in address:
         raise TemplateFault("only the query of `url` can be a template. Put the input after the ? or in `body`.")
@@ -63,7 +63,7 @@ def check_body(body: Any) -> None:
 
 
 def _holds_key(value: Any) -> bool:
-    """A known key anywhere, or any text under a key's name."""
+    """Whether the value contains a known key, or a field whose name suggests one."""
     text = to_json(value)
     return Redactor()(text) != text or _KEY_FIELD.search(text) is not None
 
@@ -77,13 +77,13 @@ def check_headers(settings: ModelSettings, needs_variable: bool) -> None:
 
 
 def own_headers(service: Service, key: str | None) -> dict[str, str]:
-    """The key's header and the user's own. The key goes as a bearer token unless one of theirs takes it."""
+    """The authentication and custom headers. The key is sent as a bearer token, unless a custom header uses it."""
     given = service.model.settings.headers
     headers = {}
     if key and "key" not in names_in(given):
         is_azure = service.model.kind == "openai" and "?api-version=" in service.url
         headers = {"api-key": key} if is_azure else {"Authorization": f"Bearer {key}"}
-    # As in the vendor's SDK. They may hold a key, so they go only where the vendor's key would.
+    # Anthropic's SDK reads this variable too. Its headers may hold a key, so they go only where the vendor's key goes.
     variable = f"{service.env_prefix}_CUSTOM_HEADERS"
     if service.model.kind == "anthropic" and key_variable(service) == f"{service.env_prefix}_API_KEY":
         custom = dotenv().get(variable, "") if _is_redirected(service) else _variable(variable)
@@ -97,14 +97,14 @@ def own_headers(service: Service, key: str | None) -> dict[str, str]:
 
 
 def redactor(service: Service, key: str | None) -> Redactor:
-    """It also blanks a key that is written into a header."""
+    """A redactor for the service's key, and for any secret that is written directly into a header."""
     headers = own_headers(service, key).items()
     secrets = (value for name, value in headers if names_a_secret(name) or name.lower() == "cookie")
     return Redactor(key, *(value.rpartition(" ")[2] for value in secrets))
 
 
 def key_variable(service: Service) -> str | None:
-    """A server named in pairs.yaml gets no key unless `key_env` ties one to it."""
+    """The variable that holds the key. None for a server from pairs.yaml, unless `key_env` names one."""
     model = service.model
     foreign = (model.settings.base_url or model.settings.url) and not _is_vendors(service)
     return model.settings.key_env or (None if foreign else f"{service.env_prefix}_API_KEY")
@@ -115,7 +115,7 @@ def _is_vendors(service: Service) -> bool:
 
 
 def _is_redirected(service: Service) -> bool:
-    """Whether its address comes from .env."""
+    """Whether the base URL was overridden in .env."""
     settings, address = service.model.settings, os.environ.get(f"{service.env_prefix}_BASE_URL", "").strip()
     return not (settings.base_url or settings.url or address or _is_vendors(service))
 

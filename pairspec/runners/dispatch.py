@@ -1,4 +1,4 @@
-"""From what runs lack to calls: each model's requests, their cost, the channel that sends them, and saving."""
+"""Turning missing answers into calls: each model's requests, their estimated cost, sending them and saving replies."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ _IN_PROMPTS = tuple(PromptSettings.model_fields)
 
 @dataclass(frozen=True, kw_only=True)
 class CallLimits:
-    """How a client may call. `concurrency` and `rpm` are for each model, and win over its settings."""
+    """Limits and options for a client's calls. `concurrency` and `rpm` are per model, and override pairs.yaml."""
 
     concurrency: int | None = None
     rpm: float | None = None
@@ -47,14 +47,14 @@ class CallLimits:
 
 
 class Workload:
-    """What one model has to be asked for runs that differ only in their prompts. A shared request is sent once."""
+    """The missing answers of all the runs on one model and account. A request that runs share is sent once."""
 
     def __init__(self, account: tuple[bytes, str], recordings: Sequence[Recording], limits: CallLimits) -> None:
         first = recordings[0]
         self.account, self.service, self.provider = account, first.plan.service, first.plan.provider
         self.name = ", ".join(dict.fromkeys(each.plan.provider.model.name for each in recordings))
         self.is_batched = limits.batch and self.provider.model.kind == "anthropic"
-        # The default variant comes first, so that a request it shares with another is sent as its own.
+        # The default variant goes first, so that a request which it shares with another variant counts as its own.
         self.recordings = sorted(recordings, key=lambda each: each.plan.variant.name != "default")
         # What is in an open batch is paid for already.
         batches = first.store.calls.open_batches(self.service).values()
@@ -74,7 +74,7 @@ class Workload:
         self.forecast = Forecast(self.name, stored, remaining, calls, self._cost())
 
     def sample_request(self) -> Json:
-        """One that is to be sent, or else one that is stored."""
+        """A request to show in a dry run: the first to be sent, or else one that is already answered."""
         if self.jobs and isinstance(self.provider, Service):
             return self.provider.sent(self.jobs[0].prompts)
         first = self.recordings[0]
@@ -106,7 +106,7 @@ class Dispatcher:
         self._loop: CallLoop | None = None
 
     def works(self, load: Workload, give_up_batches: bool) -> list[tuple[int, Work]]:
-        """What will send the jobs and collect open batches, each with the answers that it is to bring."""
+        """The workers that send the jobs and collect open batches, each with how many answers it expects."""
         if not load.forecast.remaining:
             return []
         works: list[tuple[int, Work]] = []
@@ -131,7 +131,7 @@ class Dispatcher:
         if jobs:
             if load.account not in self._channels:
                 self._channels[load.account] = self._open(load)
-            if isinstance(provider, InProcess):  # Only a loaded model knows how much it takes at a time.
+            if isinstance(provider, InProcess):  # Its batch size is known only now that it is loaded.
                 jobs = make_jobs(provider, list(load.questions.values()), pack_variants=False)
             queue = CallQueue(jobs, self._channels[load.account], self._budget, save)
             works.append((sum(len(job.questions) for job in jobs), queue))
@@ -179,7 +179,10 @@ class Dispatcher:
         return partial(ceiling, service, rates)
 
     def _save(self, load: Workload, calls: Sequence[Call], batch_id: str | None = None) -> bool:
-        """Store the calls, and record them in their runs. False, with nothing done, for a batch collected already."""
+        """Store the calls and record them in their runs.
+
+        Returns False, doing nothing, if the batch was already collected.
+        """
 
         def paid_by(call: Call) -> int:
             if not (call.billed or call.position):
@@ -187,7 +190,7 @@ class Dispatcher:
             runs = (each.run for each in load.recordings if each.wants(call.cache_key))
             return next((run.id for run in runs if run and run.id), 0)
 
-        # A batch's replies are read the usual way, since the command that sent it may be long over.
+        # A batch's replies were parsed with the default settings, since another command may have submitted it.
         if batch_id is None and any(each.plan.reading for each in load.recordings):
             calls = [call._replace(reading=load.questions[call.cache_key].plan.reading) for call in calls]
         answers = {call.cache_key: call.answer for call in calls if not call.discarded}

@@ -10,7 +10,7 @@ from pairspec.items.matching import wording
 
 
 def worked_examples(path: Path, items: Sequence[Item], is_dev: bool) -> list[Item]:
-    """Only in a dev run may one of them be among the items."""
+    """Load and check the examples. An example may also be one of the items only in a run on the dev split."""
     if not path.exists():
         raise PairsError(f"Worked examples are read from {path}, which does not exist. Put labelled items there.")
     examples = load_items([path])

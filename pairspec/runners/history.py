@@ -40,7 +40,7 @@ def _read(store: Store, plan: RunPlan, run: StoredRun, items: Sequence[Item]) ->
 
 
 def read_for_report(store: Store, name: str, stored: StoredRun, items: Sequence[Item], config: Config) -> Run:
-    """The run, marked if its model is no longer the one that answered."""
+    """Like `read_run`, but marks the run as out of date if its model has changed since it answered."""
     plan = RunPlan.from_settings(name, stored.settings, config)
     run = _read(store, plan, stored, items)
     if changed := what_changed(name, plan.provider, plan.variant, plan.headers, config):
@@ -64,7 +64,10 @@ def prompts_tried(store: Store, test_items: Sequence[Item], config: Config) -> i
 
 
 def split_by_version(run: Run) -> tuple[list[Run], list[str]]:
-    """One run for each version served, since their answers must never be pooled, and a note if there were several."""
+    """Split a run by the model version that answered, since versions must not be pooled.
+
+    Adds a note if it was split.
+    """
     repeats = [run.answers, *run.repeats]
     if len({name for answers in repeats for name in AnswerTable.of(answers).distinct("served")}) < 2:
         return [run], []

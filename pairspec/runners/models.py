@@ -21,7 +21,7 @@ from pairspec.runners.providers.local.objects import provider_for
 from pairspec.runners.providers.local.python import find_function, loaded_since
 from pairspec.runners.versions import files_matching, patterns_from, version_from
 
-# Named rather than imported, so that a command loads only those that it uses.
+# Given by name, so that a command imports only the providers that it uses.
 PROVIDERS = {
     "anthropic": "anthropic:Claude",
     "decisions": "decisions:Decisions",
@@ -68,7 +68,7 @@ def _parse(name: str, config: Config) -> tuple[str, str, ModelSettings]:
 
 @contextmanager
 def _setting(config: Config, *place: str) -> Iterator[None]:
-    """A fault is reported at this setting's line."""
+    """Report any template error inside the block at this setting's line in pairs.yaml."""
     try:
         yield
     except TemplateFault as error:
@@ -142,13 +142,13 @@ def callable_name(function: Callable[..., Any]) -> str:
 
 def from_callable(function: Callable[..., Any], name: str, config: Config, model_id: str | None = None) -> Provider:
     settings = _checked(name, "python", config.models.get(name) or ModelSettings.model_construct(), config)
-    # An object's own `version` may be that of its library, so only a function's attributes declare anything.
+    # An object's `version` attribute may be its library's, so attributes are read only from plain functions.
     attributes = vars(function) if inspect.isfunction(function) else {}
     own = attributes.get("depends_on") or ()
     patterns = patterns_from(config.folder, settings.depends_on)
     patterns += patterns_from(Path(), [own] if isinstance(own, str | PathLike) else own)
     module = inspect.getmodule(function)
-    if model_id and hasattr(function, "predict"):  # Its class is a library's, and the user's module builds it.
+    if model_id and hasattr(function, "predict"):  # Use the user's module that builds the estimator, not the library's.
         module = sys.modules.get(model_id.rpartition(":")[0].removesuffix(".py").rpartition("/")[2], module)
     source = getattr(module, "__file__", None)
     if patterns and source and Path(source).is_file():
@@ -156,7 +156,8 @@ def from_callable(function: Callable[..., Any], name: str, config: Config, model
     files = files_matching(name, patterns)
     labels = [str(label) for label in (settings.version, attributes.get("version")) if label is not None]
     version = version_from(name, " ".join(labels), files)
-    # As in a notebook: the weights in memory may be older than the files, so the files cannot vouch for the answers.
+    # If a file changed after the module was imported, as can happen in a notebook, the weights in memory may be older
+    # than the file. The answers must then not be stored under that file's digest.
     if not version or any(max(each.st_mtime, each.st_ctime) > loaded_since(module) for each in map(Path.stat, files)):
         version = undeclared_version()
     return provider_for(
@@ -172,7 +173,7 @@ def configured_limits(config: Config) -> list[tuple[str, int | None, int | None]
     """Each model in pairs.yaml with the most options and input tokens that it takes. Runs none of the user's code."""
     limits: list[tuple[str, int | None, int | None]] = []
     for name, settings in config.models.items():
-        # An entry with a name alone may hold the settings of a callable.
+        # An entry without `model` may only hold settings for a function passed to the Python API.
         if settings.model or name.partition(":")[0] in PROVIDERS:
             provider = provider_class(_parse(name, config)[0])
             tokens = settings.max_input_tokens or provider.max_input_tokens

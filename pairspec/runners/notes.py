@@ -1,4 +1,4 @@
-"""What a reader of a run's scores must know of how it was asked and read."""
+"""Notes for the report on how a run was prompted and parsed, where that affects its scores."""
 
 from collections.abc import Iterator, Sequence
 

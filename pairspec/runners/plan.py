@@ -43,11 +43,11 @@ class RunPlan:
     provider: Provider
     variant: Variant
     headers: str = ""
-    """A digest of the user's own, which may choose the model and may hold a key."""
+    """A digest of the custom headers in pairs.yaml. Empty if there are none."""
 
     @cached_property
     def service(self) -> bytes:
-        """Stands for the model: where it is, its id and its version."""
+        """A digest that identifies the model: its endpoint, id, version and custom headers."""
         model = self.provider.model
         endpoint = self.provider.url if isinstance(self.provider, Service) else model.kind
         return digest(orjson.dumps([endpoint, model.id, model.version, *filter(None, [self.headers])]))
@@ -59,7 +59,10 @@ class RunPlan:
 
     @cached_property
     def reading(self) -> int:
-        """Stands for how its replies are read; 0 for the usual way. An answer that was read otherwise is read again."""
+        """A checksum of the settings for parsing replies; 0 for the defaults.
+
+        Stored replies are reparsed if it changes.
+        """
         variant = self.variant
         if not variant.is_templated and variant.reading == Reading():
             return 0
@@ -72,7 +75,7 @@ class RunPlan:
         if self.variant.is_templated:
             first = [digest(self._templated(prompt), service) for prompt in prompts]
         else:
-            # A rubric's request may leave its keys out, and a stored answer names one.
+            # A request for a score may omit the option keys, but the stored answer names one, so they are hashed too.
             first = [
                 digest(orjson.dumps((request(prompt), prompt.type != "noul" and prompt.keys)), service)
                 for prompt in prompts
@@ -80,27 +83,30 @@ class RunPlan:
         return [first, *([digest(b"repeat %d" % repeat, key) for key in first] for repeat in range(1, repeats))]
 
     def _templated(self, prompt: Prompt) -> bytes:
-        """The request, and what its reply is read against. The options' order counts only where it is sent."""
+        """What is hashed for a templated request. The keys are sorted, unless the model is shown their letters."""
         keys = prompt.keys if shows_letters(prompt.messages) else sorted(prompt.keys)
         try:
             return orjson.dumps((self.provider.request(prompt), keys, prompt.tag))
-        except TemplateFault:  # A report may cover items that the template does not fit. None was ever asked.
+        except TemplateFault:  # A report may cover items that the template cannot render. They were never asked.
             return b""
 
     def request(self, item: Item) -> Json:
-        """What is sent for the item, but for the headers."""
+        """The URL and body that are sent for the item, without the headers."""
         prompt = self.variant.prompt(item)
         if isinstance(self.provider, Service):
             return self.provider.sent([prompt])
         return {"url": None, "body": self.provider.request(prompt)}
 
     def left_out(self, items: Sequence[Item]) -> frozenset[str]:
-        """The ids of the items that it shows as worked examples, and so is neither asked nor scored on."""
+        """The ids of the items that are also worked examples. They are neither asked nor scored."""
         return shown_as_examples(items, self.variant.examples)
 
     @cached_property
     def settings(self) -> Json:
-        """What it takes to build the same requests later, with no key, environment or code of the user's."""
+        """The settings to store.
+
+        They rebuild the same requests later, without a key, the environment or the user's code.
+        """
         model, reading = self.provider.model, reading_settings(self.variant.reading)
         own = request_settings(model.settings) | ({"headers": self.headers} if self.headers else {})
         settings = {
@@ -127,7 +133,7 @@ class RunPlan:
         return cls(name, provider, _variant(settings["variant"], prompt, provider, list(examples), reading), headers)
 
     def as_run(self, tables: Sequence[AnswerTable], items: Sequence[Item], left_out: frozenset[str]) -> Run:
-        """`tables` holds the answers of each repeat."""
+        """The run to report. `tables` has the answers of each repeat."""
         answers, *repeats = tables
         model = self.provider.model
         prompt = request_settings(model.settings) | prompt_settings(self.variant.settings)
@@ -164,7 +170,7 @@ def _variant(
 
 
 def plan_run(provider: Provider, variant: str, config: Config, items: Sequence[Item], is_dev: bool = False) -> RunPlan:
-    """Raises where the model or the variant cannot take the items."""
+    """Plan a model under a variant. Raises if either cannot take the items."""
     settings, own = with_messages(find_variant(variant, config), config, "variants", variant), provider.model.settings
     examples = worked_examples(Path(settings.examples), items, is_dev) if settings.examples else []
     check_option_limits(provider, items)

@@ -11,9 +11,9 @@ from pairspec.runners.providers.base import Service, Usage
 
 BATCH_DISCOUNT = 0.5
 _KINDS = ("input", "output", "cache_read", "cache_write")
-# Recorded answers name a model but no provider, and these names are sold by several.
+# Answers files name a model but not its provider. These prefixes identify the provider.
 _SELLERS = {"together/": "together", "@cf/": "cloudflare"}
-# One service, which genai-prices knows by its other address alone.
+# genai-prices knows Together only by its other domain, together.xyz.
 _TOGETHER = re.compile(r"^https://api(?:-inference)?\.together\.ai(?=/|$)")
 
 
@@ -78,7 +78,7 @@ def recorded_rates(served: str) -> Rates | None:
 
 
 def service_rates(service: Service, served: str | None = None) -> Rates | None:
-    """The price of the version served where that is listed, since an alias may move to a dearer one."""
+    """The user's price, or else the list price. The version served is tried first, since an alias may have moved."""
     model = service.model
     if model.settings.price:
         return own_rates(model.settings.price)

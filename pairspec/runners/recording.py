@@ -1,4 +1,4 @@
-"""One run's answers to some items: those that the store holds, those left to ask, and the record of both."""
+"""Tracks a run while it is being asked: which answers the store has, which are missing, and saving new ones."""
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,14 +17,14 @@ from pairspec.runners.providers.base import WRONG_SHAPE, parse_reply
 from pairspec.runners.store.runs import StoredRun
 from pairspec.runners.store.store import Store
 
-# Within this many seconds, --refresh goes on with one that was cut short instead of paying for it again.
+# For this many seconds after an interrupted --refresh began, another one resumes it instead of starting over.
 REFRESH_RESUMES = 24 * 3600
 
 
 def cut_short(store: Store, plans: Sequence[RunPlan]) -> set[str]:
-    """The plans whose last refresh is to go on.
+    """The names of the plans whose interrupted refresh should be resumed.
 
-    They are those that it did not finish, and those that it was asking together with them.
+    That includes runs that finished as part of the same command, so that they are not paid for again.
     """
     latest = {
         plan.name: run for plan in plans for run in store.runs.history(plan.name, 1) if run.asks_alike(plan.settings)
@@ -42,7 +42,7 @@ def without_examples(items: Sequence[Item], left_out: frozenset[str]) -> ItemLis
 
 
 def cache_entry(store: Store, plan: RunPlan, items: ItemList, repeats: int, run: StoredRun) -> cache.Entry | None:
-    """Where the run's answers to a large set are kept as columns. Reading those needs no cache keys and no lookups."""
+    """The cache entry for a run's answers to a large set. Reading it avoids hashing and looking up every request."""
     if not (store.cache_folder and run.id and items.cache_digest):
         return None
     read_as = run.settings, plan.reading, plan.own_rates, repeats
@@ -56,7 +56,7 @@ def _are_complete(tables: Sequence[AnswerTable]) -> bool:
 
 
 class Recording:
-    """`run` is None for answers that are to be stored but form no run, such as a draft's checks."""
+    """One plan's answers to some items. With `run` None, calls are stored but belong to no run, as in drafting."""
 
     def __init__(
         self,
@@ -68,7 +68,7 @@ class Recording:
         *,
         fresh_only: bool = False,
     ) -> None:
-        """With `fresh_only`, the run's answers from before its refresh began are asked again."""
+        """With `fresh_only`, answers from before the run's refresh began count as missing."""
         self.left_out = plan.left_out(items) if run else frozenset()
         self.store, self.plan, self.items, self.run = store, plan, without_examples(items, self.left_out), run
         self._complete = None if fresh_only else self._complete_in_cache(repeats)
@@ -82,9 +82,9 @@ class Recording:
         if run and fresh_only:
             self.answers = {key: answer for key, answer in self.answers.items() if (answer.at or 0) >= run.not_before}
         self.replaces: StoredRun | None = None
-        """The run that a refresh sets aside."""
+        """The previous run, if this one refreshes it."""
         self.supersedes = False
-        """Whether that run was cut short, and is to be dropped so that `RUN~1` stays the last whole one."""
+        """Whether that run was interrupted. It is then deleted, so that `RUN~1` is still the last complete run."""
         self._unrecorded: dict[bytes, Answer] = {}
 
     def _complete_in_cache(self, repeats: int) -> list[AnswerTable] | None:
@@ -104,21 +104,24 @@ class Recording:
         not_before: float | None = None,
         is_gated: bool = False,
     ) -> "Recording":
-        """Goes on with the run of this name, or begins another. With `not_before`, no older answer is taken."""
+        """Continue the latest run of this name, or start a new one if the settings differ or `not_before` is given.
+
+        Stored answers that are older than `not_before` are not reused.
+        """
         now, replaces = time.time(), None
         latest = next(iter(store.runs.history(plan.name, 1)), None)
         same = latest if latest and latest.asks_alike(plan.settings) else None
         if same and not_before is None:
             run = replace(same, settings=plan.settings, repeats=max(same.repeats, repeats))
         else:
-            # Never before the last one, whatever the clock of a merged store said.
+            # It must sort after the previous run, even if that came from a merged store whose clock was ahead.
             started = max(now, latest.started + 1e-3) if latest else now
             run = StoredRun(None, plan.name, plan.settings, started, not_before or 0, repeats, not_before is not None)
             if latest and not_before is None:
                 run.not_before = latest.not_before
             run.for_gate = bool(is_gated and same and not refresh)
             replaces = latest if not_before is not None else None
-        # A refresh that goes on may now cover items whose answers it had left as they were.
+        # A resumed refresh may cover more items than before, and its inherited answers to those must be asked again.
         recording = cls(store, plan, items, repeats, run, fresh_only=refresh)
         recording.replaces, recording.supersedes = replaces, bool(is_gated and same and same.refreshing)
         if recording.supersedes and same:
@@ -126,7 +129,7 @@ class Recording:
         return recording
 
     def take_cached(self) -> None:
-        """Take the answers that another run, or no run, has paid for."""
+        """Reuse stored answers to the same requests, whichever run or command paid for them."""
         missing = [key for key in self.inputs if self._lacks(key)]
         if missing:
             self._unrecorded = self.cached(missing)
@@ -137,7 +140,7 @@ class Recording:
         return self.store.calls.cached(keys, not_before, self.plan.own_rates, self._reread, self.plan.reading)
 
     def _reread(self, cache_key: bytes, reply: str, position: int) -> Answer | None:
-        if REDACTED in reply and not self.plan.reading:  # It is not what the model said.
+        if REDACTED in reply and not self.plan.reading:  # Redaction changed the reply, so keep the original parse.
             return None
         try:
             answer = self.plan.provider.read(
@@ -153,7 +156,7 @@ class Recording:
         return answer is None or answer.status == "failed"
 
     def unanswered(self) -> Iterator[tuple[bytes, Item, int]]:
-        """Each with its cache key and which repeat it is."""
+        """The missing and failed answers, as (cache key, item, repeat)."""
         for repeat, keys in enumerate(self.cache_keys):
             yield from ((key, item, repeat) for key, item in zip(keys, self._open, strict=True) if self._lacks(key))
 
@@ -166,7 +169,7 @@ class Recording:
         return bool(self.run and self.run.id)
 
     def finish(self) -> None:
-        """Every item was tried, so the next refresh starts anew even if some failed."""
+        """Mark a refresh as finished, so that the next one starts over even if some calls failed."""
         if self.run and self.run.id and self.run.refreshing:
             self.run.refreshing = False
             self.store.runs.save(self.run)
@@ -175,7 +178,7 @@ class Recording:
         return cache_key in self.inputs and self._lacks(cache_key)
 
     def save(self, *, has_answer: bool = False) -> None:
-        """Store the run. One that sets another aside waits until it has an answer of its own."""
+        """Store the run. A refresh is stored only once it has an answer, so one that fails at once replaces nothing."""
         run, earlier = self.run, self.replaces
         if run is None or (earlier and not has_answer and not self._unrecorded):
             return
@@ -184,7 +187,7 @@ class Recording:
             run.repeats = max(run.repeats, inherits.repeats if inherits else 1)
             self.store.runs.save(run)
             if inherits:
-                # A refresh of some items leaves the answers to the others as they were.
+                # A refresh of only some items inherits the previous run's answers to the others.
                 more = run.repeats > len(self.cache_keys)
                 refreshed = self.plan.cache_keys(self.items, run.repeats) if more else self.cache_keys
                 self.store.runs.inherit(run, inherits, (key for keys in refreshed for key in keys))
@@ -194,7 +197,7 @@ class Recording:
         self.replaces, self._unrecorded = None, {}
 
     def add(self, answers: Mapping[bytes, Answer]) -> None:
-        """Take those of these stored answers that the run is waiting for."""
+        """Record those of these newly stored answers that the run is missing."""
         own = {key: answer for key, answer in answers.items() if self.wants(key)}
         self.answers |= own
         self._record(own)
@@ -218,9 +221,9 @@ class Recording:
         ]
 
     def as_run(self, *, is_recorded: bool = False) -> Run:
-        """`is_recorded` says that the store's run holds all these answers, so that they may be cached as its own."""
+        """The run to report. Pass `is_recorded` if the stored run has all these answers, which lets them be cached."""
         tables = self.tables()
-        # Only a complete run is safe to cache here: another process may have added to any other.
+        # An incomplete run is not cached here, since another process may have added answers to it.
         if is_recorded and self.run and not self._complete and _are_complete(tables):
             entry = cache_entry(self.store, self.plan, self.items, len(tables), self.run)
             if entry:

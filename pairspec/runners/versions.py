@@ -10,7 +10,7 @@ from pairspec.core.errors import PairsError
 
 
 def patterns_from(folder: Path, patterns: Iterable[str | PathLike[str]]) -> list[str]:
-    """Relative to the working folder where they lie within it, so that they still hold when a project is moved."""
+    """Resolve patterns against `folder`. Those inside the working folder stay relative, so the project can move."""
     paths, here = [folder / Path(pattern).expanduser() for pattern in patterns], Path.cwd()
     return [str(path.relative_to(here) if path.is_relative_to(here) else path) for path in paths]
 

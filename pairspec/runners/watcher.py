@@ -25,13 +25,16 @@ class Forecast:
 
 
 class Watcher:
-    """Says nothing, and allows no costly run. The command line has one that draws a progress bar."""
+    """Receives a run's progress. This base class prints nothing, and refuses a costly run that has no cap."""
 
     def planned(self, forecasts: Sequence[Forecast]) -> None:
         pass
 
     def approve(self, cost_usd: float) -> None:
-        """Return to go ahead with a costly run that has no cap, or with the rest of one that costs too much."""
+        """Return to allow the cost, or raise to refuse.
+
+        Called for a costly run with no cap, or one far over estimate.
+        """
         raise PairsError(f"This would cost about {dollars(cost_usd)}. To go ahead, give a max_cost.")
 
     def began(self, model: str, answers: int) -> None:
@@ -48,7 +51,7 @@ class Watcher:
 
 
 class Quiet(Watcher):
-    """Passes on questions and notes alone, for a command that makes many small asks and shows one bar for them all."""
+    """Forwards only approvals and notes, for a command that asks in many small steps under one progress bar."""
 
     def __init__(self, outer: Watcher) -> None:
         self.outer = outer

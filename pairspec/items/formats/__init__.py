@@ -1,1 +1,1 @@
-"""Items and answers as files hold them."""
+"""Reading and writing items and answers in each file format."""

@@ -70,7 +70,7 @@ def _status(typed: Any) -> Status:
 
 
 def _yes_or_no(typed: str, item: Item) -> tuple[str | None, dict[str, float] | None]:
-    """A key that is a number is P(yes)."""
+    """Read a numeric key as P(yes)."""
     try:
         number = parse_number(typed)
     except ValueError:
@@ -103,9 +103,9 @@ def _is_one_number(given: Any) -> bool:
 
 
 def _probabilities(given: Any, item: Item, chosen: str | None = None) -> dict[str, float]:
-    """One number is P(yes), or for any other question the probability of the key chosen."""
+    """Parse `probs`. A single number is P(yes) in a yes-or-no item, and otherwise that of the chosen key."""
     if item.type != "noul" and _is_one_number(given):
-        given = {chosen or item.options[0].key: given}  # An unreadable answer's is checked, and then left out.
+        given = {chosen or item.options[0].key: given}  # With no chosen key it is only validated.
     if isinstance(given, str) and (item.type != "noul" or any(mark in given for mark in ":|")):
         try:
             given = parse_list(given)
@@ -113,7 +113,7 @@ def _probabilities(given: Any, item: Item, chosen: str | None = None) -> dict[st
             raise ValueError(f"in 'probs', {error}. Map each option to a number.") from None
     if isinstance(given, dict):
         if _are_plain(given, item):
-            return dict(given)  # A YAML alias may share it.
+            return dict(given)  # Copied, since a YAML alias may share it with other rows.
         entries = list(given.items())
     elif isinstance(given, list) and all(isinstance(entry, str) and ":" in entry for entry in given):
         entries = [entry.rpartition(":")[::2] for entry in given]
@@ -145,21 +145,22 @@ def _probabilities(given: Any, item: Item, chosen: str | None = None) -> dict[st
 
 
 def _are_plain(probs: dict[str, Any], item: Item) -> bool:
-    """Whether they need no conversion, which takes a fraction of the time that converting does."""
+    """A fast path: whether they are already floats under the options' exact keys."""
     values = probs.values()
     are_floats = len(probs) > 1 and _FLOAT.issuperset(map(type, values))
     return are_floats and min(values) >= 0 and 0 < sum(values) <= 2 and not probs.keys() - map(_KEY, item.options)
 
 
 def rescale(probs: dict[str, float], options: int) -> bool:
-    """Make them sum to 1, and say whether they were further off than rounding explains.
+    """Rescale in place to sum to 1, and return whether they were further off than rounding explains.
 
-    Where some of the `options` are not listed, what is missing from 1 is theirs, and nothing is rescaled.
+    If they cover fewer than all the `options` and sum to less than 1, the rest belongs to the unlisted options, and
+    nothing is rescaled.
     """
     total = math.fsum(probs.values())
     if len(probs) < options and total < 1:
         return False
-    if not math.isclose(total, 1, rel_tol=1e-12):  # Those that we wrote come back to the last digit.
+    if not math.isclose(total, 1, rel_tol=1e-12):  # Leaves exported probabilities exactly as they were.
         for key, weight in probs.items():
             probs[key] = weight / total
     return abs(total - 1) > _ROUNDING * (len(probs) + 2)

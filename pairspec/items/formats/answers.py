@@ -1,4 +1,4 @@
-"""Predictions made elsewhere as a run, and a run as rows that read back."""
+"""Reading an answers file as a run, and turning a run into the rows of such a file."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -43,9 +43,10 @@ def read_answers(
     encoding: str | None = None,
     cache_folder: Path | None = None,
 ) -> tuple[Run, list[str]]:
-    """The file's answers to `items` (the whole set), and notes on what was left out or, of `reported`, is missing.
+    """The file's answers to `items`, which is the whole set, and notes for the user.
 
-    A row with an `input_digest` answers the items that have that input, whatever their ids. Any other goes by its id.
+    The notes list the rows that were left out, and the items of `reported` that have no answer. A row with an
+    `input_digest` answers every item that has that input, whatever its id. Other rows are matched by id.
     """
     whole = ItemList.of(items)
 
@@ -68,7 +69,7 @@ def read_answers(
 
 
 class _AnswersReader:
-    """Matches the rows of one file to the items, and keeps track of those that a reader must be told of."""
+    """Matches the rows of one file to the items, and collects the ids that the notes will mention."""
 
     def __init__(self, items: ItemList) -> None:
         self._items, self._rows, self._answers = items, items.ids.rows, TableBuilder(items.ids)
@@ -86,7 +87,7 @@ class _AnswersReader:
 
     @cached_property
     def _digests(self) -> list[str]:
-        """Worked out only for a file that has some."""
+        """Computed only if the file has an `input_digest`."""
         return [item.digest for item in self._items]
 
     @cached_property
@@ -114,7 +115,7 @@ class _AnswersReader:
             self.take(at, line, row)
 
     def found_by_digest(self) -> Iterator[tuple[int, Row]]:
-        """The items that no row names, each with a row that answers the same input."""
+        """The items that no row names by id, each with a row that answers the same input."""
         for at, digest in enumerate(self._digests if self._by_digest else ()):
             if digest in self._by_digest and self._answers.get(at) is None:
                 yield at, self._by_digest[digest]
@@ -193,7 +194,7 @@ def _read(path: Path, items: ItemList, encoding: str | None) -> _Read:
 
 
 def answer_rows(run: Run, items: Sequence[Item]) -> Iterator[dict[str, Any]]:
-    """The run's answers to `items`, as `read_answers` takes them."""
+    """The run's answers to `items`, as rows that `read_answers` can read back."""
     for item in items:
         if answer := run.answers.get(item.id):
             row = {"item_id": item.id, "model": answer.served, "packed": answer.packed or None}

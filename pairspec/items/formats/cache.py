@@ -1,4 +1,4 @@
-"""Checked items kept as columns of JSON, so that a large set is parsed and checked once."""
+"""A cache of validated items, as columns of JSON, so that a large set is parsed and checked only once."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
@@ -13,7 +13,7 @@ from pairspec.core.cache import Entry, are_large, cached, content_of
 from pairspec.items.item import Item, Option
 
 _CHUNK = 4096
-# Many items have these in common. Each distinct value is written once, in the first chunk that has it.
+# Fields whose values repeat across items. Each distinct value is written once, in the first chunk that has it.
 _SHARED = ("question", "options", "gold", "type", "family", "difficulty", "edit", "file")
 _OWN = ("id", "state", "pair_id", "group", "extra", "line")
 
@@ -21,7 +21,7 @@ _OWN = ("id", "state", "pair_id", "group", "extra", "line")
 def cached_items(
     folder: Path | None, files: Sequence[Path], encoding: str | None, load: Callable[[], list[Item]]
 ) -> list[Item]:
-    """What `load` gives for these files."""
+    """The files' items: from the cache if their content is unchanged, or else from `load`."""
 
     def find() -> Entry | None:
         if folder and are_large(files) and (content := content_of(files)):

@@ -1,4 +1,4 @@
-"""JSON values as the text of table cells, and the numbers and lists that people type there."""
+"""Converting between JSON values and table cells, and parsing the numbers and lists that people type in cells."""
 
 import ast
 import re
@@ -12,7 +12,7 @@ from pairspec.core.text import shorten, to_json
 from pairspec.core.yamlfile import plain_value
 
 GUARD = "'"
-# A spreadsheet may run a cell that starts like this, in ASCII or at full width.
+# A spreadsheet may evaluate a cell that starts like this as a formula. A leading apostrophe guards against that.
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 
 _DECIMAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
@@ -35,17 +35,17 @@ def _needs_guard(text: str) -> bool:
 
 
 def text_of(cell: str) -> str:
-    """The cell without an apostrophe that guards it."""
+    """The cell's text, without the leading apostrophe that `to_cell` may have added."""
     return cell[1:] if cell.startswith(GUARD) and _needs_guard(cell) else cell
 
 
 def from_cell(cell: str) -> Any:
-    """What JSON would spell this way, or else text."""
+    """The cell's value: parsed if it is valid JSON, or else its text."""
     return text_of(cell) if cell.startswith(GUARD) else _typed(cell)
 
 
 def to_cell(value: Any) -> str:
-    """The cell that `from_cell` reads as this value, and that no spreadsheet runs."""
+    """A cell that `from_cell` reads back as this value, and that no spreadsheet evaluates as a formula."""
     if isinstance(value, str):
         return GUARD + value if _needs_guard(value) else value
     return to_json(value)
@@ -77,6 +77,6 @@ def parse_list(text: str) -> Any:
             warnings.simplefilter("ignore")
             return parse_json(to_json(ast.literal_eval(text)).encode())
         raise ValueError(f"'{shorten(text, 40)}' is not valid JSON")
-    # Commas and semicolons turn up inside descriptions, so they part only a list of bare names.
+    # Descriptions may contain commas and semicolons, so those separate entries only in a list of bare names.
     separator = next((mark for mark in ("\n|" if ": " in text else "\n|;,") if mark in text), "\n")
     return [part.strip() for part in text.split(separator) if part.strip()]

@@ -34,9 +34,9 @@ class Columns:
         """What to do about a table that lacks a required column."""
         self.required = tuple(required)
         self.expected = frozenset([*self.required, *expected])
-        """Columns that are read like required ones, though a file may do without some."""
+        """Columns that are parsed like required ones, though only those in `required` must be present."""
         self.texts = frozenset(texts)
-        """Columns in which a table holds text, whatever it looks like."""
+        """Columns that are always read as text, even where a cell looks like a number."""
         self.numbers = frozenset(numbers)
         """Columns in which a table may use a decimal comma."""
         self.known = frozenset([*self.expected, *optional, *self.texts, *self.numbers])
@@ -67,7 +67,7 @@ class Columns:
         return f"there is no column {wanted} among: {listing(shorten(name, 30) for name in found)}. {self.remedy}"
 
     def rename(self, row: dict[str, Any]) -> dict[str, Any]:
-        """The row under the proper names; the row itself if it has them already."""
+        """The row with its fields under their canonical names. The same object if it has them already."""
         typed = tuple(row)
         if typed in self._clean:
             return row

@@ -1,4 +1,4 @@
-"""Rows that are already in memory: dicts, and data frames known by their methods alone."""
+"""Rows from dicts and data frames. Frames are duck-typed, so that none of their libraries is imported."""
 
 import datetime
 import decimal
@@ -25,8 +25,8 @@ def frame_rows(frame: Any) -> list[dict[Any, Any]]:
 
 
 def plain_rows(rows: Sequence[Mapping[Any, Any]]) -> list[dict[str, Any]]:
-    """The rows with Python's own values. NaN is an empty cell, and so no field at all."""
-    # A column of whole numbers turns to floats when it has a gap, and the label 1 would become '1.0'.
+    """The rows with plain Python values. NaN means an empty cell, so its field is dropped."""
+    # pandas turns an integer column into floats if a value is missing, so the label 1 would become '1.0'.
     gapped = {name for row in rows for name, value in row.items() if _is_gap(value)}
     return [
         {str(name): _plain(value, whole=name in gapped) for name, value in row.items() if not _is_gap(value)}

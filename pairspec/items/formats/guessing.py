@@ -1,4 +1,4 @@
-"""Guesses about somebody else's table. They go into messages, and never into items."""
+"""Guesses at what the columns of an unknown table hold. They are only suggested in messages, never applied."""
 
 import re
 import shlex
@@ -13,12 +13,12 @@ _SAMPLE_ROWS, _COMPARED_WORDS = 200, 1000
 _LABEL_WORDS = {"answer", "category", "class", "expected", "gold", "intent", "label", "labels", "sentiment", "target"}
 _BOOKKEEPING_WORDS = {"at", "by", "guid", "id", "idx", "index", "role", "time", "uid", "uuid"}
 _RARER_BY = 3
-# In `level 1` and `level 2`, or `plan A` and `plan B`, one character is meant to make the difference.
+# Labels such as `level 1` and `level 2` are meant to differ by one character, so they are not typos.
 _NUMBERED = re.compile(r"\d|(?<![^\W_])[^\W_](?![^\W_])")
 
 
 def likely_settings(rows: Iterable[Mapping[str, Any]]) -> dict[str, str]:
-    """What the columns seem to hold, as a task's settings."""
+    """The import settings that seem to fit the columns."""
     sample = list(islice(rows, _SAMPLE_ROWS))
     flat = [{name: str(value).strip().casefold() for name, value in leaves(dict(row))} for row in sample]
     columns: dict[str, Counter[str]] = {}
@@ -83,7 +83,7 @@ def _is_bookkeeping(name: str, cells: Counter[str]) -> bool:
 
 
 def _are_edits(halves: Sequence[tuple[str | None, str | None]]) -> bool:
-    """Whether most second texts are a small edit of their first, and no more like the next row's."""
+    """Whether most second texts are a small edit of their first text, and closer to it than to the next row's."""
     from rapidfuzz.distance import Indel
 
     texts = [(a.split()[:_COMPARED_WORDS], b.split()[:_COMPARED_WORDS]) for a, b in halves if a and b]
@@ -96,7 +96,7 @@ def _are_edits(halves: Sequence[tuple[str | None, str | None]]) -> bool:
 
 
 def nested_edits(rows: Iterable[Mapping[str, Any]], state: str, label: str) -> dict[str, str]:
-    """The settings that pair each row with the records in one of its lists, if those have the row's own fields."""
+    """Import settings for rows that list their edits as nested records with the same `state` and `label` fields."""
     for row in islice(rows, _SAMPLE_ROWS):
         for name, value in row.items():
             first = value[0] if isinstance(value, list) and value else None
@@ -114,9 +114,9 @@ def import_command(file: str, rows: Iterable[Mapping[str, Any]]) -> str:
 
 
 def label_slips(counts: Mapping[str, int]) -> dict[str, str]:
-    """The labels that are unlikely to be options of their own, each with the reason."""
+    """The labels that look like typos, each with the reason."""
     words = sorted((label for label in counts if any(map(str.isalnum, label))), key=lambda label: -counts[label])
-    # Where the labels are signs, such as + and -, a sign is no slip.
+    # If the labels are symbols, such as + and -, a symbol is not a typo.
     slips = {label: "has no letters or digits" for label in counts.keys() - words if len(words) > 1}
     words = [label for label in words if not _NUMBERED.search(label)]
     for rare in words:

@@ -1,4 +1,4 @@
-"""What an output file may replace: an earlier output of its own kind, and nothing that a user could lose."""
+"""Guarding against overwrites: an output may replace an earlier output of the same kind, but no other data."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -19,7 +19,11 @@ _SQLITE = b"SQLite format 3"
 
 
 def check_output(path: Path, writes: Content | None = None, inputs: Iterable[Path] = ()) -> None:
-    """`writes` is None for a report. `inputs` are the files that the command reads, and its store's."""
+    """Raise if writing `path` would destroy data.
+
+    `writes` is the kind of content to be written, or None for a report. `inputs` are the files that the command reads,
+    the store included.
+    """
     if path.is_dir():
         raise PairsError(f"{path} is a folder. Name a file.")
     for source in inputs:
@@ -47,7 +51,7 @@ def _content_of(path: Path) -> Content | None:
             rows = document_rows(document, str(path), [], _TELLING)
         fields = {name for _, row in islice(rows, 5) for name in row}
     except InputError:
-        # No report is YAML, and a spec with a slip in it is still a spec.
+        # Reports are never YAML, so this is probably a spec or an items file with a typo.
         return "unreadable data" if suffix in YAML_SUFFIXES else None
     if "item_id" in fields:
         return "exported answers" if "status" in fields else "answers"

@@ -21,7 +21,7 @@ def follow(value: Any, steps: Sequence[str]) -> Any:
 
 
 def replaced(value: Any, steps: Sequence[str], new: Any) -> Any:
-    """A copy with `new` at the end of steps that lead somewhere."""
+    """A copy of `value` with `new` at the path, which must exist."""
     if not steps:
         return new
     copy = value.copy()
@@ -31,7 +31,7 @@ def replaced(value: Any, steps: Sequence[str], new: Any) -> Any:
 
 
 def leaves(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:
-    """The paths in a record, to show a user, each with its value. Of a list of records, only the first few."""
+    """Each path in a record with its value, for messages. Only the first few records of a list are included."""
     if isinstance(value, list) and any(isinstance(entry, dict) for entry in value[:1]):
         value = {str(at): entry for at, entry in enumerate(value[:_FIRST_ENTRIES])}
     if isinstance(value, dict) and len(path) < _DEEPEST:

@@ -14,7 +14,7 @@ _NOTICE = "# Digests of inputs that were in dev when they were removed. If one c
 
 
 def read_previous(paths: Iterable[Path]) -> Previous:
-    """Whatever can be read of the items in these files and folders, the first given first."""
+    """The readable items in these files and folders, in the order given, and the record of former dev inputs."""
     paths = list(paths)
     items = [item for file in find_files(filter(Path.exists, paths)) for item in read_items(file, [])]
     folders = {path if path.is_dir() else path.parent for path in paths}
@@ -22,12 +22,12 @@ def read_previous(paths: Iterable[Path]) -> Previous:
 
 
 def with_neighbours(out: Path) -> list[Path]:
-    """Where to look for the earlier versions of what goes to `out`: a file in ./items may have been renamed."""
+    """Where to look for earlier versions of `out`. In ./items that is the whole folder, as files get renamed."""
     return [out, out.parent] if out.absolute().parent.name == "items" else [out]
 
 
 def remember_dev(previous: Previous, written: Sequence[Item], files: Iterable[Path]) -> None:
-    """Note the dev inputs that these files are about to lose."""
+    """Record the dev inputs that are about to be dropped from these files, so that they never return as test."""
     replaced = {file.resolve(): file.parent for file in files}
     folder_of = {file: replaced.get(Path(file).resolve()) for file in {item.file for item in previous.items}}
     kept = {item.text for item in written}

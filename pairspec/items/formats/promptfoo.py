@@ -16,7 +16,7 @@ _ASSERTION = re.compile(
 
 
 def asserted_label(assertion: Any) -> Any:
-    """Of `{type: equals, value: positive}`. Raises ValueError for an assertion that names no right answer."""
+    """The label in `{type: equals, value: positive}`. Raises ValueError if the assertion names no right answer."""
     if not isinstance(assertion, dict):
         return None
     if (kind := assertion.get("type")) not in _NAME_THE_ANSWER:
@@ -25,6 +25,6 @@ def asserted_label(assertion: Any) -> Any:
 
 
 def expected_label(cell: Any) -> Any:
-    """Of a sheet's `equals:positive`, which may also be written `positive`."""
+    """The label in a cell such as `equals:positive`, or just `positive`."""
     found = _ASSERTION.fullmatch(cell.strip()) if isinstance(cell, str) else None
     return asserted_label(found.groupdict()) if found else cell

@@ -16,7 +16,7 @@ def is_rasa(document: Any) -> bool:
 
 
 def rasa_rows(document: dict[str, Any]) -> Iterator[tuple[int | None, Any]]:
-    """Synonyms, patterns and look-up tables are no examples of anything, and are passed over."""
+    """One row for each example of an intent. Synonyms, patterns and lookup tables are skipped."""
     for block in document["nlu"]:
         if not (isinstance(block, dict) and "intent" in block):
             continue

@@ -53,7 +53,7 @@ def items_from_rows(rows: Iterable[Row], file: str, problems: list[Problem]) -> 
 
 
 def read_items(file: Path, problems: list[Problem], encoding: str | None = None) -> list[Item]:
-    """What can be read of one file. Its faults go to `problems`."""
+    """The valid items of one file. Its errors are added to `problems`."""
     try:
         return items_from_rows(read_rows(file, problems, ITEM_COLUMNS, encoding), str(file), problems)
     except InputError as error:

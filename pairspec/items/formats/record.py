@@ -1,4 +1,4 @@
-"""An item as files hold it, and the way to and from `Item`."""
+"""An item's record in a file, and its conversion to and from `Item`."""
 
 import math
 import sys
@@ -88,7 +88,7 @@ def parse_options(given: Any) -> tuple[Option, ...]:
 
 
 def plain_json(value: Any, name: str, depth: int = 0) -> Any:
-    """A copy that every format can hold. Raises ValueError, naming the field, for what one could not."""
+    """A copy made of plain JSON values. Raises ValueError, naming the field, for any other value."""
     if hasattr(value, "tolist"):  # numpy's arrays and scalars.
         value = value.tolist()
     if isinstance(value, str):
@@ -115,7 +115,7 @@ def plain_json(value: Any, name: str, depth: int = 0) -> Any:
 
 
 def parse_state(given: Any) -> State:
-    if type(given) is str and given.isascii() and given.strip():  # As most are.
+    if type(given) is str and given.isascii() and given.strip():  # A fast path for the usual case.
         return given
     if given is None or (isinstance(given, str) and not given.strip()):
         raise ValueError("'state' is empty. Fill it in.")
@@ -138,7 +138,7 @@ def _blank_if_null(value: Any) -> Any:
     return "" if value is None or (isinstance(value, str) and not value.strip()) else as_typed(value)
 
 
-# One spelling for the names that items are sliced by: macOS stores accents apart from their letters.
+# Names that reports slice by are normalised to NFC, since macOS stores accents as separate characters.
 Label = Annotated[Name, AfterValidator(partial(unicodedata.normalize, "NFC"))]
 
 
@@ -176,7 +176,7 @@ _OPTIONAL = frozenset(name for name, info in ItemRecord.model_fields.items() if 
 
 
 def to_item(row: Mapping[str, Any], file: str = "<items>", line: int | None = None) -> Item:
-    """Raises ValueError, which for a fault in one of `FIELDS` is pydantic's ValidationError."""
+    """Validate a row. Raises pydantic's ValidationError for a bad value in `FIELDS`, and otherwise ValueError."""
     fields = {
         name: value
         for name, value in row.items()
@@ -186,7 +186,7 @@ def to_item(row: Mapping[str, Any], file: str = "<items>", line: int | None = No
         fields["category"] = fields.pop("family")
     unlabelled = "expect" in row and expectation(row["expect"]) == "same" and row.get("gold") in (None, "")
     if unlabelled:
-        fields["gold"] = "none"  # Only to pass the check.
+        fields["gold"] = "none"  # A placeholder to pass validation; it is dropped below.
     if "must_pass" in row and ticked(row["must_pass"]) is None:
         raise ValueError(f"'must_pass' should be true or false, not '{shorten(str(row['must_pass']))}'. Correct it.")
     record = ItemRecord.__pydantic_validator__.validate_python(fields)

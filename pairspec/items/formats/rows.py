@@ -71,7 +71,7 @@ def is_spec(document: Any) -> bool:
 
 
 def document_rows(document: Any, file: str, problems: list[Problem], columns: Columns = ITEM_COLUMNS) -> Iterator[Row]:
-    """Rows of a list, or of `items:` under fields that all of them share. It empties the list."""
+    """The rows of a top-level list, or of `items:` merged with the fields beside it. The list is emptied."""
     if is_spec(document):
         raise InputError(Problem("this is a spec. Turn it into items with `pairs generate`.", file))
     if is_rasa(document):
@@ -93,14 +93,14 @@ def document_rows(document: Any, file: str, problems: list[Problem], columns: Co
 
 
 def _drained(entries: list[Any]) -> Iterator[Any]:
-    """Each is let go once it is read, so that a large file is not held twice."""
+    """Remove each entry from the list as it is yielded, so that a large file is not in memory twice."""
     entries.reverse()
     while entries:
         yield entries.pop()
 
 
 def _unwrap(document: dict[str, Any], file: str, columns: Columns) -> tuple[Any, dict[str, Any]]:
-    """The list in a mapping, and the fields beside it."""
+    """The list of entries in a document, and the top-level fields that are defaults for all of them."""
     heading = next((name for name in document if name.strip().lower() == "items"), None)
     try:
         shared = columns.rename({name: value for name, value in document.items() if name not in (heading, *FILE_KEYS)})

@@ -1,4 +1,4 @@
-"""Whether answers that go by id alone were given to other items than those that now have their ids."""
+"""Detecting an answers file whose ids have shifted, as when an item was inserted and the rest renumbered."""
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -9,20 +9,20 @@ import numpy as np
 
 from pairspec.items.item import Item
 
-# How often a decent model's answers are right. A weaker model's cannot be told from shifted ones.
+# The accuracy assumed of the model. A much weaker model's answers cannot be told from shifted ones.
 _RIGHT = 0.8
-# The chance of refusing a file that fits.
+# The accepted chance of rejecting a file whose ids are right.
 _RISK = 1e-3
 _NEAR = 3
 _FEWEST = 4
 
 
 def shifted_ids(items: Sequence[Item], keys: Sequence[str | None], unknown: int) -> tuple[str, str] | None:
-    """An id whose answer, like those after it, is plainly that of a neighbour; and the neighbour's id.
+    """If the ids have shifted: the id where the shift starts, and the id that its answer really belongs to.
 
-    The evidence is a likelihood ratio against chance over the best stretch of pairs. Chance allows for labels that
-    repeat in a pattern, so that a model which is wrong in a pattern is scored, not refused. `keys` has each item's
-    answer, or "" for none. `unknown` is how many of the file's ids no item has.
+    Each candidate shift is tested by a likelihood ratio against chance, over the range of pairs that supports it best.
+    Chance allows for labels that repeat in a pattern, so that a model with systematic errors is not rejected. `keys`
+    has each item's answer, or "" for none. `unknown` counts the file's ids that match no item.
     """
     firsts: dict[str, int] = {}
     lasts = {}
@@ -41,7 +41,7 @@ def shifted_ids(items: Sequence[Item], keys: Sequence[str | None], unknown: int)
         return np.array([codes.setdefault(value, len(codes)) for value in values])
 
     def among(known: Any, wanted: Any) -> Any:
-        """How often each of `wanted` stands in `known`."""
+        """How often each value of `wanted` occurs in `known`."""
         values, counts = np.unique(known, return_counts=True)
         at = np.minimum(np.searchsorted(values, wanted), len(values) - 1)
         return np.where(values[at] == wanted, counts[at], 0)
@@ -52,7 +52,7 @@ def shifted_ids(items: Sequence[Item], keys: Sequence[str | None], unknown: int)
     asked = np.array(["" not in each for each in said])
     size, fits = len(codes), gold == given
     common = among(family * size + gold, family * size + given) / among(family, family)
-    # Ids that the file has and the items lack, or the reverse, say how far the others may have moved.
+    # The numbers of unknown ids and of unanswered items suggest how far the other ids may have moved.
     implied = {-unknown // len(set(places[0])), int((~asked).sum())} - {0}
     shifts = {shift for shift in {*range(-_NEAR, _NEAR + 1), *implied} if 0 < abs(shift) < len(cases)}
     alike = among(gold, gold) - 1

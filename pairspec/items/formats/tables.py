@@ -21,7 +21,7 @@ Cells = tuple[int, Sequence[str]]
 
 HEADER_WITHIN = 50
 CONTINUED = "(continued)"
-"""Heads a column that holds the rest of an over-long cell to its left."""
+"""The header of a column that continues over-long cells from the column to its left."""
 _SAMPLE_BYTES = 2**16
 _ROWS_AT_ONCE = 1000
 
@@ -31,13 +31,13 @@ def filled(rows: Iterable[Cells]) -> Iterator[Cells]:
 
 
 def header_fit(cells: Sequence[str], columns: Columns) -> tuple[int, bool]:
-    """How much a row looks like the header: the columns it names, and whether it is wider than a title."""
+    """How much a row looks like the header: how many known columns it names, and whether it fills several cells."""
     named = len(columns.known.intersection(columns.name(cell) for cell in cells if len(cell) < 200))
     return named if named >= min(2, len(columns.known)) else 0, sum(bool(cell.strip()) for cell in cells) > 1
 
 
 def _header(top: Sequence[Cells], columns: Columns) -> Cells:
-    """The first row that fits best. Where names do not tell, a title stops short of the table's last column."""
+    """The row most like a header. If no row names known columns, one narrower than the table is taken for a title."""
     reach = {line: max((at for at, cell in enumerate(cells) if cell.strip()), default=0) for line, cells in top}
     usual = median_low(reach.values())
 
@@ -102,7 +102,7 @@ def table_rows(
 def _reader(name: str, columns: Columns) -> Callable[[str], Any]:
     if name in columns.texts:
         return text_of
-    # Where a value is required, `null` is somebody's label.
+    # In a required column, `null` is the user's label and not a missing value.
     return (lambda cell: cell if cell == "null" else from_cell(cell)) if name in columns.expected else from_cell
 
 
@@ -124,7 +124,7 @@ def read_delimited(path: Path, columns: Columns, problems: list[Problem], encodi
 
 @contextmanager
 def _long_cells() -> Iterator[None]:
-    """The limit on a cell belongs to the whole process, so it is put back."""
+    """Raise the csv module's limit on cell size, and restore it afterwards, since it is process-wide."""
     usual = csv.field_size_limit(MAX_FILE_BYTES)
     try:
         yield
@@ -134,7 +134,7 @@ def _long_cells() -> Iterator[None]:
 
 @_long_cells()
 def dialect_of(path: Path, data: bytes, columns: Columns) -> dict[str, Any]:
-    """How `csv` should read a CSV or TSV file: with the separator that gives the header, or splits most rows."""
+    """Arguments for `csv.reader`. The separator is the one that reveals the header, or else splits the most rows."""
     separators = "\t,;|" if path.suffix.lower() == ".tsv" else ",;\t|"
     sample = data[:_SAMPLE_BYTES]
 
@@ -142,7 +142,8 @@ def dialect_of(path: Path, data: bytes, columns: Columns) -> dict[str, Any]:
         top = [cells for _, cells in _top(sample, separator, padded=True)]
         fits = [header_fit(cells, columns) for cells in top]
         split = sum(len(cells) > 1 for cells in top) / len(top)
-        return max(fits)[0], max(split, 0.5), fits[0][1]  # In under half of the rows, it may be punctuation.
+        # A separator found in under half of the rows may be just punctuation.
+        return max(fits)[0], max(split, 0.5), fits[0][1]
 
     separator = max(separators, key=fit)
     _, header = _header(_top(sample, separator, padded=False), columns)
@@ -163,7 +164,7 @@ def _top(sample: bytes, separator: str, padded: bool) -> list[Cells]:
 
 
 def _is_unquoted(data: bytes) -> bool:
-    """Whether quotes are plain text, as in much research TSV: they break CSV's rules, and each line is a full row."""
+    """Whether quotes are ordinary text, as in many research TSVs: parsing as CSV fails, and each line is a full row."""
     with suppress(csv.Error):
         for _ in csv.reader(_lines(data), delimiter="\t", strict=True):
             pass

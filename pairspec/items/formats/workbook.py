@@ -61,7 +61,7 @@ def _unpacked_size(packed: bytes) -> int:
 
 
 def _row_size(cells: Sequence[str]) -> int:
-    # Counted apart from the archive: one stored text may stand in any number of cells, and one far cell pads its row.
+    # The archive's size does not bound this: one shared string can fill many cells, and a distant cell pads its row.
     return 32 * len(cells) + sum(map(len, cells))
 
 
@@ -99,7 +99,7 @@ def read_sheets(path: Path) -> dict[str, list[Cells]]:
 
 def _fill_merged(rows: list[Cells], sheet: Any) -> Iterator[int]:
     """Repeat a merged cell in each row that it spans, and yield the size of every row so changed."""
-    with sheet._get_source() as source:  # A sheet that openpyxl streams does not tell of merged cells.
+    with sheet._get_source() as source:  # In read-only mode, openpyxl does not report merged cells.
         merges = _MERGED.findall(source.read())
     for letters, first, last in merges:
         column = column_index_from_string(letters.decode()) - 1
@@ -124,7 +124,7 @@ def _text(cell: Any) -> str:
 
 
 def write_workbook(table: Sequence[Sequence[str]], path: Path) -> None:
-    """Cells hold text or numbers, never formulas. Text too long for one runs on into further columns."""
+    """Write text and numbers, never formulas. Text that is too long for one cell continues in extra columns."""
     spans = [max(1, -(-max(map(len, column)) // CELL_CHARACTERS)) for column in zip(*table, strict=True)]
     if len(table) > MAX_ROWS or sum(spans) > MAX_COLUMNS:
         raise PairsError(f"{path}: a sheet holds {MAX_ROWS:,} rows of {MAX_COLUMNS:,} cells. Write .csv or .jsonl.")

@@ -35,7 +35,7 @@ def write_items(items: Sequence[Item], path: Path) -> None:
 
 
 def write_rows(rows: Iterable[dict[str, Any]], path: Path, order: Sequence[str], columns: Columns) -> None:
-    """Write what `read_rows` gives back under these `columns`. A table's first columns are in this `order`."""
+    """Write rows so that `read_rows` reads them back with the same `columns`. In a table, `order` comes first."""
     check_format(path)
     suffix = path.suffix.lower()
     if suffix in YAML_SUFFIXES:
@@ -73,7 +73,7 @@ def _table(rows: list[dict[str, Any]], order: Sequence[str], columns: Columns) -
 
 
 def _text_cell(value: str) -> str:
-    """A text column's `7` or `true` is read as text anyway, and needs no guard."""
+    """In a text column, `7` or `true` is read back as text anyway, so it needs no leading apostrophe."""
     return value if isinstance(plain_value(value), int | float) else to_cell(value)
 
 
@@ -82,5 +82,5 @@ def _write_delimited(table: list[list[str]], path: Path) -> None:
     # Without a byte-order mark, Excel reads CSV in the local code page.
     marked = is_csv and not all(cell.isascii() for cells in table for cell in cells)
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig" if marked else "utf-8", newline="") as file:
-        # Quotes around every cell keep it whole in a spreadsheet that splits on other marks as well.
+        # Quoting every cell keeps it whole in a spreadsheet that also splits on other separators.
         csv.writer(file, delimiter="," if is_csv else "\t", quoting=csv.QUOTE_ALL).writerows(table)

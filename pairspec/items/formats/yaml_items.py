@@ -1,4 +1,4 @@
-"""An items file in YAML: what the items share at the top, then each with the rest."""
+"""Writing items as YAML: the fields that they share at the top, then each item's own fields."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence

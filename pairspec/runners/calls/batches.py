@@ -43,7 +43,7 @@ class _Failed(Exception):
 
 
 class Batches:
-    """Collects the model's open batches, then submits the jobs and collects those."""
+    """Collects batches left open by earlier commands, then submits the jobs as new batches and collects those."""
 
     def __init__(
         self,
@@ -95,7 +95,7 @@ class Batches:
             except NoResponse as error:
                 failure = _Failed(error.failure, None, error.sent)
             failures += 1
-            # A submission that only seemed to fail would be paid for twice.
+            # A submission that may have been accepted is not retried, since it would be paid for twice.
             if (
                 self.stopped
                 or failures > RETRIES
@@ -106,7 +106,7 @@ class Batches:
             await self._pause(failure.failure.wait or backoff(failures))
 
     async def _one_round(self) -> None:
-        """Submit all that the cap allows, and collect it."""
+        """Submit as many jobs as the spending cap allows, and collect their results."""
         held: list[float] = []
         requests: list[bytes] = []
         size = 0
@@ -147,7 +147,7 @@ class Batches:
                 )
             raise
         options: Json = {question.cache_key.hex(): list(map(list, question.prompt.options)) for question in questions}
-        # A question that shares another's request names that one.
+        # For a question that shares another's request, store that one's cache key instead of options.
         options |= {
             each.cache_key.hex(): job.questions[0].cache_key.hex() for job in jobs for each in job.questions[1:]
         }
@@ -185,7 +185,7 @@ class Batches:
         return False
 
     async def _collect(self, batch_id: str, options: Json) -> None:
-        # Not from the batch's `results_url`, which may name another server than the one that the key is for.
+        # The batch's `results_url` is not used, since it could send the key to another server.
         lines = (await self._fetch(f"batches/{batch_id}/results")).split("\n")
         entries = {entry["custom_id"]: entry["result"] for entry in map(parse_reply, filter(str.strip, lines))}
         sharing: dict[str, list[bytes]] = {}

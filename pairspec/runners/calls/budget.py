@@ -1,4 +1,4 @@
-"""What calls may cost before they are made, and the cap on what they do cost."""
+"""Estimating what calls will cost, and enforcing the spending cap."""
 
 import math
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ def _request_bytes(service: Service, job: Job) -> int:
 
 def estimate(service: Service, rates: Rates, jobs: Sequence[Job]) -> float:
     """The likely cost of the jobs, from an evenly spread sample of them."""
-    # An odd step, so that the sample does not hold one half of each pair alone.
+    # The step is odd, so that the sample includes both first and second halves of pairs.
     sample = jobs[:: len(jobs) // ESTIMATE_SAMPLE | 1]
     tokens = (_request_bytes(service, job) / BYTES_PER_TOKEN + service.added_tokens for job in sample)
     return sum(rates.cost(Usage(each, service.usual_output_tokens)) for each in tokens) * len(jobs) / len(sample)
@@ -42,7 +42,7 @@ def ceiling(service: Service, rates: Rates, job: Job) -> float:
 
 @dataclass
 class Budget:
-    """A call holds the most that it is expected to cost while in flight, so limits hold however many there are."""
+    """Tracks spending. Each call in flight holds its maximum cost, so the cap is kept at any concurrency."""
 
     cap: float = math.inf
     spend: Spend = field(default_factory=Spend)
@@ -51,14 +51,14 @@ class Budget:
     approved: float = 0.0
     """The total that the user last agreed to."""
     is_waiting: bool = False
-    """Spending has passed the allowance, and paid calls wait for the user's word."""
+    """Whether spending has passed the allowance, so that paid calls are waiting for the user's approval."""
     refusal: str | None = None
     _held: float = 0.0
     _committed: float = 0.0
 
     @property
     def allowance(self) -> float:
-        """Where there is no cap: what may be spent without asking again."""
+        """How much may be spent before the user is asked again. It applies only where there is no cap."""
         return max(COSTLY_USD, 2 * self.estimated, 2 * self.approved) if self.cap == math.inf else math.inf
 
     @property
@@ -84,7 +84,7 @@ class Budget:
         self._held = self._held - amount if self.holds else 0.0
 
     def charge(self, cost: float | None, held: float) -> None:
-        """Count one billed call. One whose bill is unknown counts against the cap at its ceiling."""
+        """Count one billed call. If its cost is unknown, the amount that it held counts against the cap."""
         self.spend.calls += 1
         self.spend.usd += cost or 0
         self.spend.unpriced_calls += cost is None

@@ -37,9 +37,10 @@ _PARAMETER = re.compile(r"\b(?:top_logprobs|logprobs|temperature)\b")
 
 class Failure(NamedTuple):
     kind: Literal["transient", "timeout", "limited", "rejected", "too_long", "fatal", "amended"]
-    """The first three are retried, the next two fail their item alone, and `fatal` stops the model.
+    """What to do next.
 
-    An `amended` request is sent again at once, changed.
+    `transient`, `timeout` and `limited` (by a rate limit) are retried. `rejected` and `too_long` fail only their item.
+    `fatal` stops the model. `amended` means that the request has been changed, and is sent again at once.
     """
     message: str
     wait: float = 0
@@ -64,7 +65,7 @@ def retry_after(headers: Mapping[str, str]) -> float:
 
 
 def _levels(body: Any) -> Iterator[Any]:
-    """An error body and the errors nested in it. Fields that repeat the request, such as `input`, are passed over."""
+    """An error body and the errors nested in it. Fields that echo the request, such as `input`, are skipped."""
     pending = [body]
     while pending:
         yield (level := pending.pop(0))
@@ -75,7 +76,7 @@ def _levels(body: Any) -> Iterator[Any]:
 
 
 def error_text(body: Any) -> str:
-    """The message in any service's error body, with the cause that a gateway passes on."""
+    """The message in any service's error body, including the upstream cause if a gateway passes it on."""
     messages, codes = [], []
     for level in _levels(body):
         if isinstance(level, dict):
@@ -103,17 +104,17 @@ def _users_text(service: Service, prompts: Sequence[Prompt]) -> str:
 def classify(
     service: Service, status: int, headers: Mapping[str, str], body: Any, prompts: Sequence[Prompt] = ()
 ) -> Failure:
-    """`body` is the reply's JSON, or its text. Status 200 comes here when the body holds an error."""
+    """Classify an error reply. `body` is its JSON or its text. The status is 200 if only the body shows an error."""
     text, codes, users_text = error_text(body), _codes(body), _users_text(service, prompts)
 
     def says(pattern: re.Pattern[str]) -> str | None:
-        """A message may quote the request, so words that the user sent say nothing of the error."""
+        """The match in the error, ignoring words from the user's own prompt, since a message may quote the request."""
         found = (each[0] for each in pattern.finditer(text) if each[0].casefold() not in users_text)
         return code[0] if (code := pattern.search(codes)) else next(found, None)
 
     message = f"HTTP {status}: {text}".rstrip(". \n")
     wait = retry_after(headers)
-    if status == 402 and 0 < wait <= LONGEST_WAIT:  # The budget is held by calls in flight.
+    if status == 402 and 0 < wait <= LONGEST_WAIT:  # The account's credit is only held by calls in flight.
         return Failure("limited", message, wait)
     if status == 402 or says(_SPENT):
         return Failure("fatal", f"{message}. Add credit or raise the account's spend limit.")

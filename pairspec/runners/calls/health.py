@@ -1,4 +1,4 @@
-"""Whether a model is working, judged by its latest outcomes."""
+"""A circuit breaker: it tracks a model's recent outcomes, to slow down or stop when the model is failing."""
 
 import math
 import random
@@ -7,12 +7,14 @@ from pairspec.runners.calls.failures import Failure
 
 FIRST_BACKOFF = 0.25
 DOUBLINGS = 4
-# Until a model has answered, and again after a run of failures, this few requests are in flight.
+# Until a model first answers, and again after FAILURES_TO_DOUBT failures in a row, only this many requests are sent at
+# a time. Those requests are called probes.
 PROBES = 2
 FAILURES_TO_DOUBT = 20
 # Failed probes before giving up: about 5 s of back-off for a service that never answered, 30 s for one that did.
 PROBES_OF_DEAD, PROBES_OF_DOWN = 10, 24
-# A rate limit may take a minute to lift, and a probe that met silence has had a long wait already.
+# A rate limit can take a minute to lift, so it counts for less. A timeout has already cost a long wait, so it counts
+# for more.
 _PROBE_WEIGHTS = {"limited": 0.4, "timeout": 2.5}
 REJECTIONS_OF_NEW, REJECTIONS_OF_PROVEN = 10, 20
 
@@ -22,7 +24,7 @@ def backoff(failures: int) -> float:
 
 
 def limit_patience() -> float:
-    """Seconds that a request may be refused with nothing else answered: longer than a per-minute window."""
+    """How many seconds to keep retrying a rate limit while nothing succeeds. It outlasts a per-minute window."""
     return 300 * FIRST_BACKOFF
 
 

@@ -25,7 +25,8 @@ class HttpSender(Sender):
         self._amendments: list[Amendment] = []
 
     def _timeout(self, job: Job) -> float:
-        # Giving up on a slow reply means paying twice, so patience follows the service and grows with each try.
+        # A request that times out may still be billed. So the timeout adapts to the slowest reply so far, and doubles
+        # after each timeout.
         usual = self._service.model.settings.timeout or max(self._service.timeout, 4 * self._slowest)
         return float(max(usual, min(usual * 2**job.timeouts, LONGEST_TIMEOUT)))
 
@@ -43,7 +44,7 @@ class HttpSender(Sender):
             return Attempt(self.abandon(job) if error.sent else (), error.failure)
         reply = parse_reply(text)
         if text.lstrip()[:1] == "<" or not service.is_answer(status, reply, prompts[0]):
-            # Some gateways pass on a refusal of theirs as a 500.
+            # Some gateways report a rejected request as a 500.
             if status in (400, 403, 422, 500) and (change := service.amendment(body, error_text(reply or text))):
                 job.amendments += (change,)
                 return Attempt(failure=Failure("amended", change.note))
@@ -57,7 +58,10 @@ class HttpSender(Sender):
         return self._reader.read(text, reply, by_key, seconds * 1000, unusual, is_packed)
 
     def _adopt(self, job: Job) -> None:
-        """A change holds for every request only once it has helped one: an error may merely have quoted the field."""
+        """Apply the job's amendments to all later requests.
+
+        This waits until the amended request has succeeded, because the error may only have been quoting the field.
+        """
         for amendment in job.amendments:
             if amendment not in self._amendments:
                 self._amendments.append(amendment)

@@ -15,7 +15,7 @@ PACKED_SIZE = 60_000
 
 
 class PendingQuestion(NamedTuple):
-    """One answer that is wanted."""
+    """One item that a run still needs an answer to."""
 
     cache_key: bytes
     plan: RunPlan
@@ -33,17 +33,17 @@ class Job:
 
     questions: Sequence[PendingQuestion]
     shared: Sequence[Sequence[PendingQuestion]] = ()
-    """The questions in sets that one reply answers, as a tagger's does. Empty where each has its own."""
+    """The questions, in sets that share one reply, such as a tagger's tags for one input. Empty if none are shared."""
     amendments: tuple[Amendment, ...] = ()
-    """Changes that are being tried on its request."""
+    """Changes being tried on its request, after the server rejected it."""
     tried: bool = False
     failures: int = 0
     timeouts: int = 0
     successes_seen: int = 0
-    """How many jobs had succeeded when this one was last refused."""
+    """How many jobs had succeeded when this one was last rate limited."""
     refusals: int = 0
     refused_since: float = 0
-    """Rate limits in a row with nothing else answered, and when they began."""
+    """`refusals` counts its rate limits since any job last succeeded, and this is the time of the first."""
 
     @classmethod
     def of(cls, shared: Sequence[Sequence[PendingQuestion]]) -> "Job":
@@ -51,7 +51,7 @@ class Job:
 
     @property
     def parts(self) -> Sequence[Sequence[PendingQuestion]]:
-        """What could be asked apart."""
+        """The sets of questions that could be sent separately."""
         return self.shared or [(question,) for question in self.questions]
 
     @property
@@ -61,9 +61,9 @@ class Job:
 
 
 def make_jobs(provider: Provider, questions: Sequence[PendingQuestion], *, pack_variants: bool) -> list[Job]:
-    """In a shuffled order that keeps halves together.
+    """The jobs, shuffled two at a time so that the halves of a pair stay together.
 
-    A run cut short is then a fair sample, and a family that fails is not taken for a service that is down.
+    An interrupted run is then a fair sample, and a family that always fails is not mistaken for an outage.
     """
     jobs = _grouped(provider, questions, pack_variants)
     starts = list(range(0, len(jobs), 2))
@@ -82,7 +82,7 @@ def _grouped(provider: Provider, questions: Sequence[PendingQuestion], pack_vari
     by_state: dict[tuple[object, ...], list[PendingQuestion]] = {}
     for question in questions:
         plan, state = question.plan, question.item.state
-        # The default run stays apart from the others, so that its latency and cost per prompt are true.
+        # The default variant is never packed with others, so that its latency and cost are measured on their own.
         company = "" if pack_variants and plan.variant.name != "default" else plan.name
         shown = WITHHELD if plan.variant.settings.withhold_input else state_text(state)
         by_state.setdefault((company, question.repeat, isinstance(state, str), shown), []).append(question)

@@ -1,4 +1,4 @@
-"""The event loop that calls run on. It has a thread of its own, so it works where another loop is running."""
+"""The event loop for calls. It runs on its own thread, so it also works inside another loop, as in a notebook."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -18,9 +18,9 @@ class CallLoop:
         self._works: Sequence[Work] = ()
 
     def run(self, works: Sequence[Work], meanwhile: Callable[[], None]) -> None:
-        """Run them side by side, to the end. `meanwhile` is called now and then on this thread.
+        """Run the works concurrently until all have finished, calling `meanwhile` periodically on this thread.
 
-        Whatever is raised here, Ctrl-C included, first lets the calls in flight arrive and be stored.
+        On any exception here, Ctrl-C included, the calls in flight are first given time to finish and be stored.
         """
         self._works = works
         finished = asyncio.run_coroutine_threadsafe(self._run_all(), self._loop)
@@ -37,7 +37,7 @@ class CallLoop:
             raise raised
 
     def interrupt(self) -> None:
-        """Send nothing more. Only for the loop's own thread."""
+        """Stop sending new calls. Call this only from the loop's own thread."""
         for work in self._works:
             work.interrupt()
 

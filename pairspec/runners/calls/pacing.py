@@ -1,21 +1,27 @@
-"""When the next request may go: at the rate given, or at one found from the service's refusals."""
+"""Rate limiting: requests are spaced at the user's `rpm`, or at a rate learned from rate-limit errors.
+
+A refusal is one such error, usually HTTP 429. Once refusals are frequent, the rate drops to what the service accepted.
+It is then adjusted about once a second, and each such period is called a stretch.
+"""
 
 import math
 from collections import deque
 
-# A hair under a stated limit, since requests do not arrive as evenly as they leave.
+# Stay just under a stated limit, since requests do not arrive as evenly as they are sent.
 MARGIN = 0.99
-# Refusals that come this thickly mean a limit. Fewer are noise, and only the refused requests wait.
+# If LIMITED_SHARE of the recent requests are refused, the service has a rate limit. With fewer, only the refused
+# requests wait. Once limited, the rate is lowered after a stretch in which over TOLERATED_SHARE are refused.
 LIMITED_SHARE = 0.4
 TOLERATED_SHARE = 0.15
-# A rate that is refused nothing doubles until it first meets a refusal, and then creeps until it has long met none.
+# The rate doubles after each stretch without refusals. After a refusal it grows by only 5% a stretch, until there have
+# been CLEAN_STRETCHES in a row without one.
 CLEAN_STRETCHES = 8
 FAST_GROWTH, SLOW_GROWTH = 2, 1.05
 # Requests a second.
 FIRST_GUESS, SLOWEST = 5, 0.1
-# A wait this long means that a whole window's allowance is used up, so every request waits.
+# If the service asks for a wait of more seconds than this, its quota for the window is spent, so all requests wait.
 WINDOW_WAIT = 5
-# A late start is made up for, by this many seconds at most.
+# After a late request, the next ones may go early to catch up, by this many seconds at most.
 CATCH_UP = 0.02
 
 
@@ -29,7 +35,7 @@ class Pacer:
         self._sent = self._clean_stretches = 0
         self._refusals: deque[int] = deque()
         self._limited_at_request = 0
-        # The stretch over which the accepted rate is being measured.
+        # When the current stretch began, and how many requests have been sent and refused in it.
         self._since = math.nan
         self._sent_since = self._refused_since = 0
 
@@ -37,7 +43,7 @@ class Pacer:
         return self._next - now
 
     def send(self, now: float, *, is_probe: bool = False) -> int:
-        """Note a request, and give its number. Probes go slowly and say nothing of the limit, so they have none."""
+        """Record a request and return its number. Probes are too slow to reveal the limit, so they get the number 0."""
         if is_probe:
             self._next = max(self._next, now - CATCH_UP) + 1 / self._ceiling
             self._measure_from(now, self._rate)
@@ -52,7 +58,7 @@ class Pacer:
         return self._sent
 
     def refuse(self, number: int, wait: float, now: float) -> None:
-        """Note that request `number` was refused and told to wait."""
+        """Record that request `number` was refused, and told to wait `wait` seconds."""
         if number <= self._limited_at_request:
             return
         self._refused_since += 1
@@ -81,7 +87,8 @@ class Pacer:
         else:
             self._growth = FAST_GROWTH if self._clean_stretches >= CLEAN_STRETCHES else self._growth
             rate = max(rate, self._accepted_rate(now) * self._growth)
-        # A window that is full says nothing about its rate: so halved at most, and kept if nothing got through.
+        # A spent quota refuses everything, whatever the rate. So the rate is at most halved, and is left as it is if no
+        # request got through.
         if TOLERATED_SHARE * self._sent_since < self._refused_since < self._sent_since:
             rate = max(self._accepted_rate(now), min(rate, self._sent_since / max(now - self._since, 0.1)) / 2)
         self._measure_from(now, rate)

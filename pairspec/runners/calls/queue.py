@@ -1,4 +1,4 @@
-"""Concurrency, rate limits, retries, the spending cap and storing: once, for every model."""
+"""The queue that sends every model's calls: concurrency, rate limits, retries, the spending cap and saving."""
 
 import asyncio
 import time
@@ -23,12 +23,12 @@ from pairspec.runners.store.calls import Call
 RETRIES = 5
 # After Ctrl-C, seconds to wait for calls that are already paid for.
 GRACE = 5
-# Answers from a function in this process are saved together while they took less than this in all.
+# Unbilled answers are saved in groups, until they add up to this many milliseconds of work or this many answers.
 _QUICK_MS, _MOST_UNSAVED = 2, 64
 
 
 class Work(Protocol):
-    """All that one model is asked."""
+    """Sends all the jobs for one model: a `CallQueue`, or `Batches`."""
 
     stopped: str | None
 
@@ -39,15 +39,16 @@ class Work(Protocol):
 
 @dataclass
 class Channel:
-    """What is kept of one model from ask to ask: its connections or weights, its pace and its health."""
+    """A model's state that lasts between asks: its connections or weights, its rate limiter and its health."""
 
     sender: Sender
     concurrency: int
     pacer: Pacer
     ceiling: Callable[[Job], float] | None = None
-    """The most that a job can cost, where there is a cap to keep."""
+    """The most that a job can cost. Set only if there is a spending cap."""
     health: Health = field(default_factory=Health)
     highest_cost: float = 0.0
+    """The cost of the most expensive call so far. Each new call holds at least this much of the budget."""
 
 
 class CallQueue:
@@ -63,7 +64,7 @@ class CallQueue:
         self._backing_off = 0
         self._unsaved: list[Call] = []
         self._unsaved_ms = 0.0
-        """The time that they took. Infinite if one was billed or failed."""
+        """The total latency of the unsaved calls. It is infinite if one was billed or failed, which forces a save."""
         self._changed = asyncio.Event()
         self._crash: BaseException | None = None
 
@@ -71,13 +72,13 @@ class CallQueue:
         try:
             while True:
                 self._changed.clear()
-                # Saved before anything more is sent, so that a kill loses only the calls in flight.
+                # Save before sending more, so that killing the process loses no paid call except those in flight.
                 if not self._saving_can_wait():
                     self._flush()
                 if self._crash:
                     raise self._crash
                 pause = self._launch()
-                if not self._in_flight:  # The work is done, or a rate limit or a retry may hold it up for long.
+                if not self._in_flight:  # Save now: the work is done, or a rate limit or a retry means a wait.
                     self._flush()
                     if self.stopped or not (self._ready or self._backing_off):
                         return
@@ -88,7 +89,7 @@ class CallQueue:
             self._cancel()
 
     def _saving_can_wait(self) -> bool:
-        """None of the unsaved calls was billed, and making them again would take no longer than saving them."""
+        """Whether the unsaved calls were free, and so quick that repeating them would cost no more than saving them."""
         return not (self._crash or self.stopped) and len(self._unsaved) < _MOST_UNSAVED and self._unsaved_ms < _QUICK_MS
 
     def _flush(self) -> None:
@@ -97,7 +98,7 @@ class CallQueue:
             self._save(calls)
 
     def interrupt(self) -> None:
-        """Send no more. Calls in flight get a moment to arrive, or none if this is the second time."""
+        """Stop sending. Calls in flight get GRACE seconds to finish, or none on a second interrupt."""
         asyncio.get_running_loop().call_later(0 if self.stopped else GRACE, self._cancel)
         self._stop("interrupted.")
 
@@ -114,16 +115,22 @@ class CallQueue:
 
     @property
     def _probing(self) -> bool:
-        """Once only retries are left for a model that has answered, failures are put down to their items."""
+        """Whether to send only a few requests at a time, because the model may be down.
+
+        If the model has answered before and only retries are left, the items are to blame and not the model.
+        """
         health = self._health
         return health.in_doubt and (self._untried > 0 or health.is_limited or not health.successes)
 
     def _launch(self) -> float | None:
-        """Start what may be started. Gives the seconds until more may be, if time is what holds it up."""
+        """Start as many jobs as the limits allow.
+
+        Returns the seconds to wait, if the next job is waiting for a time.
+        """
         channel = self._channel
         width, not_before = channel.concurrency, 0.0
         if self._probing:
-            # Under a cap, the first bill is seen before a second is run up.
+            # Under a spending cap, learn what the first call costs before sending a second.
             width, not_before = min(width, 1 if channel.ceiling else PROBES), self._health.next_probe
         while self._ready and not self.stopped and len(self._in_flight) < width:
             now = time.monotonic()
@@ -154,7 +161,7 @@ class CallQueue:
             self._in_flight.pop(asyncio.current_task(), None)
 
     def _landed(self, held: float, _task: object) -> None:
-        """Also for an attempt that was cancelled before it began."""
+        """Release the attempt's hold on the budget. This runs even if the attempt was cancelled before it started."""
         self._budget.release(held)
         self._changed.set()
 
@@ -202,7 +209,8 @@ class CallQueue:
     def _retry(self, job: Job, failure: Failure, number: int) -> None:
         now, successes = time.monotonic(), self._health.successes
         if failure.kind == "limited" and successes:
-            # A service that has answered is only busy. That uses up no retry, but patience has an end.
+            # A service that has answered before is just busy. That does not use up a retry, unless nothing at all
+            # succeeds for `limit_patience` seconds.
             if successes > job.successes_seen:
                 job.successes_seen, job.refusals, job.refused_since = successes, 0, now
             else:

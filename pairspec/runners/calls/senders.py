@@ -30,7 +30,7 @@ class Attempt(NamedTuple):
 
 
 def lost_call(question: PendingQuestion) -> Call:
-    """A request that reached the service may have been billed, though no bill came back."""
+    """The row for a request that got no reply. It reached the service, so it may have been billed."""
     lost = Answer("failed", detail="no reply came", at=time.time())
     return Call(question.plan.service, question.cache_key, lost, billed=True, discarded=True)
 
@@ -44,7 +44,7 @@ class Sender(ABC):
     async def send(self, job: Job) -> Attempt: ...
 
     def abandon(self, job: Job) -> list[Call]:
-        """What to store of a job that was sent and whose reply will never be seen."""
+        """The rows to store for a job that was sent but whose reply will never arrive."""
         return []
 
     @abstractmethod
@@ -67,9 +67,10 @@ class ReplyReader:
         request: bytes | None = None,
         is_packed: bool = False,
     ) -> Attempt:
-        """`prompts` are by cache key, in the order sent. A reply with no latency came from a batch.
+        """Turn a reply into rows for the store. `prompts` are by cache key, in the order sent.
 
-        `request` is given where the run's settings would not rebuild it.
+        `latency_ms` is None for a reply from a batch. `request` is stored too, and is given only if the run's settings
+        could not rebuild it.
         """
         sent: Sent = "batch" if latency_ms is None else "packed" if is_packed else "alone"
         served = self._service.served(reply)
@@ -138,7 +139,7 @@ class InProcessSender(Sender):
                 replies = await asyncio.wait_for(replies, self._provider.model.settings.timeout)
                 seconds += time.perf_counter() - start
         except Exception as error:  # The user's own code may raise anything.
-            # A batch is taken apart, so that one bad input fails alone.
+            # A rejected batch is split up and retried, so that one bad input fails only its own item.
             return Attempt(failure=Failure("rejected" if len(job.parts) > 1 else "transient", _explained(error)))
         calls, now, latency = [], time.time(), seconds * 1000 / len(job.parts)
         for question, prompt, reply in zip(job.questions, prompts, replies, strict=True):

@@ -58,7 +58,7 @@ def _proxy_for(url: URL) -> URL | None:
 def _certificates(url: URL) -> Any:
     if url.scheme != "https":
         return True
-    # The same trust as the vendors' SDKs: SSL_CERT_FILE or SSL_CERT_DIR, or else the system's store.
+    # Trust the same certificates as the vendors' SDKs: SSL_CERT_FILE or SSL_CERT_DIR, or else the system's.
     from httpx2 import create_ssl_context
 
     try:
@@ -85,9 +85,9 @@ class Transport:
     async def fetch(
         self, body: bytes | None, timeout: float, path: str = "", limit: int = MAX_REPLY_BYTES, url: str = ""
     ) -> Response:
-        """POST the body, or GET without one, at `path` below the service's address. Raises NoResponse.
+        """POST the body, or GET if there is none, to `path` under the service's URL. Raises NoResponse.
 
-        Of `url`, only the query is taken, so that nothing in an item can send the key elsewhere.
+        Only the query of `url` is used, so that an item's text can never send the key to another address.
         """
         target = self._url / path if path else self._url
         if query := url.partition("?")[2]:

@@ -1,4 +1,4 @@
-"""Questions as multiple-choice choices, for models that answer in text."""
+"""The default prompt for chat models: each item as a multiple-choice question with lettered options."""
 
 import string
 from collections.abc import Callable

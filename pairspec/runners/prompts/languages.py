@@ -1,4 +1,4 @@
-"""How replies in other languages than English announce an answer, end one and take one back. As patterns."""
+"""Patterns for how replies in languages other than English introduce, end and retract an answer."""
 
 # These scripts put no space between a word and an option's letter.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -16,7 +16,7 @@ _QUALIFIER = (
 )
 _SO = "所以|因此|故|综上|したがって|よって|따라서|그러므로|donc|por lo tanto|portanto|quindi|dus|итак|поэтому|jadi"
 _IS = "是|为|為|应该?是|选|は|은|는|คือ|(?:ist|lautet|est|es|é|è|is|är|er|on|to|adalah|là|это|είναι|هي|هو|היא)\\b|[—–-] "
-# It must open its sentence: any other word before it may be "wrong" or "if".
+# The word for "answer" must start its sentence, since an unknown word before it could mean "wrong" or "if".
 _NAMED = (
     rf"(?:(?:^|(?<=[.!\n]))[*_#> ]{{0,6}}|(?<![a-z])(?:{_SO}),? ?[*_]{{0,2}})"
     rf"(?:(?:{_QUALIFIER}) ?){{0,3}}(?:{_ANSWER})(?: (?:{_QUALIFIER})){{0,2}}[*_ ]{{0,4}}"

@@ -21,24 +21,27 @@ TopTokens = list[tuple[str, float]]
 
 
 class NoProbabilities(Exception):
-    """Says why."""
+    """The reply gives no usable probabilities. The message says why."""
 
 
 def add_probabilities(answer: Answer, logprobs: Json, text: str, offset: int, keys: Mapping[str, str]) -> None:
-    """Read them at the token that begins the answer, at `offset` in the text. `keys` are by what a model may write."""
+    """Set the answer's probabilities from the token at `offset` in the text, where the answer begins.
+
+    `keys` maps each label that the model may write to its option's key. Raises NoProbabilities.
+    """
     entries = logprobs.get("content")
     tokens = [entry["token"] for entry in entries] if entries else logprobs.get("tokens") or []
     if not tokens:
         raise NoProbabilities("the server gave no log-probabilities")
     at = _token_at([token.translate(_SPACES) for token in tokens], text, offset)
     own, top_tokens = _top_tokens(logprobs, at)
-    if not top_tokens:  # The answer's own probability, rescaled alone, would always be 1.
+    if not top_tokens:  # With only the answer's own token, rescaling would always give 1.
         raise NoProbabilities("the server listed no other tokens beside the answer's")
     if tokens[at] not in dict(top_tokens):
         top_tokens.append((tokens[at], own))
     if all(logprob == 0 or logprob <= _PLACEHOLDER for _, logprob in top_tokens):
         raise NoProbabilities("the server's log-probabilities are placeholders, all 0 or -9999")
-    # Unless the model writes its labels in another case, "The" does not begin THEFT.
+    # Match case exactly, so that "The" does not count for THEFT, unless the model's own answer is in another case.
     spelt = tuple(keys.items())
     meant_by = _matcher(spelt, answer.key not in _matcher(spelt, False)(tokens[at]))
     if answer.key not in meant_by(tokens[at]):
@@ -51,7 +54,7 @@ def add_probabilities(answer: Answer, logprobs: Json, text: str, offset: int, ke
         if len(meant) == 1 and weight > 0:
             weights[min(meant)] = weights.get(min(meant), 0) + weight
     total = sum(weights.values())
-    # An option seen alone is rescaled to 1, which is near the truth only if it was the likely token anyway.
+    # A single option would be rescaled to 1, which is accurate only if it was very likely anyway.
     if answer.key not in weights or (len(weights) == 1 and total < 0.9):
         raise NoProbabilities("no other option was among the likeliest tokens")
     answer.probs = {key: weights[key] / total for key in keys.values() if key in weights}
@@ -70,12 +73,12 @@ def _top_tokens(logprobs: Json, at: int) -> tuple[float, TopTokens]:
 
 @lru_cache(maxsize=256)
 def _matcher(keys: tuple[tuple[str, str], ...], any_case: bool) -> Callable[[str], set[str]]:
-    """The same few tokens come in every reply."""
+    """A cached `_meant`, since the same few tokens appear in every reply."""
     return lru_cache(maxsize=1024)(partial(_meant, keys, any_case))
 
 
 def _meant(keys: tuple[tuple[str, str], ...], any_case: bool, token: str) -> set[str]:
-    """The options that the token spells or begins. A letter code is one token, in capitals."""
+    """The options whose label the token spells or starts. A letter code such as `AB` must match exactly."""
     word = plain_text(token.translate(_SPACES)).strip(_AROUND_LABEL)
     fold = str.casefold if any_case else str
     meant = set()
@@ -90,7 +93,10 @@ def _meant(keys: tuple[tuple[str, str], ...], any_case: bool, token: str) -> set
 
 
 def _token_at(tokens: list[str], text: str, offset: int) -> int:
-    """Counted from the end where that fits, since the tokens may begin with thinking that the text leaves out."""
+    """The index of the token at `offset`.
+
+    It aligns from the end first, since the tokens may include hidden thinking.
+    """
     text, last = text.translate(_SPACES), len(tokens)
     while (
         last > 1

@@ -1,9 +1,9 @@
-"""A reply without its thinking, control tokens and typesetting. All is blanked in place, so that offsets hold."""
+"""Removing thinking, control tokens and typesetting from a reply. They become white space, so offsets stay valid."""
 
 import re
 import unicodedata
 
-# The answer stands at one end of a reply; a longer one is read from its end.
+# Of a longer reply, only this many characters at the end are searched for the answer.
 LONGEST_READ = 20_000
 
 _THINK_TAG = re.compile(
@@ -23,7 +23,7 @@ _PUNCTUATION = str.maketrans("。、「」『』【】〔〕〈〉《》«»„�
 
 
 def final_text(text: str) -> str:
-    """A server may drop the tag that opens thinking, and a reply the one that closes it."""
+    """The reply without its thinking. The opening tag may be missing, or the closing one if the reply was cut off."""
     kept: list[tuple[int, int]] = []
     opened, at = False, 0
     for tag in _THINK_TAG.finditer(text):
@@ -41,7 +41,7 @@ def final_text(text: str) -> str:
 
 
 def plain_text(text: str) -> str:
-    """With LaTeX's fonts and spaces blanked, and full-width and styled forms as their ordinary characters."""
+    """The text with LaTeX font and space commands blanked, and full-width and styled characters normalised."""
     if not text.isascii():
         text = _NOT_ASCII.sub(_ordinary, text).translate(_PUNCTUATION)
     return _LATEX.sub(_blank, text)

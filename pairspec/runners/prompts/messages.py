@@ -26,11 +26,11 @@ _READERS = {".json": read_json, ".yaml": read_yaml, ".yml": read_yaml}
 _FORM = "Write each as {role: user, content: ...}"
 
 Reply = Callable[[Any, int], list[Json]]
-"""From what a model should say and the example's number, to the turns in which it says that."""
+"""Builds the turns in which the model answers a worked example, given the answer and the example's number."""
 
 
 def load_messages(given: Any, folder: Path) -> list[Any]:
-    """The checked messages, with the text of every file in place, so that a stored run needs none of them."""
+    """The validated messages, with every file's text inlined, so that a stored run does not depend on the files."""
     if isinstance(given, str) and "{{" in given:
         given = [{"role": "user", "content": given}]
     elif isinstance(given, str):
@@ -119,7 +119,7 @@ def _filled(template: list[Any], values: Json) -> list[Json]:
 
 
 def _instructed(messages: list[Json], prompt: Prompt) -> list[Json]:
-    """With a variant's `system` in place of the first system message, and its `advice` after it."""
+    """Apply a variant: its `system` replaces the first system message, and its `advice` is appended to that."""
     if not (prompt.system or prompt.advice):
         return messages
     has_one = bool(messages) and messages[0]["role"] in SYSTEM_ROLES

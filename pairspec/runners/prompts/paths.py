@@ -20,7 +20,7 @@ def steps_of(path: str) -> tuple[str, ...]:
 
 
 def value_at(value: Any, steps: Sequence[str]) -> Any:
-    """Raises LookupError. A path goes on into text that holds JSON."""
+    """The value at the path. A string on the way is parsed for JSON. Raises LookupError."""
     for at, step in enumerate(steps):
         if isinstance(value, str):
             return agreed_value(json_in(value), steps[at:])
@@ -56,7 +56,7 @@ def json_in(text: str) -> list[Any]:
             document, at = decoder.raw_decode(text, opening.start())
             documents.append(document)
         except (ValueError, RecursionError):
-            # What lies inside broken JSON is not at the top of the reply.
+            # Skip the whole broken value, so that an object nested in it is not taken for the reply.
             faults, at = faults + 1, _end_of_brackets(text, opening.start())
     return documents if faults < _MOST_FAULTS else []
 
@@ -71,7 +71,7 @@ def _end_of_brackets(text: str, start: int) -> int:
 
 
 def _without_conflicts(fields: list[tuple[str, Any]]) -> dict[str, Any]:
-    """A field that is given two values has none."""
+    """Drop any field that appears twice with different values."""
     last = dict(fields)
     conflicts = {name for name, value in fields if value is not last[name] and value != last[name]}
     return {name: value for name, value in last.items() if name not in conflicts}

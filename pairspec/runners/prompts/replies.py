@@ -1,4 +1,4 @@
-"""Reading a chat model's choice out of its text. What is not plain is unreadable, never guessed."""
+"""Finding the option that a chat model chose in its text. An ambiguous reply is unreadable, never guessed at."""
 
 import json
 import re
@@ -51,15 +51,15 @@ _RETRACTION = _pattern(
 
 class StatedOption(NamedTuple):
     position: int
-    """Among the options as shown."""
+    """The option's index, in the order shown to the model."""
     offset: int
-    """Where the text says it."""
+    """Where in the text the option is named."""
 
 
 def find_choice(
     text: str, labels: tuple[str, ...], options: tuple[Option, ...], aliases: tuple[tuple[str, str], ...] = ()
 ) -> StatedOption | None:
-    """`labels` are the letters that the model was shown, and `aliases` the user's own names, each with its key."""
+    """The option that the text chooses. `labels` are the letters shown; `aliases` pairs the user's labels with keys."""
     if text in labels and not aliases:
         return StatedOption(labels.index(text), 0)
     text = final_text(text).rstrip()
@@ -103,7 +103,7 @@ class _ChoiceReader:
             stated = self._stated_at(text, heading.end())
             if _ONE_OF_TWO.search(text, max(heading.start() - 20, 0), heading.start()):
                 return None
-            # A sum in a box is working, not a change of answer.
+            # A boxed number is a step in a calculation, not a change of answer.
             if stated or not _BOXED_NUMBER.match(text, heading.start()):
                 return self._unless_contradicted(text, stated)
         lines = list(re.finditer(r"(?m)^[^\w\n]*+\w.*", text))
@@ -125,7 +125,10 @@ class _ChoiceReader:
         return self._unless_contradicted(text, said[-1])
 
     def _leading(self, text: str, line: re.Match[str]) -> StatedOption | None:
-        """The answer that a line opens with. A key is also a word, as in "Wait, ...", so it must stand alone."""
+        """The option that a line starts with.
+
+        A key can be an ordinary word, as in "Wait, ...", so it must stand alone.
+        """
         found = self._stated_at(text, line.start())
         word = self.mention.match(text, found.offset) if found else None
         # No sentence opens with a name like PAY_BACK by chance.
@@ -181,11 +184,11 @@ class _ChoiceReader:
         return choice if _ends_clause(text, end) or (set_apart and text[after].isupper()) else None
 
     def _is_bare(self, text: str) -> bool:
-        """Whether it holds nothing but names of options and their decoration."""
+        """Whether the text holds only option names, punctuation and markup."""
         return not any(map(str.isalnum, self.mention.sub("", text[_skip(_OPENING, text, 0) :])))
 
     def _unless_contradicted(self, text: str, choice: StatedOption | None) -> StatedOption | None:
-        """None where the text goes on to put another option forward."""
+        """The choice, or None if the text later proposes another option."""
         if choice is None:
             return None
         retraction = _RETRACTION.search(text, choice.offset + 1)
@@ -204,7 +207,7 @@ class _ChoiceReader:
 
 
 def _any_of(names: Sequence[str]) -> re.Pattern[str]:
-    """Finds the longest that stands as a word. Chinese, say, may touch it, as it puts no space around a word."""
+    """A pattern for the longest name that appears as a whole word. Unspaced scripts such as Chinese may adjoin it."""
     by_letter: dict[str, list[str]] = {}
     for name in sorted(names, key=len, reverse=True):
         letter = "[0-9a-zà-öø-ÿ]" if name.isascii() or _UNSPACED.search(name) else r"[^\W_]"

@@ -78,7 +78,7 @@ def _environment(in_url: bool) -> "Environment":
 
     class Sandbox(ImmutableSandboxedEnvironment):
         def getattr(self, obj: Any, attribute: str) -> Any:
-            """A field named `items` or `values` wins over the method."""
+            """A field named `items` or `values` takes precedence over the dict method."""
             is_field = isinstance(obj, dict) and not isinstance(obj, _Options) and attribute in obj
             return obj[attribute] if is_field else super().getattr(obj, attribute)
 
@@ -95,7 +95,7 @@ def _environment(in_url: bool) -> "Environment":
 class _Compiled(NamedTuple):
     text: Callable[[Json], str]
     value: Callable[[Json], Any] | None
-    """For a template that is one expression and nothing else."""
+    """Evaluates a template that is a single expression, keeping the value's type. None for other templates."""
     names: frozenset[str]
     shows_letters: bool
 

@@ -58,10 +58,10 @@ class Prompt:
     examples: Sequence[tuple["Prompt", str]] = ()
     """Worked examples, each with its right key."""
     messages: list[Any] | None = None
-    """The user's own, as templates."""
+    """The user's own chat messages, as templates."""
     reading: Reading = Reading()
     tag: str | None = None
-    """What a yes-or-no item asks a tagger about."""
+    """For a multi-label classifier (a tagger): the label that this yes-or-no item asks about."""
 
     @property
     def keys(self) -> list[str]:
@@ -84,7 +84,7 @@ def tag_of(item: Item) -> str | None:
 
 
 def _withheld(state: Any, name: str = "") -> Any:
-    """With the fields and turns that a template may name."""
+    """The input with its values hidden. Its fields and roles are kept, since a template may refer to them."""
     if isinstance(state, dict):
         return {name: _withheld(value, name) for name, value in state.items()}
     return list(map(_withheld, state)) if isinstance(state, list) else state if name == "role" else WITHHELD
@@ -105,7 +105,7 @@ class Variant:
     """The model's own system prompt, which a variant's replaces."""
     examples: Sequence[Item] = ()
     messages: list[Any] | None = None
-    """The variant's own, or else the model's."""
+    """The variant's `messages`, or else the model's."""
     reading: Reading = field(default_factory=Reading)
     is_templated: bool = False
     _fitting: dict[Any, list[tuple[Prompt, str]]] = field(default_factory=dict)
@@ -157,7 +157,7 @@ def variant_names(config: Config) -> list[str]:
 
 
 def expand_variants(names: Iterable[str]) -> list[str]:
-    """The names with `all` spelt out, each once."""
+    """The names without duplicates, with `all` and comma-separated lists expanded."""
     typed = (name.strip() for given in names for name in given.split(","))
     return list(dict.fromkeys(each for name in typed for each in (ALL if name == "all" else [name])))
 

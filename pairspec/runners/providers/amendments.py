@@ -23,7 +23,8 @@ def fewer_logprobs(body: Json) -> Json:
 
 
 _REFUSED = r"unsupported|not support|not allowed|not permitted|deprecated|unknown|unrecognized|only the default"
-# What the error says, the fields that are at stake, and the change. The first that changes the request is tried.
+# Each entry is a pattern for the error, the fields affected, and the change. The first match that alters the request is
+# tried.
 _KNOWN = [
     (
         rf"(?=.*\bmax_tokens\b)(?=.*(?:{_REFUSED}))",
@@ -52,7 +53,7 @@ _KNOWN = [
 
 
 def amendment_for(body: Json, error: str, fixed: Container[str]) -> Amendment | None:
-    """`fixed` are the fields that the user set, which are never changed."""
+    """A change that may fix this error. `fixed` are the fields that the user set, which are never changed."""
     for says, fields, amendment in _KNOWN:
         is_free = not any(field in fixed for field in fields)
         if is_free and re.match(says, error, re.IGNORECASE | re.DOTALL) and amendment.apply(body) != body:

@@ -1,4 +1,4 @@
-"""What a provider provides: it builds a request and reads a reply, and nothing else."""
+"""Base classes for providers. A provider only builds requests and parses replies; `calls/` does the sending."""
 
 import json
 import math
@@ -18,11 +18,11 @@ from pairspec.items.item import MAX_OPTIONS
 from pairspec.runners.prompts.variants import Prompt
 
 UNDECLARED = "undeclared:"
-"""Starts the version of a model whose stored answers are never reused. The rest differs in every command."""
+"""The version prefix of a model whose answers are never reused. The rest is random, and new in every command."""
 
 
 def undeclared_version() -> str:
-    """Nothing can tell whether a program still answers as it did, so its answers hold for one command."""
+    """A random version, for a function or endpoint that declares none and so may change at any time."""
     return UNDECLARED + secrets.token_hex(8)
 
 
@@ -37,9 +37,9 @@ class Model:
     settings: ModelSettings
     base_url: str = ""
     version: str = ""
-    """Part of every cache key. Empty where nothing says when the model changes."""
+    """Part of every cache key. Empty if nothing shows when the model changes."""
     depends_on: Sequence[str] = ()
-    """The files, folders and patterns whose content is in the version."""
+    """The files, folders and patterns whose content is hashed into the version."""
 
     @property
     def reuses_answers(self) -> bool:
@@ -56,24 +56,24 @@ class Usage(NamedTuple):
 
 
 class Amendment(NamedTuple):
-    """A change to a request that a server has refused. The cache key stays that of the request as it was."""
+    """A change to a request that a server rejected. The cache key is still that of the original request."""
 
     apply: Callable[[Json], Json]
     note: str
-    """Follows the model's name."""
+    """The note for the user, as a sentence without its subject, which is the model's name."""
 
 
 class MalformedReply(Exception):
-    """The reply breaks its wire format. It is asked for again, and never stored as an answer."""
+    """The reply does not follow the wire format. The call is retried, and the reply is never used as an answer."""
 
 
-# What reading a reply of the wrong shape raises.
+# The exceptions that parsing a malformed reply can raise.
 WRONG_SHAPE = (MalformedReply, LookupError, TypeError, AttributeError, ValueError, OverflowError)
 
 
 class Provider(ABC):
     default_id: ClassVar[str | None] = None
-    """None where `-m` must name one after the colon."""
+    """The model id to use by default. None if `-m` must give one after the colon."""
     id_hint: ClassVar[str] = "MODEL"
     max_options: ClassVar[int] = MAX_OPTIONS
     max_levels: ClassVar[int] = MAX_OPTIONS
@@ -90,7 +90,7 @@ class Provider(ABC):
 
     @property
     def may_drift(self) -> bool:
-        """Whether the model may have changed since a stored answer, with no sign of it."""
+        """Whether the model could have changed since an answer was stored, without any visible sign."""
         return not (self.baseline or self.model.version)
 
     @property
@@ -98,20 +98,23 @@ class Provider(ABC):
         return True
 
     def template(self, prompt: Prompt) -> Any:
-        """What the request is made from, if the user wrote that."""
+        """The user's own template for the request, if there is one."""
         return prompt.messages
 
     def shared_input(self, prompt: Prompt) -> Hashable:
-        """The same for the questions that one reply answers, as a tagger's does. None for one that is asked alone."""
+        """A key that is equal for questions which one reply answers, such as a tagger's tags.
+
+        None if there is no sharing.
+        """
         return orjson.dumps(self.request(prompt)) if prompt.tag and self.template(prompt) else None
 
     @abstractmethod
     def request(self, prompt: Prompt) -> Json:
-        """Everything that the answer depends on. Stored answers are found by it."""
+        """Everything that the answer depends on. It is hashed into the cache key."""
 
     @abstractmethod
     def read(self, reply: Json, prompt: Prompt, position: int = 0) -> Answer:
-        """The answer to the prompt, which stood at `position` in its request."""
+        """Parse the answer to `prompt`, which was question number `position` in its request."""
 
 
 class Service(Provider):
@@ -123,12 +126,12 @@ class Service(Provider):
     price_list: ClassVar[str]
     """The provider's id in genai-prices."""
     priced_on_any_host: ClassVar[bool] = True
-    """Whether another host is a gateway to the vendor, and not the user's own server."""
+    """Whether the vendor's prices apply on other hosts, because those are gateways and not users' servers."""
     headers: ClassVar[Mapping[str, str]] = {}
     timeout: ClassVar[float] = 10
     max_questions: ClassVar[int] = 1
     added_tokens: ClassVar[int] = 0
-    """Input that the service bills beyond what was sent."""
+    """Input tokens that the service bills on top of what was sent."""
     usual_output_tokens: ClassVar[int] = 0
     concurrency = 16
 
@@ -157,7 +160,7 @@ class Service(Provider):
     def body(self, prompts: Sequence[Prompt]) -> Json: ...
 
     def sent(self, prompts: Sequence[Prompt]) -> Json:
-        """The `url` and `body` that go out. With no body it is a GET."""
+        """The `url` and `body` that are actually sent. With no body, the request is a GET."""
         return {"url": self.url, "body": self.request_for(prompts)}
 
     def amendment(self, body: Json, error: str) -> Amendment | None:
@@ -184,7 +187,7 @@ class InProcess(Provider):
 
     @classmethod
     def version_of(cls, model_id: str) -> str:
-        """For a model whose settings declare none."""
+        """A version derived from the model itself, such as from its folder. Empty if there is none."""
         return ""
 
     def prepare(self) -> None:
@@ -212,7 +215,10 @@ class InProcess(Provider):
 
 
 def parse_reply(text: str) -> Any:
-    """None for what is not JSON. The standard parser takes the -Infinity that some servers give as a logprob."""
+    """None if the text is not JSON.
+
+    This uses `json`, which accepts the -Infinity that some servers give as a logprob.
+    """
     try:
         return json.loads(text)
     except (ValueError, RecursionError):

@@ -65,7 +65,7 @@ class ChatService(Service):
         return in_text(said, number)
 
     def answer_in(self, text: str, prompt: Prompt, tools: Sequence[ToolCall] = (), *, cut_off: bool = False) -> Written:
-        # Under a limit that leaves room for a label alone, running out is how a reply ends.
+        # If `max_tokens` only has room for a label, hitting the limit is normal and the reply is complete.
         if cut_off and not (self.max_output_tokens <= 8 and is_one_label(text, prompt)):
             return Written(Answer("truncated", detail=f"ran out of its {count(self.max_output_tokens, 'token')}"))
         return read_written(text, prompt, tools) if prompt.options else Written(Answer("answered", text))

@@ -51,7 +51,7 @@ class Endpoint(Service):
         return self.body(prompts)
 
     def is_answer(self, status: int, reply: Any, prompt: Prompt) -> bool:
-        """A sound reply may have a field named `error` or `detail` too."""
+        """A successful reply may also have a field named `error` or `detail`, so look for the answer first."""
         if not 200 <= status < 300:
             return False
         try:

@@ -37,7 +37,7 @@ class SystemOne(Service):
 
 
 def _with_text_criteria(body: Json) -> Json:
-    """Worked examples in the form that Ollama takes."""
+    """Move worked examples into the instructions, since Ollama takes only text as criteria."""
     questions = {}
     for name, question in body["questions"].items():
         criteria = question.get("criteria") or {}

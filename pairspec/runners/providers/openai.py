@@ -18,7 +18,7 @@ from pairspec.runners.providers.written import ToolCall, Written, spellings
 # These refuse `max_tokens`, and take a temperature or log-probabilities only with reasoning turned off.
 _OPENAI_REASONING = re.compile(r"(?:openai/)?(?:gpt-(?:[5-9]|\d\d\b)|o\d)")
 _UNFINISHED = ("error", "insufficient_system_resource", "aborted", "abort")
-# Each of these takes a token or more.
+# A word, or a few characters of an unspaced script. Each is at least one token.
 _WORD = re.compile(rf"[{UNSPACED}]{{1,3}}|[^\W{UNSPACED}]{{1,16}}")
 # A shorter prompt fits the smallest context that Ollama uses, 4,096 tokens.
 _FEWEST_WORDS_CUT = 2048
@@ -42,7 +42,7 @@ class OpenAIChat(ChatService):
         return limit | {"temperature": 0, "logprobs": True, "top_logprobs": 20}
 
     def sent(self, prompts: Sequence[Prompt]) -> Json:
-        # Not in `request`, whose every change makes users pay again for what they have stored.
+        # These changes are made here because any change to `request` would invalidate users' stored answers.
         body, own = self.request_for(prompts), self.model.settings.body
         if _OPENAI_REASONING.match(self.model.id) and "top_logprobs" not in own:
             body = fewer_logprobs(body)
@@ -105,11 +105,11 @@ class OpenAIChat(ChatService):
             add_probabilities(answer, logprobs or {}, text, offset, spellings(prompt))
         except NoProbabilities as reason:
             answer.detail = str(reason)
-        except WRONG_SHAPE:  # The answer is sound and paid for, whatever came with it.
+        except WRONG_SHAPE:  # The answer is valid and paid for, so it is kept without probabilities.
             answer.detail = "the server's log-probabilities are malformed"
 
     def _cut_input(self, reply: Json, prompt: Prompt) -> Answer | None:
-        """Ollama drops what does not fit its context, and answers as if it had read it all."""
+        """A failure if the server truncated the input. Ollama silently drops whatever does not fit its context."""
         try:
             usage = self.usage(reply)
             read = usage.input + usage.cache_read * (usage.cache_read > usage.input)
@@ -139,6 +139,6 @@ class OpenAIChat(ChatService):
 
 
 def _is_filtered(reply: Any) -> bool:
-    """Azure's answer to a prompt that its filter stops."""
+    """Whether this is Azure's error for a prompt that its content filter blocked."""
     error = reply.get("error") if isinstance(reply, dict) else None
     return isinstance(error, dict) and error.get("code") == "content_filter"

@@ -1,4 +1,4 @@
-"""What a classifier returns, as an answer: a label, scores in any usual shape, or a list of tags."""
+"""Turning a classifier's result into an answer. It may be a label, scores in any usual shape, or a list of tags."""
 
 import json
 import re
@@ -37,7 +37,7 @@ def read_document(document: Any, prompt: Prompt, *, weights: bool = False) -> An
 
 
 def with_probs_path(read: Callable[[Any], Answer], documents: Sequence[Any], prompt: Prompt) -> Answer:
-    """The answer that `read` gives with the scores at the user's `probs`."""
+    """Call `read` with the scores found at the user's `probs` path."""
     scores = None
     with suppress(LookupError):
         scores = agreed_value(documents, steps_of(prompt.reading.probs))
@@ -55,7 +55,7 @@ def without_scores(answer: Answer, why: str) -> Answer:
 
 
 def read_result(result: Any, prompt: Prompt, scores: Any = None, *, weights: bool = False) -> Answer:
-    """With `weights`, scores are rescaled whatever they add up to."""
+    """The answer in a classifier's result. With `weights`, scores are rescaled to sum to 1, whatever their total."""
     if prompt.type == "noul" and isinstance(result, float) and scores is None and not _named(result, prompt):
         return _probability_of_yes(result)
     own = None if _is_vector(result) and not prompt.tag else _scores_in(result, prompt)
@@ -82,7 +82,8 @@ def with_scores(answer: Answer, given: Any, prompt: Prompt, weights: bool = Fals
         if len(prompt.options) > 2:
             answer.probs = {str(answer.key): float(given)}
             return answer
-        # Whether it is the answer's probability or that of one fixed class, the answer has the larger share.
+        # With two options, the number may be the answer's probability or that of a fixed class. Either way, the answer
+        # gets the larger of p and 1 - p.
         top = float(max(given, 1 - given))
         answer.probs = {key: top if key == answer.key else 1 - top for key in prompt.keys}
         return answer
@@ -137,7 +138,7 @@ def _is_tagging(result: Any, scores: Scores | None, prompt: Prompt) -> bool:
 
 
 def _tagged(result: Any, own: Scores | None, given: Any, prompt: Prompt) -> Answer:
-    """Whether the item's tag is among those given. A tag with a probability alone counts from a half."""
+    """Yes if the item's tag is among those returned. If tags come only as probabilities, 0.5 or more means yes."""
     if not prompt.tag:
         return _unreadable(result, "is a list of tags. Name the item's own in its `label` field")
     tag = (Option(prompt.tag),)
@@ -162,7 +163,7 @@ def _tagged(result: Any, own: Scores | None, given: Any, prompt: Prompt) -> Answ
 
 
 def tags_in(text: str, prompt: Prompt) -> list[str] | None:
-    """Tags that are written out with commas or on lines. None for what reads as prose."""
+    """The tags in a text, separated by commas or lines. None if the text looks like prose."""
     tags = [
         tag for piece in re.split(r"[,;|\n、，]", text.strip().removesuffix(".")) if (tag := piece.strip(" \t\r-*`'\""))
     ]
@@ -176,7 +177,7 @@ def tags_in(text: str, prompt: Prompt) -> list[str] | None:
 
 
 def _scores_in(value: Any, prompt: Prompt) -> Scores | None:
-    """By label: from a mapping, from records of a label and a score, from two lists, or from a vector."""
+    """Scores by label, from a mapping, from records of a label and a score, from two lists, or from a vector."""
     if isinstance(value, list) and len(value) == 1 and isinstance(value[0], list):
         value = value[0]
     pairs: list[tuple[Any, Any]] = []
@@ -186,7 +187,7 @@ def _scores_in(value: Any, prompt: Prompt) -> Scores | None:
         record = _record(value)
         pairs = [record] if record and not all(key_of(name, prompt) for name in value) else list(value.items())
     elif _is_vector(value):
-        # Places are named by `labels`: by number, or else in the order written.
+        # `labels` names the vector's positions: by index if its keys are numbers, and otherwise in the order written.
         names = [label for label, _ in prompt.reading.labels]
         by_order = len(names) == len(value) and not any(map(str.isdecimal, names))
         pairs = list(zip(names if by_order else range(len(value)), value, strict=True))
@@ -211,7 +212,7 @@ def _is_number(value: Any) -> bool:
 
 
 def _is_vector(value: Any) -> bool:
-    """Whole numbers alone are labels."""
+    """Whether it is a list of scores. A list of only integers is taken for labels."""
     return isinstance(value, list) and all(map(_is_number, value)) and any(isinstance(each, float) for each in value)
 
 
@@ -220,7 +221,7 @@ def _text(label: Any) -> str:
 
 
 def _named(label: Any, prompt: Prompt) -> str | None:
-    """What `labels` says that it means."""
+    """The key that the user's `labels` setting maps this label to, if any."""
     reading = prompt.reading
     found = match_key(_text(label), reading.as_options) if reading.labels else None
     return None if found is None else dict(reading.labels)[found]

@@ -25,7 +25,7 @@ class ToolCall(NamedTuple):
 class Written(NamedTuple):
     answer: Answer
     offset: int | None = None
-    """Where the text names the option, if it does."""
+    """Where in the text the option is named, if it is."""
 
 
 def read_written(text: str, prompt: Prompt, tools: Sequence[ToolCall] = ()) -> Written:
@@ -42,7 +42,7 @@ def read_written(text: str, prompt: Prompt, tools: Sequence[ToolCall] = ()) -> W
 
 
 def spellings(prompt: Prompt) -> dict[str, str]:
-    """What the model was asked to write, each with the key that it stands for."""
+    """The labels that the model was asked to write, each mapped to its option's key."""
     letters = dict(zip(_letters(prompt), prompt.keys, strict=False))
     if prompt.messages is None or letters:
         return letters
@@ -54,7 +54,7 @@ def _arguments(tool: ToolCall) -> str:
 
 
 def _letters(prompt: Prompt) -> tuple[str, ...]:
-    """A letter means an option only where the model was shown it."""
+    """The options' letters, or none if the model was not shown any."""
     return labels(len(prompt.options)) if prompt.messages is None or shows_letters(prompt.messages) else ()
 
 

@@ -1,4 +1,4 @@
-"""Stored calls: adding them, finding their answers, and reading old replies again."""
+"""Stored calls: adding them, looking up their answers, and reparsing old replies."""
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -16,7 +16,7 @@ from pairspec.runners.store.database import Database, StoreError
 
 Sent = Literal["alone", "packed", "batch"]
 Reread = Callable[[bytes, str, int], Answer | None]
-"""From a cache key, a raw reply and a position in it, to the answer; None if it cannot be read any more."""
+"""Parses a stored reply again, given its cache key, text and position. Gives None if it cannot be parsed."""
 
 COLUMNS = (
     "service, cache_key, status, key, probs, mass, served, latency_ms, input_tokens, output_tokens, cache_read_tokens, "
@@ -41,7 +41,7 @@ class Call(NamedTuple):
     position: int = 0
     packed_request: str | None = None
     reading: int = 0
-    """The `RunPlan.reading` that its answer was read under."""
+    """The `RunPlan.reading` with which its answer was parsed."""
 
 
 class RawReply(NamedTuple):
@@ -51,7 +51,7 @@ class RawReply(NamedTuple):
 
 
 def parser_version() -> int:
-    """Follows the code that reads replies, so that no fix to it can leave stored answers as they were."""
+    """A checksum of the code that parses replies. Stored replies are reparsed when it changes, so fixes reach them."""
     return code_version("runners/prompts", "runners/providers", "items/keys.py", "items/spelling.py")
 
 
@@ -60,7 +60,7 @@ class Calls:
         self._database = database
 
     def add(self, calls: Sequence[Call], paid_by: Callable[[Call], int]) -> None:
-        """Each answer is told which call it came from."""
+        """Insert the calls, and set each answer's `call` to the id of its row."""
         with self._database.transaction() as db:
             db.executemany(INSERT, ((*_row(call), paid_by(call)) for call in calls))
             (last,) = db.execute("SELECT max(id) FROM calls").fetchone()
@@ -70,7 +70,7 @@ class Calls:
     def of_run(
         self, run: int, keys: Sequence[bytes], rates: Rates | None, reread: Reread, reading: int = 0
     ) -> dict[bytes, Answer]:
-        """The outcomes that the run recorded for these keys, priced anew at `rates` if given."""
+        """The run's answers and failures for these keys. If `rates` is given, costs are recomputed from the tokens."""
         query = f"{_SELECT} FROM asked JOIN calls ON id = call WHERE asked.run = ? AND asked.cache_key IN ({{keys}})"
         return self._answers(self._database.rows_for(keys, query, run), rates, reread, reading)
 
@@ -95,7 +95,7 @@ class Calls:
             for cache_key, call, status, key, probs, mass, served, ms, cost, sent, at, detail, parser, *usage in rows:
                 if rates and usage[0] is not None:
                     cost = rates.cost(Usage(*usage)) * (BATCH_DISCOUNT if sent == "batch" else 1)
-                # Each distinct text is kept once.
+                # Intern repeated texts, to save memory.
                 status, key, served = shared(status, status), shared(key, key), shared(served, served)
                 probs, packed = probs and orjson.loads(probs), sent == "packed"
                 answer = Answer(
@@ -106,7 +106,7 @@ class Calls:
                     outdated[cache_key] = answer
         again = {key: self._reread(key, old, reread) for key, old in outdated.items() if found[key] is old}
         if again:
-            # Keeping the result only saves time, so a store that cannot be written is no obstacle.
+            # Storing the reparsed answers only saves time, so a read-only store is not an error.
             with suppress(StoreError), self._database.transaction() as db:
                 update = (
                     "UPDATE calls SET status = ?, key = ?, probs = ?, mass = ?, detail = ?, parser = ? WHERE id = ?"
@@ -128,7 +128,7 @@ class Calls:
             return RawReply(*db.execute(query, [call]).fetchone())
 
     def spend(self, run: int | None = None) -> Spend:
-        """What one run paid for, or else everything: retries, drafting and removed runs too."""
+        """What one run paid. With no run, the store's total, which includes retries, drafting and removed runs."""
         query = "SELECT total(calls), total(usd), total(unpriced_calls) FROM spend WHERE coalesce(run = ?, 1)"
         with self._database.reading() as db:
             calls, usd, unpriced = db.execute(query, [run]).fetchone()

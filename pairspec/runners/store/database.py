@@ -1,4 +1,4 @@
-"""Opening the store's file, and saying plainly what is wrong with it."""
+"""Opening the store's SQLite file, and turning its errors into clear messages."""
 
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
@@ -28,7 +28,7 @@ def store_file(path: Path) -> Path:
 
 
 def cache_folder(path: Path) -> Path | None:
-    """A store that is named as a file has no folder of ours, and so no cache."""
+    """None for a store given as a file, since the folder around it is the user's."""
     return None if store_file(path) == path else path / "cache"
 
 
@@ -37,14 +37,17 @@ def _connect(location: str | Path) -> sqlite3.Connection:
 
 
 class Database:
-    """Without `write`, a missing store is an empty one, and an older or read-only one is read as it stands."""
+    """The store's connection.
+
+    Without `write`, a missing store reads as empty, and an old one is not migrated on disk.
+    """
 
     def __init__(self, path: Path, *, write: bool) -> None:
         self.file, self.cache_folder = store_file(path), cache_folder(path)
         with self._explained():
             if write:
                 self.file.parent.mkdir(parents=True, exist_ok=True)
-                # It will hold inputs and replies. Only in the default folder are there no files of the user's.
+                # Keep inputs and replies out of git. Any folder but the default may also hold the user's files.
                 if self.file.parent.name == ".pairs" and not self.file.exists():
                     (self.file.parent / ".gitignore").write_text("*\n")
             self._db = _connect(self.file.absolute() if write or self.file.exists() else ":memory:")
@@ -52,7 +55,8 @@ class Database:
                 self._open_to_write() if write else self._open_to_read()
                 self._db.execute("PRAGMA synchronous = NORMAL")
                 self._db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
-                # Cache keys are random, so each call touches other pages. Most are touched again before long.
+                # Cache keys are random, so writes are scattered over the index. Rare checkpoints avoid copying the same
+                # pages many times.
                 self._db.execute(f"PRAGMA wal_autocheckpoint = {_CHECKPOINT_PAGES}")
             except BaseException:
                 self._db.close()
@@ -60,7 +64,7 @@ class Database:
 
     def _open_to_write(self) -> None:
         if not (version := self._format()):
-            # Changing the journal mode does not wait for other processes as a transaction does.
+            # Unlike a transaction, changing the journal mode does not wait for other processes.
             with self.lock("setup"):
                 self._db.execute("PRAGMA journal_mode = WAL")
         self._inode = self.file.stat().st_ino
@@ -69,7 +73,7 @@ class Database:
                 migrate(self._db)
 
     def check_writable(self) -> None:
-        """Shows, before anything is paid for, that its reply can be kept."""
+        """Fail now if the store cannot be written, before any call is paid for."""
         with self.transaction():
             self._db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
@@ -78,7 +82,8 @@ class Database:
         try:
             version = self._format()
         except sqlite3.OperationalError:
-            # A reader needs to make SQLite's side files. Without them there is no writer, nor any change not yet in it.
+            # In a read-only folder, SQLite cannot create its WAL files. If there are none, nobody is writing and no
+            # change is pending, so the file can be opened as immutable.
             if self.file.with_name(f"{self.file.name}-wal").exists():
                 raise
             self._db.close()
@@ -92,7 +97,7 @@ class Database:
                 migrate(self._db)
 
     def _format(self) -> int:
-        """0 for an empty file."""
+        """The store's format version; 0 for an empty file."""
         if not self.value("SELECT count(*) FROM sqlite_master"):
             return 0
         if self.value("PRAGMA application_id") != APPLICATION_ID:
@@ -132,7 +137,7 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        """All of it is written, or none. One within another is part of the outer."""
+        """An atomic write. A nested transaction joins the outer one."""
         if self._db.in_transaction:
             yield self._db
             return
@@ -145,7 +150,7 @@ class Database:
 
     def rows_for(self, keys: Sequence[bytes], query: str, *parameters: Any) -> Iterator[Any]:
         """The rows of a query whose last parameter, written `{keys}`, is a list of cache keys."""
-        keys = sorted(keys)  # The index is then walked once.
+        keys = sorted(keys)  # In sorted order, SQLite walks the index only once.
         for start in range(0, len(keys), _KEYS_AT_ONCE):
             some = keys[start : start + _KEYS_AT_ONCE]
             yield from self._db.execute(query.format(keys=",".join("?" * len(some))), (*parameters, *some))

@@ -20,7 +20,7 @@ _NEWEST_FIRST = "ORDER BY started DESC, id DESC"
 
 @dataclass
 class StoredRun:
-    """A name has one of these for each refresh and each change of its settings."""
+    """One run in a name's history. Each refresh, and each change of settings, starts a new one."""
 
     id: int | None
     """None until it is saved."""
@@ -28,16 +28,17 @@ class StoredRun:
     settings: Json
     started: float
     not_before: float = 0
-    """It takes no further stored answer that is older."""
+    """Stored answers that are older than this time are not reused."""
     repeats: int = 1
     refreshing: bool = False
+    """True until the refresh that started it has tried every item."""
     scores: Json | None = None
     for_gate: bool = False
-    """Nothing had changed, and it began only because a gate needed current answers."""
+    """Whether it was started only because a gate needed current answers, with no change of settings."""
     missed_gate: bool = False
 
     def asks_alike(self, settings: Json) -> bool:
-        """Whether the settings give the same requests, whatever the model is called and wherever its files lie."""
+        """Whether these settings give the same requests. The model's name, file paths and reply parsing are ignored."""
         own, other = (
             each | {"model": each["model"] | {"name": "", "depends_on": None}, "reading": None}
             for each in (self.settings, settings)
@@ -51,7 +52,7 @@ class Activity(NamedTuple):
 
 
 def split_name(name: str) -> tuple[str, int]:
-    """`jev~1` is the run named `jev` as it stood before its last change or refresh."""
+    """Split `jev~1` into ("jev", 1), which means the run of `jev` before its last change or refresh."""
     earlier = _EARLIER.fullmatch(name)
     return (earlier[1], int(earlier[2])) if earlier else (name, 0)
 
@@ -109,27 +110,28 @@ class Runs:
         return history[steps]
 
     def before(self, run: StoredRun, steps: int) -> StoredRun | None:
-        """What `RUN~steps` means to a gate on this run, which may not be saved yet.
+        """The run that `RUN~steps` refers to in a gate on `run`, which may not be saved yet.
 
-        Asking again for a gate is no change, and a run that missed a gate is no standard. Counting those would let a
-        worse model pass by being held to itself.
+        Reruns made only for a gate, and runs that missed a gate, are skipped. Otherwise a worse model could pass on a
+        second try by being compared with itself.
         """
         history = [each for each in self.history(run.name) if each.id != run.id]
         earlier = list(dropwhile(lambda each: each.for_gate, [run, *history]))[1:]
         accepted = [each for each in earlier if not each.missed_gate]
-        if not earlier:  # It has never changed, so only drift is left to find.
+        if not earlier:  # The settings have never changed, so compare with earlier answers to catch drift.
             accepted = [each for each in history if not each.missed_gate]
         return accepted[steps - 1] if steps <= len(accepted) else None
 
     def size(self, run: StoredRun) -> int:
-        """How many requests it has an outcome for."""
+        """How many of its requests have an answer or a failure."""
         with self._database.reading() as db:
             return int(db.execute("SELECT count(*) FROM asked WHERE run = ?", [run.id]).fetchone()[0])
 
     def checksum(self, run: StoredRun) -> tuple[Any, ...]:
-        """Changes whenever the run gains or swaps an answer. A call itself never changes while a run uses it.
+        """A checksum of the calls that the run uses, for naming its cache entry.
 
-        The time of the last call tells apart two copies of a store that each went on from the same point.
+        It changes whenever an answer is added or replaced. It includes the time of the last call, to tell apart two
+        copies of a store that have since diverged.
         """
         query = """SELECT *, (SELECT at FROM calls WHERE id = last) FROM (
             SELECT count(*), total(call), total(call * call % 1000003), max(call) AS last FROM asked WHERE run = ?)"""
@@ -149,12 +151,12 @@ class Runs:
             db.executemany("UPDATE runs SET missed_gate = ? WHERE id = ?", (row[::-1] for row in missed_gate.items()))
 
     def record(self, asked: Iterable[tuple[int | None, bytes, str | None, int | None]]) -> None:
-        """Each is a run, a cache key, the input's digest and the call that answered."""
+        """Link requests to their calls. Each row is (run id, cache key, input digest, call id)."""
         with self._database.transaction() as db:
             db.executemany("INSERT OR REPLACE INTO asked VALUES (?, ?, ?, ?)", asked)
 
     def inherit(self, run: StoredRun, earlier: StoredRun, but_for: Iterable[bytes] = (), not_before: float = 0) -> None:
-        """Give the run the earlier one's answers to whatever it has not answered itself."""
+        """Copy the earlier run's answers for the requests that `run` has not answered, except those in `but_for`."""
         with self._database.transaction() as db:
             db.execute(
                 """INSERT INTO asked SELECT :run, asked.cache_key, input, call FROM asked JOIN calls ON id = call
@@ -178,20 +180,23 @@ class Runs:
             WHERE asked.run = ? AND status != 'failed'"""
         with self._database.reading() as db:
             before, after = (db.execute(query, [run.id]).fetchall() for run in (earlier, later))
-        # Where neither run knows its inputs, the same request stands for the same input.
+        # Match by input if both runs recorded their inputs, and otherwise by request.
         by = 1 if all(any(row[1] for row in rows) for rows in (before, after)) else 0
         old, new = ({row[by]: row[2] for row in rows if row[by]} for rows in (before, after))
         shared = old.keys() & new.keys()
         return len(shared), sum(old[each] != new[each] for each in shared)
 
     def forget(self, run: StoredRun) -> None:
-        """Its calls stay."""
+        """Delete the run, but keep its calls."""
         with self._database.transaction() as db:
             db.execute("DELETE FROM asked WHERE run = ?", [run.id])
             db.execute("DELETE FROM runs WHERE id = ?", [run.id])
 
     def remove(self, runs: Iterable[StoredRun]) -> int:
-        """Delete the runs and the answers that no other run uses, and say how many. Their cost stays in the spend."""
+        """Delete the runs and the answers that no other run uses, and return how many answers.
+
+        The total spend is kept.
+        """
         with self._database.transaction() as db:
             db.execute("CREATE TEMP TABLE unused (call INTEGER PRIMARY KEY)")
             for run in runs:

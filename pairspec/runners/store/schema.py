@@ -1,4 +1,4 @@
-"""The store's tables, and the steps from each released format to the next."""
+"""The store's tables, and the migrations from each released format to the next."""
 
 import sqlite3
 from collections.abc import Callable
@@ -31,7 +31,7 @@ _FORMAT_2 = (
     "ALTER TABLE calls RENAME COLUMN request TO cache_key",
     # A packed request has a row for each question, one after another.
     "ALTER TABLE calls ADD COLUMN position INTEGER NOT NULL DEFAULT 0",
-    # Any other request follows from its run's settings and its item.
+    # Stored only for a request that cannot be rebuilt from its run's settings and its item.
     "ALTER TABLE calls ADD COLUMN packed_request TEXT",
     # Which version of the parsers gave status, key, probs, mass and detail.
     "ALTER TABLE calls ADD COLUMN parser INTEGER NOT NULL DEFAULT 0",
@@ -84,7 +84,7 @@ def _to_format_1(db: sqlite3.Connection) -> None:
 
 
 def _to_format_2(db: sqlite3.Connection) -> None:
-    """A run was a range of one model's calls. It gets every request in that range, with the answer that it showed."""
+    """In format 1, a run was a range of a model's calls. Record each request in that range with its reported answer."""
     for statement in _FORMAT_2:
         db.execute(statement)
     runs = db.execute("""
@@ -103,7 +103,8 @@ def _to_format_2(db: sqlite3.Connection) -> None:
         not_before = refreshed.setdefault((name, since), at) if since else 0
         row = (run, name, orjson.dumps(settings).decode(), started, not_before, repeats, refreshing)
         db.execute("INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, NULL, 0, 0)", row)
-        # The newest answer from before it began, or else the first after, or else the last failure.
+        # For each request: the newest answer from before the run began, or else the first after, or else the last
+        # failure.
         db.execute(
             """INSERT INTO asked SELECT :run, cache_key, NULL, coalesce(
                 max(CASE WHEN status != 'failed' AND id <= :began THEN id END),
@@ -117,7 +118,7 @@ def _to_format_2(db: sqlite3.Connection) -> None:
     db.execute("DROP INDEX calls_by_service")
 
 
-# A new store takes every step too, so that all stores of one format are alike.
+# A new store runs every migration too, so that all stores of one format have the same schema.
 _STEPS: tuple[Callable[[sqlite3.Connection], None], ...] = (_to_format_1, _to_format_2)
 FORMAT_VERSION = len(_STEPS)
 

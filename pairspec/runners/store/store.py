@@ -1,4 +1,4 @@
-"""The store as a whole."""
+"""The store: its calls, its runs, and merging another store into it."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from pairspec.runners.store.runs import Runs
 
 
 class Merged(NamedTuple):
-    """What was new."""
+    """How many runs and calls a merge added."""
 
     runs: int
     calls: int
@@ -23,9 +23,9 @@ class Store(Database):
     def merge(self, other: "Store") -> Merged:
         """Add what another store holds and this one lacks. Runs of one name form one history, in date order."""
         with self.transaction() as db, other.reading() as source:
-            source.execute("BEGIN")  # One view of it, should its owner be running.
+            source.execute("BEGIN")  # Read from one snapshot, in case another process is writing to it.
             own_latest = self.runs.latest()
-            # A run is known by when it began and what it asked, whatever it has been renamed to.
+            # Runs are matched by start time and settings, since they may have been renamed.
             known = {(run.started, repr(run.settings)): run.id for run in self.runs.all()}
             run_ids: dict[int | None, int] = {}
             added_runs = []
@@ -35,7 +35,7 @@ class Store(Database):
                     added_runs.append(run)
                 run_ids[theirs] = run.id or self.runs.save(run)
             call_ids, added_calls = {}, 0
-            # In order, which keeps the rows of a packed request together.
+            # Copying in id order keeps the rows of a packed request adjacent.
             for call, key, at, *row, paid_by in source.execute(
                 f"SELECT id, cache_key, at, {COLUMNS} FROM calls ORDER BY id"
             ):
@@ -53,7 +53,7 @@ class Store(Database):
                     for run, key, input, call in source.execute("SELECT * FROM asked")
                 ),
             )
-            # Two people who each ran a part of the items have run all of them.
+            # If each store ran some of the items with the same settings, the later run gets the answers of both.
             for name, theirs_latest in other.runs.latest().items():
                 theirs_latest.id = run_ids[theirs_latest.id]
                 if (
@@ -66,7 +66,10 @@ class Store(Database):
         return Merged(len(added_runs), added_calls)
 
     def _copy(self, row: list[object], paid_by: int, removed: int | None) -> int | None:
-        """A call that was removed here comes back in its old place, and is not added to the spend again."""
+        """Insert a call.
+
+        One that was removed from this store is restored in its old row, so its cost is not counted twice.
+        """
         with self.transaction() as db:
             if removed is None:
                 return db.execute(INSERT, (*row, paid_by)).lastrowid

@@ -1,4 +1,4 @@
-"""Shortcuts that a good test defeats."""
+"""The built-in baselines: shortcuts that a good test should defeat."""
 
 import re
 from abc import abstractmethod
@@ -44,7 +44,7 @@ class Keyword(Baseline):
 
 
 class Random(Baseline):
-    """An option drawn evenly, and the same one whenever the request is the same. `random:SEED` draws anew."""
+    """A uniformly random option, always the same for the same request. `random:SEED` gives other draws."""
 
     def choose(self, request: Json) -> str:
         keys: list[str] = list(request["options"])
@@ -57,6 +57,6 @@ def _option_words(option: Option) -> frozenset[str]:
 
 
 def keyword_choice(text: str, options: Sequence[Option]) -> str:
-    """The option whose key and description share most words with the text; the first of equals."""
+    """The option whose key and description share the most words with the text. A tie goes to the earlier one."""
     words = set(_WORD.findall(text.lower()))
     return max(options, key=lambda option: len(_option_words(option) & words)).key

@@ -13,7 +13,7 @@ from pairspec.runners.prompts.variants import Prompt, meaning
 from pairspec.runners.providers.base import InProcess
 
 WINDOW = 254
-# The scale on cosines that the model was trained with.
+# The factor on cosine similarities before the softmax, as in the model's training.
 SHARPNESS = 20
 
 
@@ -67,8 +67,8 @@ class Embed(InProcess):
         return replies
 
     def _vector(self, text: str) -> Any:
-        # One text at a time: in a batch, dynamic quantisation would let its neighbours change its answer.
-        # A long text is read in windows, so that none of it is cut.
+        # Texts are not batched: with dynamic quantisation, the other texts in a batch would change the result. A long
+        # text is embedded in windows, so that none of it is cut off.
         import numpy as np
 
         first, *tokens, last = self._tokenizer.encode(text).ids

@@ -1,4 +1,4 @@
-"""A scikit-learn estimator or a transformers pipeline, taken as it is and asked in batches."""
+"""Providers for a scikit-learn estimator or a transformers pipeline, which are called in batches."""
 
 from abc import abstractmethod
 from collections.abc import Hashable, Sequence
@@ -23,7 +23,7 @@ class ObjectProvider(Function):
 
 
 class Batched(ObjectProvider):
-    """It sees the input alone, so questions on one input share its result."""
+    """A classifier that sees only the input, so that all questions on one input share its result."""
 
     batch_size = 256
 
@@ -48,7 +48,7 @@ class Estimator(Batched):
             inputs = pandas.DataFrame(states)[list(estimator.feature_names_in_)]
         elif hasattr(getattr(estimator, "steps", [[None]])[0][-1], "build_analyzer"):  # A text vectorizer comes first.
             inputs = list(map(state_text, states))
-        # `predict` has the last word: it may apply a threshold of its own.
+        # The label comes from `predict`, not from the probabilities, since it may apply its own threshold.
         predicted = estimator.predict(inputs)
         results = as_json(predicted.toarray() if hasattr(predicted, "toarray") else predicted)
         if is_tagger := isinstance(results[0], list) and set(results[0]) <= {0, 1} and len(results[0]) > 1:
@@ -109,7 +109,7 @@ _PIPELINES = {"TextClassificationPipeline": TextPipeline, "ZeroShotClassificatio
 
 
 def provider_for(model: Model, classifier: Any) -> Function:
-    """Known by class name, so that neither library is imported for a plain function."""
+    """The provider for a classifier. Pipelines are recognised by class name, to avoid importing transformers."""
     kind = type(classifier)
     if kind.__module__.startswith("transformers.") and kind.__name__ in _PIPELINES:
         provider: Function = _PIPELINES[kind.__name__](model, classifier)

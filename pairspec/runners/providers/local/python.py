@@ -34,7 +34,7 @@ class Function(InProcess):
     reads_results = True
 
     def __init__(self, model: Model, function: Classifier | None = None) -> None:
-        """Without the function, it can build requests and read stored replies, but not answer."""
+        """Without `function`, the provider can still rebuild requests and parse stored replies for a report."""
         super().__init__(model)
         self.function = function
         self._positional, self._named = _wanted_by(function, model.name) if function else ([], [])
@@ -53,7 +53,7 @@ class Function(InProcess):
         return to_json([request[name] for name in self._positional + self._named])
 
     def answer(self, requests: Sequence[Json]) -> list[Json] | Awaitable[list[Json]]:
-        """Several requests come together only where the function would be given the same for each."""
+        """Call the function once. Requests are grouped only if they would all pass it the same arguments."""
         request = deepcopy(requests[0])
         assert self.function is not None
         result = self.function(*map(request.get, self._positional), **{name: request[name] for name in self._named})
@@ -62,7 +62,7 @@ class Function(InProcess):
         return [{"result": as_json(result)}] * len(requests)
 
     def read(self, reply: Json, prompt: Prompt, position: int = 0) -> Answer:
-        """`output` is a pipeline's, `scores` an estimator's."""
+        """A pipeline's reply has `output`, an estimator's may have `scores`, and a function's has only `result`."""
         if "output" in reply:
             return read_result(reply["output"], prompt)
         if "scores" in reply:
@@ -74,7 +74,8 @@ async def _awaited(result: Awaitable[Any], copies: int) -> list[Json]:
     try:
         return [{"result": as_json(await result)}] * copies
     except (SystemExit, asyncio.CancelledError) as error:
-        # Unless it is we who cancel, neither may end the run or pass for a call never made.
+        # Unless the queue cancelled the call, treat these as the function's own errors, so that they fail only the
+        # item.
         if (task := asyncio.current_task()) and task.cancelling():
             raise
         raise RuntimeError(repr(error)) from None
@@ -122,12 +123,15 @@ def find_function(target: str) -> Classifier:
 
 
 def loaded_since(module: ModuleType | None) -> float:
-    """About the earliest time at which the module may have read its files."""
+    """Roughly when the module was imported, and so when it may have read its files."""
     return _imported_at.get(module, IMPORTED_AT) if module else IMPORTED_AT
 
 
 def _wanted_by(function: Classifier, name: str) -> tuple[list[str], list[str]]:
-    """What to pass by position and what by name. A required parameter of another name takes its place's value."""
+    """The arguments to pass by position and by name.
+
+    A required parameter with an unknown name is filled by position.
+    """
     positional, named = [], []
     try:
         parameters = list(inspect.signature(function).parameters.values())
