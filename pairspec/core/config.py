@@ -120,7 +120,7 @@ class VariantSettings(PromptSettings):
     @classmethod
     def _has_no_slot_for_the_input(cls, text: str | None) -> str | None:
         if slot := re.search(r"\{+ ?(?:state|input|text|options) ?\}+", text or ""):
-            raise ValueError(f"{slot[0]} would be sent as it stands. Remove it, or write your own `messages`.")
+            raise ValueError(f"{slot[0]} would be sent literally. Remove it, or write your own `messages`.")
         return text
 
 

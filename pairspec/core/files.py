@@ -51,7 +51,7 @@ def open_text(path: Path, encoding: str | None = None, newline: str | None = "")
             remedy = "Save the file as UTF-8"
             if path.suffix.lower() not in _ALWAYS_UNICODE:
                 remedy = (
-                    f"If byte 0x{error.object[error.start]:02X} on this line is a stray, retype its character. If the "
+                    f"If byte 0x{error.object[error.start]:02X} on this line is the only bad one, retype it. If the "
                     "whole file is in another encoding, save it as UTF-8 or name that: --encoding cp1252 for Western "
                     "European text, cp1251 for Cyrillic, shift_jis for Japanese"
                 )

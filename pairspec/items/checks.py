@@ -104,7 +104,7 @@ def extra_half(indexed: IndexedItems) -> Iterator[Violation]:
     """
     for pair_id, halves in indexed.halves.items():
         if len(halves) > 2:
-            yield halves[2], f"pair '{pair_id}' has {len(halves)} halves. Give each two their own pair_id."
+            yield halves[2], f"pair '{pair_id}' has {len(halves)} halves. Give each pair its own pair_id."
 
 
 def gold_conflict(expect: Expect, a: str, b: str) -> str | None:

@@ -202,7 +202,7 @@ class Client:
         notes = []
         for name, reason in self.stops.items():
             provider = self._providers.get(name)
-            stored = " What it answered is stored, and the same command goes on from there."
+            stored = " Its answers so far are stored. Run the same command again to resume."
             if provider and not provider.model.reuses_answers:
                 stored = ""
             elif provider and provider.may_drift and self._is_gated:
@@ -214,16 +214,22 @@ class Client:
         """A note for a user who would be surprised that answers are being asked again, or being reused."""
         model, run = recording.plan.provider.model, recording.run
         if run is None or run.id:
-            return f"{model.name}: going on with the refresh that was cut short." if refresh else None
+            return f"{model.name}: resuming the interrupted refresh." if refresh else None
         latest = next(iter(self.store.runs.history(run.name, 1)), None)
         if latest is None or refresh:
             return None
         if not model.reuses_answers:
-            return f"{model.name} is asked afresh. To reuse its answers, give it a `version` or `depends_on`."
+            return (
+                f"{model.name} is called again, since it may have changed. "
+                "To reuse its answers, give it a `version` or `depends_on` in pairs.yaml."
+            )
         if latest.settings["model"]["version"] != model.version:
             return f"{model.name} has changed since its last run."
         if recording.replaces:
-            return f"{model.name} is asked again for the gate, as it may have changed. A `version` would vouch for it."
+            return (
+                f"{model.name} is called again for the gate, since it may have changed. "
+                "To reuse its answers, give it a `version` in pairs.yaml."
+            )
         return None
 
     def _alone_with(self, plans: Sequence[RunPlan]) -> ExitStack:
@@ -288,5 +294,5 @@ class Client:
             self.watcher.approve(rest)
             budget.approved = spend.usd + rest
         except PairsError:
-            budget.refusal = f"{overrun} The rest would cost about {dollars(rest)}. To go on, set --max-cost."
+            budget.refusal = f"{overrun} The rest would cost about {dollars(rest)}. To continue, set --max-cost."
         budget.is_waiting = False

@@ -54,12 +54,12 @@ def check_url(url: str) -> None:
     if not _is_address(address):
         raise TemplateFault("`url` is not a web address. Write it like https://ml.example.com/classify.")
     if "@" in urlsplit(address).netloc or _holds_key([url, dict(parse_qsl(query))]):
-        raise TemplateFault("`url` holds a password or a key, which would be stored. A key can go in `headers` alone.")
+        raise TemplateFault("`url` holds a password or a key, which would be stored. A key can go only in `headers`.")
 
 
 def check_body(body: Any) -> None:
     if _holds_key(body):
-        raise TemplateFault("`body` holds a password or a key, which would be stored. A key can go in `headers` alone.")
+        raise TemplateFault("`body` holds a password or a key, which would be stored. A key can go only in `headers`.")
 
 
 def _holds_key(value: Any) -> bool:
@@ -71,7 +71,7 @@ def _holds_key(value: Any) -> bool:
 def check_headers(settings: ModelSettings, needs_variable: bool) -> None:
     names = names_in(settings.headers)
     if names - {"key"}:
-        raise TemplateFault(f"`headers` can use `key` alone, not `{min(names - {'key'})}`. Remove it.")
+        raise TemplateFault(f"`headers` can use only `key`, not `{min(names - {'key'})}`. Remove it.")
     if names and needs_variable and not settings.key_env:
         raise TemplateFault("`headers` use the key. Name the variable that holds it as `key_env`.")
 
@@ -92,7 +92,9 @@ def own_headers(service: Service, key: str | None) -> dict[str, str]:
     headers |= render(given, {"key": key or ""})
     for name, value in headers.items():
         if not (_HEADER_NAME.fullmatch(name) and value.isprintable()):
-            raise PairsError(f"A header of {service.model.name} holds a line break or an odd character. Correct it.")
+            raise PairsError(
+                f"A header of {service.model.name} holds a line break or an invalid character. Correct it."
+            )
     return headers
 
 
@@ -128,7 +130,7 @@ def api_key(service: Service) -> str | None:
     if not key:
         raise PairsError(f"{name} needs a key. Set {variable} in the environment or in .env.")
     if not (key.isascii() and key.isprintable()) or " " in key:
-        raise PairsError(f"{variable} holds a line break, a space or an odd character. Copy the key again.")
+        raise PairsError(f"{variable} holds a line break, a space or an invalid character. Copy the key again.")
     # A .env that came with someone else's project must not redirect the key in the user's own environment.
     address = f"{service.env_prefix}_BASE_URL"
     if _is_redirected(service) and dotenv().get(variable, "").strip() != key:

@@ -168,13 +168,13 @@ class Dispatcher:
             return None
         if rates is None:
             raise PairsError(
-                f"The price of {service.model.name} is unknown, so no cap can be kept. "
+                f"The price of {service.model.name} is unknown, so a spending cap cannot be enforced. "
                 "Give it a `price` in pairs.yaml, or leave out --max-cost."
             )
         if not service.output_is_bounded:
             raise PairsError(
-                f"The `body` of {service.model.name} leaves its replies unbounded, so no cap can be kept. "
-                "Keep a limit on tokens and one reply a request, or leave out --max-cost."
+                f"The `body` of {service.model.name} does not limit its output, so a spending cap cannot be enforced. "
+                "Set a token limit and ask for one reply per request, or leave out --max-cost."
             )
         return partial(ceiling, service, rates)
 

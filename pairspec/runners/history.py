@@ -86,7 +86,7 @@ def split_by_version(run: Run) -> tuple[list[Run], list[str]]:
         if parts := [found for answers in repeats if (found := part(answers, version))]:
             runs.append(replace(run, name=f"{run.name} ({version})", answers=parts[0], repeats=parts[1:]))
     note = (
-        f"{run.name} was answered by {len(versions)} versions ({listing(versions)}), which are scored apart. "
+        f"{run.name} was answered by {len(versions)} versions ({listing(versions)}), which are scored separately. "
         "Ask again with `pairs run --refresh`, or name a fixed version."
     )
     return runs, [note]

@@ -118,7 +118,7 @@ def _checked(name: str, kind: str, settings: ModelSettings, config: Config) -> M
         settings = settings.model_copy(update={"messages": body.pop("messages"), "body": body})
     if slot := next(filter(None, map(_SLOT.search, texts_in(settings.body))), None):
         remedy = "The input goes in `messages`, and the key in `headers`."
-        raise config.fault(f"{slot[0]} in `body` would be sent as it stands. {remedy}", *place, "body")
+        raise config.fault(f"{slot[0]} in `body` would be sent literally. {remedy}", *place, "body")
     return with_messages(settings, config, *place)
 
 

@@ -21,7 +21,7 @@ def notes_on(run: Run, provider: Provider, variant: Variant, items: Sequence[Ite
         item, answer = answers.first(lost)
         yield (
             f"{run.name} has no probabilities for {count(int(lost.sum()), 'answer')} "
-            f"({item}: {shorten(answer.detail or '', 200).rstrip('.')}). Figures on confidence leave those out."
+            f"({item}: {shorten(answer.detail or '', 200).rstrip('.')}). Confidence metrics leave those out."
         )
     if not items:
         return

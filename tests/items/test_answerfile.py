@@ -91,7 +91,7 @@ def test_semicolons_settle_a_decimal_comma():
         ('item_id,key,input_tokens\na,deny,"1,234"\n', "run.csv:2: in 'input_tokens', '1,234' could be 1234 or 1.234"),
         ("item_id;key;latency_ms\na;deny;1.234\nb;deny;1,5\n", "run.csv:2: '1.234' may mean thousands"),
         ('item_id,key,latency_ms\na,deny,1.234\nb,deny,"1,5"\n', "run.csv:2: '1.234' may mean thousands"),
-        ("item_id;key;input_tokens\na;deny;1.500\n", "the point in '1.500' may part thousands"),
+        ("item_id;key;input_tokens\na;deny;1.500\n", "the point in '1.500' may be a thousands separator"),
         ("item_id,key,latency_ms\na,deny,NaN\n", "'NaN' is not a number"),
         ("item_id,key,cost_usd\na,deny,1e999\n", "'cost_usd' should be a number"),
         *[

@@ -41,7 +41,7 @@ def test_a_long_key_is_blanked_before_a_message_is_shortened(server, pairs, monk
     key = "sk-" + "0123456789" * 40
     monkeypatch.setenv("TYPESAFE_API_KEY", key)
     server.brain = lambda asked: Said(key, {"deny": 1})
-    assert "'[key]' is none of" in (output := pairs("run", "-m", "jev").output) and "0123456789" not in output
+    assert "'[key]' is not one of" in (output := pairs("run", "-m", "jev").output) and "0123456789" not in output
 
 
 @pytest.mark.parametrize(("tie", "sent"), [("", None), (", key_env: OPENAI_API_KEY", f"Bearer {KEY}")])

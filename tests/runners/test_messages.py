@@ -98,9 +98,9 @@ def test_a_conversation_is_sent_as_turns(prod, scored):
         ("Ticket: {state}", "pairs.yaml:5: the input is never used"),
         ("{{ question }}", "the input is never used"),
         ("{{ text | default('') }}", "the same request for every input"),
-        ("{{ state }} {{ key }}", "`headers` alone"),
-        ("{{ state", "is no template"),
-        ("{{ state | nothing }}", "is no template"),
+        ("{{ state }} {{ key }}", "only in `headers`"),
+        ("{{ state", "is not a valid template"),
+        ("{{ state | nothing }}", "is not a valid template"),
         ("{{ state.title }}", "there is no field 'title'"),
         ("{{ ticket }}", "set.jsonl:1: for 'p0a' and prod, '{{ ticket }}' cannot be filled in"),
         ("{{ state.__class__ }}", "unsafe"),
@@ -117,11 +117,11 @@ def test_a_template_that_cannot_work_is_refused_before_any_call(prod, pairs, con
     ("settings", "said"),
     [
         ({"messages": "nowhere.yaml"}, "there is no file nowhere.yaml"),
-        ({"messages": [{"content": "{{ state }}"}]}, "is no message"),
+        ({"messages": [{"content": "{{ state }}"}]}, "is not a message"),
         ({"messages": ["{{ state }}"]}, "is not a list of turns"),
         ({"messages": 3}, "should be a list"),
         ({"model": "jev"}, "does not apply to a `jev` model"),
-        ({"body": {"user": "{{ state }}"}}, "would be sent as it stands"),
+        ({"body": {"user": "{{ state }}"}}, "would be sent literally"),
     ],
 )
 def test_settings_that_cannot_work(prod, pairs, settings, said):
@@ -140,7 +140,7 @@ def test_a_report_passes_over_items_that_the_template_does_not_fit(prod, scored)
 
 def test_changing_how_replies_are_read_rescores_them_free(prod, scored):
     configure(answer="route", labels={})
-    assert "no one value at 'route'" in scored("run", "-m", "prod")["notes"][0]
+    assert "no single value at 'route'" in scored("run", "-m", "prod")["notes"][0]
     configure(labels={"PAY_BACK": "refund"})
     assert scored("report")["runs"][0]["accuracy"] == 0.5
     configure()

@@ -96,7 +96,7 @@ def test_a_batch_with_a_bad_key(server, pairs):
 def test_no_cap_is_promised_for_replies_of_any_length(server, pairs):
     Path("pairs.yaml").write_text("models:\n  'openai:gpt-4o': {body: {max_tokens: null}, price: {input: 1}}")
     result = pairs("run", "-m", "openai:gpt-4o", "--max-cost", 1)
-    assert (result.exit_code, server.requests) == (2, []) and "unbounded" in result.stderr
+    assert (result.exit_code, server.requests) == (2, []) and "does not limit its output" in result.stderr
 
 
 def test_a_batch_is_sent_again_after_a_refusal_but_not_after_a_doubtful_failure(server, scored):

@@ -56,7 +56,7 @@ def test_a_variant_of_ones_own(server, pairs):
 def test_a_slot_for_the_input_is_refused_instead_of_sent(server, pairs):
     Path("pairs.yaml").write_text("variants:\n  mine:\n    system: 'Classify {state}'")
     result = pairs("run", "-m", "tev", "--variant", "default,mine")
-    assert result.exit_code == 2 and "pairs.yaml:3: {state} would be sent as it stands" in result.stderr
+    assert result.exit_code == 2 and "pairs.yaml:3: {state} would be sent literally" in result.stderr
 
 
 def test_worked_examples(server, pairs, scored):

@@ -87,7 +87,7 @@ def _likeliest(probs: dict[str, float], item: Item) -> str:
 def _amount(value: Any, name: str) -> float:
     if isinstance(value, str):
         if name.endswith("_tokens") and "." in value and THOUSANDS_OR_DECIMALS.fullmatch(value):
-            raise ValueError(f"in '{name}', the point in '{value}' may part thousands. Write a whole number.")
+            raise ValueError(f"in '{name}', the point in '{value}' may be a thousands separator. Write a whole number.")
         try:
             value = parse_number(value)
         except ValueError as error:

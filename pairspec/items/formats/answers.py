@@ -174,9 +174,9 @@ def _read(path: Path, items: ItemList, encoding: str | None) -> _Read:
     keys = [key if by_id else "" for key, by_id in zip(answers.text_column("key"), reader.by_id_alone, strict=True)]
     if any(reader.by_id_alone) and (shifted := shifted_ids(items, keys, len(unknown))):
         message = (
-            f"these answers do not fit the items: that of '{shifted[0]}' and those after it fit '{shifted[1]}' and "
-            "those after it. The ids have moved since the file was written. Report it on the items that it was made "
-            "for, or export the answers again."
+            f"these answers do not fit the items: from '{shifted[0]}' on, they match the items from '{shifted[1]}' on. "
+            "The ids have shifted since the file was written. Score it against the items that it was made for, or "
+            "export the answers again."
         )
         raise InputError(Problem(message, file, reader.lines[items.ids.rows[shifted[0]]]))
     notes = [

@@ -40,7 +40,7 @@ def read_rows(
         return read_workbook(path, columns, problems)
     if suffix in TABLE_SUFFIXES:
         return read_delimited(path, columns, problems, encoding)
-    raise InputError(Problem(f"the extension names no format that is read. Use one of {', '.join(SUFFIXES)}.", file))
+    raise InputError(Problem(f"this file extension is not supported. Use one of {', '.join(SUFFIXES)}.", file))
 
 
 def named_rows(

@@ -23,7 +23,7 @@ from pairspec.items.item import Item
 
 def check_format(path: Path) -> None:
     if path.suffix.lower() not in SUFFIXES:
-        raise PairsError(f"{path}: the extension names no format. Use one of {', '.join(SUFFIXES)}.")
+        raise PairsError(f"{path}: this file extension is not supported. Use one of {', '.join(SUFFIXES)}.")
 
 
 def write_items(items: Sequence[Item], path: Path) -> None:

@@ -169,10 +169,10 @@ class Batches:
             except _Failed as failure:
                 if failure.status != 404:
                     raise
-                remedy = "Use the key that made it, or give it up with --refresh."
+                remedy = "Use the key that made it, or abandon it with --refresh."
                 if self._give_up_missing:
                     self._save([], batch_id)
-                    remedy = "It is given up."
+                    remedy = "It has been abandoned."
                 self.stopped = f"the service does not know batch {batch_id}. {remedy}"
 
     async def _ended(self, batch_id: str) -> bool:

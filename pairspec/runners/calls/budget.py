@@ -67,7 +67,7 @@ class Budget:
 
     @property
     def stop_reason(self) -> str:
-        return self.refusal or f"another call could pass the cap of {dollars(self.cap)}. Raise --max-cost."
+        return self.refusal or f"another call could exceed the cap of {dollars(self.cap)}. Raise --max-cost."
 
     def hold(self, amount: float) -> bool:
         if amount and self._committed + self._held + amount > self.cap:

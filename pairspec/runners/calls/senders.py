@@ -115,7 +115,7 @@ class ReplyReader:
 
 
 class InProcessSender(Sender):
-    remedy = "Mend it, and run again."
+    remedy = "Fix the error, and run again."
 
     def __init__(self, provider: InProcess, service_id: bytes, concurrency: int) -> None:
         self._provider, self._service_id = provider, service_id

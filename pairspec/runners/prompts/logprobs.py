@@ -110,7 +110,7 @@ def _token_at(tokens: list[str], text: str, offset: int) -> int:
     elif joined.lstrip().startswith(head):
         place = len(joined) - len(joined.lstrip()) + len(head) - 1
     else:
-        raise NoProbabilities("the server's tokens do not spell its reply")
+        raise NoProbabilities("the server's tokens do not match its reply's text")
     for at, token in enumerate(tokens):
         place -= len(token)
         if place < 0:

@@ -57,7 +57,7 @@ def _message(entry: Any, folder: Path) -> Any:
         return entry
     if not _is_message(entry, "file"):
         turns = 'or as "{{ state }}" for an input that is a conversation'
-        raise TemplateFault(f"{shorten(to_json(entry), 60)} is no message. {_FORM}, {turns}.")
+        raise TemplateFault(f"{shorten(to_json(entry), 60)} is not a message. {_FORM}, {turns}.")
     message = dict(entry)
     if "file" in message:
         if "content" in message:

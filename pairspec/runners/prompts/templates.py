@@ -116,8 +116,8 @@ def _compile(source: str, in_url: bool = False) -> _Compiled:
     except TemplateSyntaxError as error:
         line = "".join(source.splitlines()[error.lineno - 1 : error.lineno])
         raise TemplateFault(
-            f"{shorten(line, 60)!r} is no template: {str(error.message).rstrip('.')}. "
-            "Put braces that are to be sent between {% raw %} and {% endraw %}."
+            f"{shorten(line, 60)!r} is not a valid template: {str(error.message).rstrip('.')}. "
+            "To send literal braces, put them between {% raw %} and {% endraw %}."
         ) from None
 
 
@@ -145,7 +145,7 @@ def shows_letters(template: Any) -> bool:
 
 def check_template(template: Any, what: str) -> None:
     if "key" in names_in(template):
-        raise TemplateFault("`key` can be used in `headers` alone, since all else is stored. Move it there.")
+        raise TemplateFault("`key` can be used only in `headers`, since everything else is stored. Move it there.")
     if not uses_input(template):
         raise TemplateFault(f"the input is never used in {what}, so the model would not see it. Add {{{{ state }}}}.")
 

@@ -229,7 +229,7 @@ def chosen(prompt: Prompt, key: Any, weights: Mapping[str, Any] | None = None) -
     """The answer `key`, with rounded or partial weights rescaled to probabilities."""
     keys = prompt.keys
     if key not in keys:
-        return Answer("unreadable", detail=f"{key!r} is none of {listing(keys, 8)}")
+        return Answer("unreadable", detail=f"{key!r} is not one of {listing(keys, 8)}")
     return Answer("answered", key, None if weights is None else rescaled(weights, keys))
 
 

@@ -46,7 +46,7 @@ def with_probs_path(read: Callable[[Any], Answer], documents: Sequence[Any], pro
 
 def nothing_at(prompt: Prompt, reply: str) -> Answer:
     path = prompt.reading.answer or prompt.reading.probs
-    return Answer("unreadable", detail=f"no one value at '{path}' in {reply or 'an empty reply'}")
+    return Answer("unreadable", detail=f"no single value at '{path}' in {reply or 'an empty reply'}")
 
 
 def without_scores(answer: Answer, why: str) -> Answer:
@@ -64,7 +64,7 @@ def read_result(result: Any, prompt: Prompt, scores: Any = None, *, weights: boo
     if own:
         return _likeliest(own, prompt, weights)
     if result is None or isinstance(result, dict | list):
-        return _unreadable(result, "is no label. Say where the label is with `answer`")
+        return _unreadable(result, "is not a label. Say where the label is with `answer`")
     if (key := key_of(result, prompt)) is None:
         return _no_option(result, prompt)
     return with_scores(Answer("answered", key), scores, prompt)
@@ -124,11 +124,11 @@ def _likeliest(scores: Scores, prompt: Prompt, weights: bool) -> Answer:
 
 
 def _probability_of_yes(value: float) -> Answer:
-    return yes_or_no(value) if 0 <= value <= 1 else _unreadable(value, "is no probability")
+    return yes_or_no(value) if 0 <= value <= 1 else _unreadable(value, "is not a probability")
 
 
 def _alone(key: str) -> Answer:
-    return without_scores(Answer("answered", key), "one score says nothing of the other options")
+    return without_scores(Answer("answered", key), "only one option has a score")
 
 
 def _is_tagging(result: Any, scores: Scores | None, prompt: Prompt) -> bool:
@@ -149,7 +149,7 @@ def _tagged(result: Any, own: Scores | None, given: Any, prompt: Prompt) -> Answ
     if isinstance(result, dict) and all(isinstance(each, bool) for each in result.values()):
         result = [label for label, applies in result.items() if applies]
     if not own and (isinstance(result, dict) or not all(isinstance(each, str | int) for each in result)):
-        return _unreadable(result, "is no list of tags. Say where they are with `answer`")
+        return _unreadable(result, "is not a list of tags. Say where they are with `answer`")
     scores = own or _scores_in(given, prompt) or {}
     p_yes = max((score for label, score in scores.items() if is_tag(label)), default=None)
     are_probabilities = all(0 <= score <= 1 for score in scores.values())
@@ -230,7 +230,9 @@ def _named(label: Any, prompt: Prompt) -> str | None:
 def _no_option(label: Any, prompt: Prompt) -> Answer:
     meant = _named(label, prompt)
     means = f"stands for {meant!r}, which " if meant else ""
-    return Answer("unreadable", detail=f"{label!r} {means}is none of {listing(prompt.keys, 8)}. Map it with `labels`")
+    return Answer(
+        "unreadable", detail=f"{label!r} {means}is not one of {listing(prompt.keys, 8)}. Map it with `labels`"
+    )
 
 
 def _unreadable(result: Any, why: str) -> Answer:

@@ -37,7 +37,9 @@ def read_written(text: str, prompt: Prompt, tools: Sequence[ToolCall] = ()) -> W
         if len(keys) == 1 and None not in keys:
             return Written(Answer("answered", keys.pop()))
         called = ", ".join(f"{tool.name}({_arguments(tool)})" for tool in tools)
-        return Written(Answer("unreadable", detail=f"no one option, and no `answer` path, for {called}"))
+        return Written(
+            Answer("unreadable", detail=f"no single option is named by {called}. Give `answer`, the label's path")
+        )
     return _in_text(text, prompt)
 
 

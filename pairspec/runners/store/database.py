@@ -121,7 +121,7 @@ class Database:
             yield
         except (OSError, sqlite3.OperationalError) as error:
             raise StoreError(
-                f"{self.file} cannot be used: {getattr(error, 'strerror', error)}. What it holds is kept. "
+                f"{self.file} cannot be used: {getattr(error, 'strerror', error)}. Nothing in it was lost. "
                 "Check free disk space and permissions, then run the same command again."
             ) from None
         except (sqlite3.DatabaseError, orjson.JSONDecodeError) as error:
