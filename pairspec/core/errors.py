@@ -17,7 +17,7 @@ class RunCutShort(PairsError):
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """One fault at one place in a file. `rule` names the lint rule that reports it."""
+    """One error at one place in a file. `rule` names the lint rule that reports it."""
 
     message: str
     file: str

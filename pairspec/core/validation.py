@@ -33,7 +33,7 @@ class StrictModel(BaseModel):
 
 
 def problems_from(error: ValidationError, model: type[BaseModel], document: Any, file: str) -> list[Problem]:
-    """One problem for each fault that `model` found in a YAML document."""
+    """One problem for each error that `model` found in a YAML document."""
     return [
         Problem(describe(fault, _keys_at(model, fault["loc"][:-1])), file, line_of(document, fault["loc"]))
         for fault in error.errors()

@@ -8,7 +8,6 @@ from operator import attrgetter
 
 import orjson
 
-from pairspec.core import cache
 from pairspec.items.item import Item
 
 _CHUNK = 4096
@@ -24,7 +23,7 @@ class Ids(list[str]):
 
 
 class ItemList(list[Item]):
-    """Do not modify it, since `ids` and `cache_digest` are cached."""
+    """Do not modify it, since `ids` and `digest` are cached."""
 
     @classmethod
     def of(cls, items: Iterable[Item]) -> "ItemList":
@@ -35,13 +34,8 @@ class ItemList(list[Item]):
         return Ids([item.id for item in self])
 
     @cached_property
-    def cache_digest(self) -> bytes | None:
-        """A digest of every field of every item, in order, for naming cache entries.
-
-        None if answers should not be cached: for a small set, or if an `Item` holds something that is not JSON.
-        """
-        if len(self) < cache.FEWEST_ITEMS:
-            return None
+    def digest(self) -> bytes | None:
+        """A digest of every field of every item, in order. None if an `Item` holds something that is not JSON."""
         digest = sha256()
         try:
             for start in range(0, len(self), _CHUNK):

@@ -1,1 +1,1 @@
-"""Asking models: prompt variants, adapters, the scheduler, the store and prices."""
+"""Asking models: prompts, providers, the call queue, the store and prices."""

@@ -21,8 +21,8 @@ from pairspec.runners.store.calls import Call
 from pairspec.runners.store.store import Store
 from pairspec.runners.watcher import Forecast, Watcher
 
-# Names that differ only in these settings send the same requests to the same account.
-_IMMATERIAL = ("model", "system", "concurrency", "rpm", "timeout", "max_options", "max_input_tokens")
+# Models whose settings differ only in these, or in their prompts, use the same account and share one queue.
+_SAME_ACCOUNT = ("model", "system", "concurrency", "rpm", "timeout", "max_options", "max_input_tokens")
 _IN_PROMPTS = tuple(PromptSettings.model_fields)
 
 
@@ -94,7 +94,7 @@ def workloads(recordings: Sequence[Recording], limits: CallLimits) -> list[Workl
     alike: dict[tuple[bytes, str], list[Recording]] = {}
     for recording in recordings:
         plan = recording.plan
-        settings = sorted(each for each in plan.provider.model.settings if each[0] not in _IMMATERIAL + _IN_PROMPTS)
+        settings = sorted(each for each in plan.provider.model.settings if each[0] not in _SAME_ACCOUNT + _IN_PROMPTS)
         alike.setdefault((plan.service, repr(settings)), []).append(recording)
     return [Workload(account, shared, limits) for account, shared in alike.items()]
 

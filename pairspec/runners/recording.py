@@ -43,11 +43,11 @@ def without_examples(items: Sequence[Item], left_out: frozenset[str]) -> ItemLis
 
 def cache_entry(store: Store, plan: RunPlan, items: ItemList, repeats: int, run: StoredRun) -> cache.Entry | None:
     """The cache entry for a run's answers to a large set. Reading it avoids hashing and looking up every request."""
-    if not (store.cache_folder and run.id and items.cache_digest):
+    if not (store.cache_folder and run.id and len(items) >= cache.FEWEST_ITEMS and items.digest):
         return None
     read_as = run.settings, plan.reading, plan.own_rates, repeats
     return cache.Entry.of(
-        store.cache_folder, "run", f"{run.id} {run.started}", items.cache_digest, read_as, store.runs.checksum(run)
+        store.cache_folder, "run", f"{run.id} {run.started}", items.digest, read_as, store.runs.checksum(run)
     )
 
 

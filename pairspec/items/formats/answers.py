@@ -51,8 +51,9 @@ def read_answers(
     whole = ItemList.of(items)
 
     def find() -> cache.Entry | None:
-        if cache_folder and whole.cache_digest and (content := cache.content_of([path])):
-            return cache.Entry.of(cache_folder, "answers", str(path), content, encoding, whole.cache_digest)
+        is_large = len(whole) >= cache.FEWEST_ITEMS
+        if cache_folder and is_large and whole.digest and (content := cache.content_of([path])):
+            return cache.Entry.of(cache_folder, "answers", str(path), content, encoding, whole.digest)
         return None
 
     def restore(blocks: Iterator[bytes]) -> _Read:
