@@ -41,8 +41,7 @@ class Entry:
     def of(cls, folder: Path, kind: str, source: str, *inputs: object) -> "Entry":
         """The entry for `source`, such as a file. Its name changes with `inputs` and with the package's code."""
         version = code_version("core", "items", "runners")
-        name, digest = (sha256(ascii(each).encode()).hexdigest() for each in (source, (version, inputs)))
-        return cls(folder / f"{name[:16]}-{digest[:32]}.{kind}")
+        return cls(folder / f"{_hashed(source)[:16]}-{_hashed((version, inputs))[:32]}.{kind}")
 
     def read(self, build: Callable[[Iterator[bytes]], T]) -> T | None:
         """None if the entry is missing or damaged. `build` must consume every block."""
@@ -75,6 +74,10 @@ class Entry:
                 path.unlink()
 
 
+def _hashed(value: object) -> str:
+    return sha256(ascii(value).encode()).hexdigest()
+
+
 def _blocks(file: BinaryIO) -> Iterator[bytes]:
     size = os.fstat(file.fileno()).st_size
     while (header := file.read(_HEADER.size)) != _END:
@@ -91,10 +94,12 @@ def _entries_in(folder: Path, kind: str = "*") -> list[Path]:
     return [*folder.glob(f"{_ENTRY_NAME}.{kind}"), *folder.glob(f".*.{_ENTRY_NAME}.{kind}")]
 
 
-def clear(folder: Path, kind: str) -> None:
+def clear(folder: Path, kind: str, source: str | None = None) -> None:
+    """Delete the entries of a kind, or only those of one source."""
     for path in _entries_in(folder, kind):
-        with suppress(OSError):
-            path.unlink()
+        if source is None or path.name.startswith(_hashed(source)[:16]):
+            with suppress(OSError):
+                path.unlink()
 
 
 def content_of(files: Sequence[Path]) -> list[bytes] | None:

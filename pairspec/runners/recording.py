@@ -41,13 +41,17 @@ def without_examples(items: Sequence[Item], left_out: frozenset[str]) -> ItemLis
     return ItemList.of([item for item in items if item.id not in left_out] if left_out else items)
 
 
+def _cache_source(run: StoredRun) -> str:
+    return f"{run.id} {run.started}"
+
+
 def cache_entry(store: Store, plan: RunPlan, items: ItemList, repeats: int, run: StoredRun) -> cache.Entry | None:
     """The cache entry for a run's answers to a large set. Reading it avoids hashing and looking up every request."""
     if not (store.cache_folder and run.id and len(items) >= cache.FEWEST_ITEMS and items.digest):
         return None
     read_as = run.settings, plan.reading, plan.own_rates, repeats
     return cache.Entry.of(
-        store.cache_folder, "run", f"{run.id} {run.started}", items.digest, read_as, store.runs.checksum(run)
+        store.cache_folder, "run", _cache_source(run), items.digest, read_as, store.runs.checksum(run)
     )
 
 
@@ -77,8 +81,13 @@ class Recording:
         self.cache_keys = plan.cache_keys(self._open, repeats)
         self.inputs = {key: item for keys in self.cache_keys for key, item in zip(keys, self._open, strict=True)}
         self.answers: dict[bytes, Answer] = {}
+        self._has_reparsed = False
         if run and run.id:
             self.answers = store.calls.of_run(run.id, list(self.inputs), plan.own_rates, self._reread, plan.reading)
+            # The run's history counts the answers as last parsed. If the user goes back to the earlier `labels`, the
+            # replies must be parsed again, which an old cache entry would prevent.
+            if self._has_reparsed and store.cache_folder:
+                cache.clear(store.cache_folder, "run", _cache_source(run))
         if run and fresh_only:
             self.answers = {key: answer for key, answer in self.answers.items() if (answer.at or 0) >= run.not_before}
         self.replaces: StoredRun | None = None
@@ -140,6 +149,7 @@ class Recording:
         return self.store.calls.cached(keys, not_before, self.plan.own_rates, self._reread, self.plan.reading)
 
     def _reread(self, cache_key: bytes, reply: str, position: int) -> Answer | None:
+        self._has_reparsed = True
         if REDACTED in reply and not self.plan.reading:  # Redaction changed the reply, so keep the original parse.
             return None
         try:

@@ -143,6 +143,18 @@ def test_new_labels_in_pairs_yaml_are_applied(pairs, report):
         assert json.loads(pairs("run", "-m", "mine", "--format", "json").stdout)["runs"][0]["accuracy"] == accuracy
 
 
+def test_a_history_is_as_before_once_a_change_of_labels_is_undone(server, pairs, scored):
+    settings = "models: {prod: {model: 'openai:small', messages: [{role: user, content: '{{ state }}'}], labels: %s}}"
+    Path("pairs.yaml").write_text(settings % "{X: refund, Z: deny}")
+    for text in "XZ":
+        server.brain = lambda asked, text=text: Said(text=text)
+        pairs("run", "-m", "prod", "--refresh")
+    for meaning, changed in [("deny", 6), ("refund", 0), ("deny", 6)]:
+        Path("pairs.yaml").write_text(settings % f"{{X: refund, Z: {meaning}}}")
+        pairs("report")
+        assert scored("runs", "history", "prod")["runs"][-1]["answers_changed"] == changed
+
+
 def test_an_answers_file_is_read_again_only_when_it_or_the_items_change(server, pairs, scored, report, monkeypatch):
     rows = [{"item_id": row["id"], "key": "refund"} for row in make_rows(4)]
     write_rows(rows, "mine.jsonl")
