@@ -106,7 +106,7 @@ class Calls:
                     outdated[cache_key] = answer
         again = {key: self._reread(key, old, reread) for key, old in outdated.items() if found[key] is old}
         if again:
-            # Storing the reparsed answers only saves time, so a read-only store is not an error.
+            # Keeping the result only saves time, so a store that cannot be written is no obstacle.
             with suppress(StoreError), self._database.transaction() as db:
                 update = (
                     "UPDATE calls SET status = ?, key = ?, probs = ?, mass = ?, detail = ?, parser = ? WHERE id = ?"
