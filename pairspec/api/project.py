@@ -73,10 +73,10 @@ class Project:
     def client(self, watcher: "Watcher | None" = None, *, dry: bool = False, **limits: Any) -> Iterator["Client"]:
         """A client for any number of asks. `limits` are `concurrency`, `rpm`, `max_cost`, `pack` and `batch`."""
         from pairspec.runners.client import Client
-        from pairspec.runners.dispatch import Limits
+        from pairspec.runners.dispatch import CallLimits
         from pairspec.runners.watcher import Watcher
 
-        checked, settings = Limits(**limits), self.settings
+        checked, settings = CallLimits(**limits), self.settings
         with (
             self.open_store(write=not dry) as store,
             closing(Client(store, settings, checked, watcher or Watcher())) as client,
