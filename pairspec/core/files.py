@@ -38,7 +38,7 @@ def read_bytes(path: Path) -> bytes:
 
 @contextmanager
 def open_text(path: Path, encoding: str | None = None, newline: str | None = "") -> Iterator[TextIOWrapper]:
-    """The one way to read text: as UTF-8 or `encoding`, unless the file marks itself as UTF-8, 16 or 32."""
+    """Open a file as UTF-8 or `encoding`, unless it is detected as UTF-16 or 32 or has a byte-order mark."""
     with _opened(path) as file:
         marked = detect_encoding(file.peek(4))
         try:
@@ -51,7 +51,7 @@ def open_text(path: Path, encoding: str | None = None, newline: str | None = "")
             remedy = "Save the file as UTF-8"
             if path.suffix.lower() not in _ALWAYS_UNICODE:
                 remedy = (
-                    f"If byte 0x{error.object[error.start]:02X} on this line is a stray, retype its character. If the "
+                    f"If byte 0x{error.object[error.start]:02X} on this line is the only bad one, retype it. If the "
                     "whole file is in another encoding, save it as UTF-8 or name that: --encoding cp1252 for Western "
                     "European text, cp1251 for Cyrillic, shift_jis for Japanese"
                 )
@@ -74,7 +74,7 @@ def read_text(path: Path, encoding: str | None = None) -> str:
 
 @contextmanager
 def locked(lock: Path, on_wait: Callable[[], object] = lambda: None) -> Iterator[None]:
-    """Held by one process at a time, and let go by the system if that process dies."""
+    """A lock across processes. The operating system releases it if the holder dies."""
     from filelock import FileLock, Timeout
 
     holder = FileLock(lock)
@@ -94,7 +94,7 @@ def locked(lock: Path, on_wait: Callable[[], object] = lambda: None) -> Iterator
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A scratch path that takes the place of `path` only once it is whole."""
+    """Write atomically: yield a temporary path, which replaces `path` only if the block succeeds."""
     target = path.resolve()
     scratch = target.with_name(f".{os.getpid()}.{target.name}")
     try:

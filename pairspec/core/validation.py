@@ -1,4 +1,4 @@
-"""Pydantic field types for what people type, and its errors as problems with a line and a remedy."""
+"""Pydantic field types for hand-written files, and validation errors turned into `Problem`s."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -13,7 +13,7 @@ from pairspec.core.yamlfile import line_of
 
 
 def as_typed(value: Any) -> Any:
-    """A number, boolean or null where text belongs goes back to its spelling."""
+    """Turn a number, boolean or null back into the text that was typed, for a field that expects text."""
     return json.dumps(value) if value is None or isinstance(value, int | float) else value
 
 
@@ -33,7 +33,7 @@ class StrictModel(BaseModel):
 
 
 def problems_from(error: ValidationError, model: type[BaseModel], document: Any, file: str) -> list[Problem]:
-    """One problem for each fault that `model` found in a YAML document."""
+    """One problem for each error that `model` found in a YAML document."""
     return [
         Problem(describe(fault, _keys_at(model, fault["loc"][:-1])), file, line_of(document, fault["loc"]))
         for fault in error.errors()

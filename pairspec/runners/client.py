@@ -1,4 +1,4 @@
-"""The one way to ask a model. A client keeps its connections, pace, budget and loaded weights until it is closed."""
+"""All calls to models go through a client. It keeps connections, rate limits, the budget and loaded weights."""
 
 import math
 import time
@@ -15,12 +15,13 @@ from pairspec.items.answers import Answer, Run
 from pairspec.items.item import Item
 from pairspec.runners.calls.budget import COSTLY_USD, Budget
 from pairspec.runners.calls.queue import Work
-from pairspec.runners.dispatch import Dispatcher, Limits, Workload, workloads
+from pairspec.runners.dispatch import CallLimits, Dispatcher, Workload, workloads
 from pairspec.runners.models import callable_name, from_callable, resolve
-from pairspec.runners.plan import RunPlan, header_digest, plan_run
+from pairspec.runners.plan import RunPlan, plan_run
 from pairspec.runners.prompts.variants import Variant, expand_variants, variant_names
 from pairspec.runners.providers.base import Provider
 from pairspec.runners.recording import Recording, cut_short
+from pairspec.runners.settings import header_digest
 from pairspec.runners.store.database import StoreError
 from pairspec.runners.store.runs import StoredRun
 from pairspec.runners.store.store import Store
@@ -32,22 +33,22 @@ Models = ModelName | Iterable[ModelName] | Mapping[str, Callable[..., Any]]
 
 @dataclass
 class Client:
-    """Every reply is stored as it arrives, and nothing is asked that the store can answer."""
+    """Stores every reply as it arrives, and makes no call whose answer is already stored."""
 
     store: Store
     config: Config
-    limits: Limits = field(default_factory=Limits)
+    limits: CallLimits = field(default_factory=CallLimits)
     watcher: Watcher = field(default_factory=Watcher)
 
     def __post_init__(self) -> None:
         self.started = time.time()
         self.budget = Budget(math.inf if self.limits.max_cost is None else self.limits.max_cost)
         self.stops: dict[str, str] = {}
-        """Why a model was not asked everything, by its name."""
+        """By model name: why it stopped before every item was asked."""
         self.unanswered = 0
-        """What the last ask left failed or never asked, repeats included."""
+        """How many answers failed or were never asked in the last `ask`, counting repeats."""
         self.recorded: dict[str, StoredRun] = {}
-        """The stored run that each name was last asked under."""
+        """By run name: the stored run that this client last recorded."""
         self._is_gated = False
         self._models: dict[str, ModelName] = {}
         self._providers: dict[str, Provider] = {}
@@ -57,7 +58,7 @@ class Client:
         self._dispatcher.close()
 
     def provider(self, model: ModelName, name: str | None = None) -> Provider:
-        """The same one for a name each time, so that its weights are loaded once."""
+        """The model's provider. It is cached by name, so that weights are loaded only once."""
         name = model if isinstance(model, str) else name or callable_name(model)
         if self._models.setdefault(name, model) != model:
             raise PairsError(f"Two models are named '{name}'. Pass a dict of names to functions.")
@@ -91,7 +92,7 @@ class Client:
                 plans.setdefault(plan.name, plan)
         return list(plans.values())
 
-    def recordings(
+    def _recordings(
         self,
         plans: Sequence[RunPlan],
         items: Sequence[Item],
@@ -126,7 +127,7 @@ class Client:
         go_on: bool = False,
     ) -> list[Forecast]:
         """What `ask` would call and pay. Nothing is sent or stored."""
-        recordings = self.recordings(plans, items, repeats, refresh, current, go_on)
+        recordings = self._recordings(plans, items, repeats, refresh, current, go_on)
         return [replace(load.forecast, request=load.sample_request()) for load in workloads(recordings, self.limits)]
 
     def ask(
@@ -140,32 +141,24 @@ class Client:
         go_on: bool = False,
         check: Callable[[Sequence[Recording]], object] = lambda recordings: None,
     ) -> list[Run]:
-        """A run for each plan, recorded under the plan's name.
+        """Get the missing answers, and return a run for each plan, recorded under the plan's name.
 
-        With `current`, a model that may have drifted gives no answer from before this client was opened. `check` may
-        raise once it is known which runs will be recorded, before anything is paid for. With `go_on`, a refresh that
-        this client has begun is extended to these items.
+        `current` is for gates: a model with no version, which may have changed unnoticed, reuses no answer from before
+        this client was opened. `go_on` adds these items to the runs that this client has already started. `check` is
+        called before any call is paid for, and may raise to cancel.
         """
         self._is_gated = current
         with self._alone_with(plans):
-            recordings = self.recordings(plans, items, repeats, refresh, current, go_on)
+            recordings = self._recordings(plans, items, repeats, refresh, current, go_on)
             check(recordings)
-            for note in dict.fromkeys(
-                filter(
-                    None,
-                    (
-                        self._why_asked(each, refresh)
-                        for each in recordings
-                        if not (go_on and each.plan.name in self.recorded)
-                    ),
-                )
-            ):
+            begun = [each for each in recordings if not (go_on and each.plan.name in self.recorded)]
+            for note in dict.fromkeys(filter(None, (self._why_asked(each, refresh) for each in begun))):
                 self.watcher.note(note)
             resumed = {
                 at: len(each.answers) for at, each in enumerate(recordings) if refresh and each.is_saved and not go_on
             }
             self._fill(recordings, give_up_batches=refresh)
-            # A refresh that gets no further must not pass its old answers off as this command's.
+            # If a resumed refresh got no new answer, start it over, so that old answers are not reported as fresh.
             if stuck := [
                 at for at, had in resumed.items() if had == len(recordings[at].answers) < len(recordings[at].inputs)
             ]:
@@ -182,13 +175,13 @@ class Client:
 
     def stored(self, plans: Sequence[RunPlan], items: Sequence[Item], *, refresh: bool = False) -> list[Run]:
         """The answers that `ask` would not have to call for. Nothing is sent or stored."""
-        recordings = self.recordings(plans, items, 1, refresh, current=False)
+        recordings = self._recordings(plans, items, 1, refresh, current=False)
         for recording in recordings:
             recording.take_cached()
         return [recording.as_run() for recording in recordings]
 
     def answers(self, model: ModelName | RunPlan, items: Sequence[Item]) -> list[Answer | None]:
-        """An answer for each item, or None if it was never asked. The calls are stored, but form no run to report."""
+        """An answer for each item, or None if it was never asked. The calls are stored, but not as a run."""
         plan = model if isinstance(model, RunPlan) else self.plans(model, "default", items)[0]
         with self._alone_with([plan]):
             recording = Recording(self.store, plan, items, 1, None)
@@ -200,9 +193,8 @@ class Client:
         provider = self.provider(model)
         if not provider.is_chat_service or provider.model.kind == "tev":
             raise PairsError(f"{model} cannot write text. Name a chat model: anthropic:... or openai:...")
-        plan = RunPlan(
-            model, provider, Variant("default", VariantSettings.model_construct(), system), header_digest(provider)
-        )
+        variant = Variant("default", VariantSettings.model_construct(), system)
+        plan = RunPlan(model, provider, variant, header_digest(provider.model.settings))
         items = [Item(id=str(n), state=prompt, question="", options=(), gold="") for n, prompt in enumerate(prompts)]
         return self.answers(plan, items)
 
@@ -210,8 +202,8 @@ class Client:
         notes = []
         for name, reason in self.stops.items():
             provider = self._providers.get(name)
-            stored = " What it answered is stored, and the same command goes on from there."
-            if provider and provider.model.is_asked_afresh:
+            stored = " Its answers so far are stored. Run the same command again to resume."
+            if provider and not provider.model.reuses_answers:
                 stored = ""
             elif provider and provider.may_drift and self._is_gated:
                 stored = " A gate asks for every answer again, unless the model has a `version`."
@@ -219,24 +211,30 @@ class Client:
         return notes
 
     def _why_asked(self, recording: Recording, refresh: bool) -> str | None:
-        """Why answers that a user expects to be stored are asked for, or the reverse."""
+        """A note for a user who would be surprised that answers are being asked again, or being reused."""
         model, run = recording.plan.provider.model, recording.run
         if run is None or run.id:
-            return f"{model.name}: going on with the refresh that was cut short." if refresh else None
+            return f"{model.name}: resuming the interrupted refresh." if refresh else None
         latest = next(iter(self.store.runs.history(run.name, 1)), None)
         if latest is None or refresh:
             return None
-        if model.is_asked_afresh:
-            return f"{model.name} is asked afresh. To reuse its answers, give it a `version` or `depends_on`."
+        if not model.reuses_answers:
+            return (
+                f"{model.name} is called again, since it may have changed. "
+                "To reuse its answers, give it a `version` or `depends_on` in pairs.yaml."
+            )
         if latest.settings["model"]["version"] != model.version:
             return f"{model.name} has changed since its last run."
         if recording.replaces:
-            return f"{model.name} is asked again for the gate, as it may have changed. A `version` would vouch for it."
+            return (
+                f"{model.name} is called again for the gate, since it may have changed. "
+                "To reuse its answers, give it a `version` in pairs.yaml."
+            )
         return None
 
     def _alone_with(self, plans: Sequence[RunPlan]) -> ExitStack:
-        """Wait for any other process that is asking these models, and so reuse what it paid for."""
-        models = {plan.service: plan.provider.model for plan in plans if not plan.provider.model.is_asked_afresh}
+        """Lock these models against other processes. One that has to wait then reuses the other's answers."""
+        models = {plan.service: plan.provider.model for plan in plans if plan.provider.model.reuses_answers}
         with ExitStack() as locks:
             for service, model in sorted(models.items()):
                 waiting = partial(self.watcher.note, f"Waiting for another run of {model.name} to end.")
@@ -285,7 +283,7 @@ class Client:
         budget.estimated += cost
 
     def _review_spending(self, last_call: int) -> None:
-        """Where spending has far outrun the estimate, paid calls wait here for the user's word."""
+        """If spending is far above the estimate, ask the user before any more paid calls are made."""
         budget, spend = self.budget, self.budget.spend
         if not budget.is_waiting:
             return
@@ -296,5 +294,5 @@ class Client:
             self.watcher.approve(rest)
             budget.approved = spend.usd + rest
         except PairsError:
-            budget.refusal = f"{overrun} The rest would cost about {dollars(rest)}. To go on, set --max-cost."
+            budget.refusal = f"{overrun} The rest would cost about {dollars(rest)}. To continue, set --max-cost."
         budget.is_waiting = False

@@ -1,4 +1,4 @@
-"""From what runs lack to calls: each model's requests, their cost, the channel that sends them, and saving."""
+"""Turning missing answers into calls: each model's requests, their estimated cost, sending them and saving replies."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from pairspec.core.config import PromptSettings
 from pairspec.core.errors import PairsError
 from pairspec.core.jsonfile import Json
 from pairspec.runners.calls.budget import Budget, ceiling, estimate
-from pairspec.runners.calls.jobs import Job, Question, make_jobs
+from pairspec.runners.calls.jobs import Job, PendingQuestion, make_jobs
 from pairspec.runners.calls.loop import CallLoop
 from pairspec.runners.calls.pacing import Pacer
 from pairspec.runners.calls.queue import CallQueue, Channel, Work
@@ -21,14 +21,14 @@ from pairspec.runners.store.calls import Call
 from pairspec.runners.store.store import Store
 from pairspec.runners.watcher import Forecast, Watcher
 
-# Names that differ only in these settings send the same requests to the same account.
-_IMMATERIAL = ("model", "system", "concurrency", "rpm", "timeout", "max_options", "max_input_tokens")
+# Models whose settings differ only in these, or in their prompts, use the same account and share one queue.
+_SAME_ACCOUNT = ("model", "system", "concurrency", "rpm", "timeout", "max_options", "max_input_tokens")
 _IN_PROMPTS = tuple(PromptSettings.model_fields)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Limits:
-    """How a client may call. `concurrency` and `rpm` are for each model, and win over its settings."""
+class CallLimits:
+    """Limits and options for a client's calls. `concurrency` and `rpm` are per model, and override pairs.yaml."""
 
     concurrency: int | None = None
     rpm: float | None = None
@@ -47,26 +47,26 @@ class Limits:
 
 
 class Workload:
-    """What one model has to be asked for runs that differ only in their prompts. A shared request is sent once."""
+    """The missing answers of all the runs on one model and account. A request that runs share is sent once."""
 
-    def __init__(self, account: tuple[bytes, str], recordings: Sequence[Recording], limits: Limits) -> None:
+    def __init__(self, account: tuple[bytes, str], recordings: Sequence[Recording], limits: CallLimits) -> None:
         first = recordings[0]
         self.account, self.service, self.provider = account, first.plan.service, first.plan.provider
         self.name = ", ".join(dict.fromkeys(each.plan.provider.model.name for each in recordings))
         self.is_batched = limits.batch and self.provider.model.kind == "anthropic"
-        # The default variant comes first, so that a request it shares with another is sent as its own.
+        # The default variant goes first, so that a request which it shares with another variant counts as its own.
         self.recordings = sorted(recordings, key=lambda each: each.plan.variant.name != "default")
         # What is in an open batch is paid for already.
         batches = first.store.calls.open_batches(self.service).values()
         self.in_batches = {bytes.fromhex(key) for batch in batches for key in batch}
-        questions: dict[bytes, Question] = {}
+        questions: dict[bytes, PendingQuestion] = {}
         remaining = 0
         for recording in self.recordings:
             recording.take_cached()
             for key, item, repeat in recording.unanswered():
                 remaining += 1
                 if key not in questions and key not in self.in_batches:
-                    questions[key] = Question(key, recording.plan, item, repeat)
+                    questions[key] = PendingQuestion(key, recording.plan, item, repeat)
         self.questions = questions
         self.jobs = make_jobs(self.provider, list(questions.values()), pack_variants=limits.pack)
         calls = len(self.jobs) if isinstance(self.provider, Service) else sum(len(job.parts) for job in self.jobs)
@@ -74,11 +74,11 @@ class Workload:
         self.forecast = Forecast(self.name, stored, remaining, calls, self._cost())
 
     def sample_request(self) -> Json:
-        """One that is to be sent, or else one that is stored."""
+        """A request to show in a dry run: the first to be sent, or else one that is already answered."""
         if self.jobs and isinstance(self.provider, Service):
             return self.provider.sent(self.jobs[0].prompts)
         first = self.recordings[0]
-        question = self.jobs[0].questions[0] if self.jobs else Question(b"", first.plan, first.items[0])
+        question = self.jobs[0].questions[0] if self.jobs else PendingQuestion(b"", first.plan, first.items[0])
         return question.plan.request(question.item)
 
     def _cost(self) -> float | None:
@@ -90,23 +90,23 @@ class Workload:
         return None
 
 
-def workloads(recordings: Sequence[Recording], limits: Limits) -> list[Workload]:
+def workloads(recordings: Sequence[Recording], limits: CallLimits) -> list[Workload]:
     alike: dict[tuple[bytes, str], list[Recording]] = {}
     for recording in recordings:
         plan = recording.plan
-        settings = sorted(each for each in plan.provider.model.settings if each[0] not in _IMMATERIAL + _IN_PROMPTS)
+        settings = sorted(each for each in plan.provider.model.settings if each[0] not in _SAME_ACCOUNT + _IN_PROMPTS)
         alike.setdefault((plan.service, repr(settings)), []).append(recording)
     return [Workload(account, shared, limits) for account, shared in alike.items()]
 
 
 class Dispatcher:
-    def __init__(self, store: Store, limits: Limits, budget: Budget, watcher: Watcher) -> None:
+    def __init__(self, store: Store, limits: CallLimits, budget: Budget, watcher: Watcher) -> None:
         self._store, self._limits, self._budget, self._watcher = store, limits, budget, watcher
         self._channels: dict[tuple[bytes, str], Channel] = {}
         self._loop: CallLoop | None = None
 
     def works(self, load: Workload, give_up_batches: bool) -> list[tuple[int, Work]]:
-        """What will send the jobs and collect open batches, each with the answers that it is to bring."""
+        """The workers that send the jobs and collect open batches, each with how many answers it expects."""
         if not load.forecast.remaining:
             return []
         works: list[tuple[int, Work]] = []
@@ -131,7 +131,7 @@ class Dispatcher:
         if jobs:
             if load.account not in self._channels:
                 self._channels[load.account] = self._open(load)
-            if isinstance(provider, InProcess):  # Only a loaded model knows how much it takes at a time.
+            if isinstance(provider, InProcess):  # Its batch size is known only now that it is loaded.
                 jobs = make_jobs(provider, list(load.questions.values()), pack_variants=False)
             queue = CallQueue(jobs, self._channels[load.account], self._budget, save)
             works.append((sum(len(job.questions) for job in jobs), queue))
@@ -168,18 +168,21 @@ class Dispatcher:
             return None
         if rates is None:
             raise PairsError(
-                f"The price of {service.model.name} is unknown, so no cap can be kept. "
+                f"The price of {service.model.name} is unknown, so a spending cap cannot be enforced. "
                 "Give it a `price` in pairs.yaml, or leave out --max-cost."
             )
         if not service.output_is_bounded:
             raise PairsError(
-                f"The `body` of {service.model.name} leaves its replies unbounded, so no cap can be kept. "
-                "Keep a limit on tokens and one reply a request, or leave out --max-cost."
+                f"The `body` of {service.model.name} does not limit its output, so a spending cap cannot be enforced. "
+                "Set a token limit and ask for one reply per request, or leave out --max-cost."
             )
         return partial(ceiling, service, rates)
 
     def _save(self, load: Workload, calls: Sequence[Call], batch_id: str | None = None) -> bool:
-        """Store the calls, and record them in their runs. False, with nothing done, for a batch collected already."""
+        """Store the calls and record them in their runs.
+
+        Returns False, doing nothing, if the batch was already collected.
+        """
 
         def paid_by(call: Call) -> int:
             if not (call.billed or call.position):
@@ -187,7 +190,7 @@ class Dispatcher:
             runs = (each.run for each in load.recordings if each.wants(call.cache_key))
             return next((run.id for run in runs if run and run.id), 0)
 
-        # A batch's replies are read the usual way, since the command that sent it may be long over.
+        # A batch's replies were parsed with the default settings, since another command may have submitted it.
         if batch_id is None and any(each.plan.reading for each in load.recordings):
             calls = [call._replace(reading=load.questions[call.cache_key].plan.reading) for call in calls]
         answers = {call.cache_key: call.answer for call in calls if not call.discarded}

@@ -15,8 +15,8 @@ from pairspec.runners.providers.base import Amendment, InProcess, Provider, Serv
 PACKED_SIZE = 60_000
 
 
-class Question(NamedTuple):
-    """One answer that is wanted."""
+class PendingQuestion(NamedTuple):
+    """One item that a run still needs an answer to."""
 
     cache_key: bytes
     plan: RunPlan
@@ -32,27 +32,27 @@ class Question(NamedTuple):
 class Job:
     """One request to a service, or one batch for a model in this process."""
 
-    questions: Sequence[Question]
-    shared: Sequence[Sequence[Question]] = ()
-    """The questions in sets that one reply answers, as a tagger's does. Empty where each has its own."""
+    questions: Sequence[PendingQuestion]
+    shared: Sequence[Sequence[PendingQuestion]] = ()
+    """The questions, in sets that share one reply, such as a tagger's tags for one input. Empty if none are shared."""
     amendments: tuple[Amendment, ...] = ()
-    """Changes that are being tried on its request."""
+    """Changes being tried on its request, after the server rejected it."""
     tried: bool = False
     failures: int = 0
     timeouts: int = 0
     successes_seen: int = 0
-    """How many jobs had succeeded when this one was last refused."""
+    """How many jobs had succeeded when this one was last rate limited."""
     refusals: int = 0
     refused_since: float = 0
-    """Rate limits in a row with nothing else answered, and when they began."""
+    """`refusals` counts its rate limits since any job last succeeded, and this is the time of the first."""
 
     @classmethod
-    def of(cls, shared: Sequence[Sequence[Question]]) -> "Job":
+    def of(cls, shared: Sequence[Sequence[PendingQuestion]]) -> "Job":
         return cls([question for part in shared for question in part], shared)
 
     @property
-    def parts(self) -> Sequence[Sequence[Question]]:
-        """What could be asked apart."""
+    def parts(self) -> Sequence[Sequence[PendingQuestion]]:
+        """The sets of questions that could be sent separately."""
         return self.shared or [(question,) for question in self.questions]
 
     @property
@@ -61,10 +61,10 @@ class Job:
         return [part[0].prompt for part in self.parts]
 
 
-def make_jobs(provider: Provider, questions: Sequence[Question], *, pack_variants: bool) -> list[Job]:
-    """In a shuffled order that keeps halves together.
+def make_jobs(provider: Provider, questions: Sequence[PendingQuestion], *, pack_variants: bool) -> list[Job]:
+    """The jobs, shuffled two at a time so that the halves of a pair stay together.
 
-    A run cut short is then a fair sample, and a family that fails is not taken for a service that is down.
+    An interrupted run is then a fair sample, and a family that always fails is not mistaken for an outage.
     """
     jobs = _grouped(provider, questions, pack_variants)
     starts = list(range(0, len(jobs), 2))
@@ -72,7 +72,7 @@ def make_jobs(provider: Provider, questions: Sequence[Question], *, pack_variant
     return [job for start in starts for job in jobs[start : start + 2]]
 
 
-def _grouped(provider: Provider, questions: Sequence[Question], pack_variants: bool) -> list[Job]:
+def _grouped(provider: Provider, questions: Sequence[PendingQuestion], pack_variants: bool) -> list[Job]:
     if isinstance(provider, InProcess):
         parts = _sharing(provider, questions)
         sizes, left = provider.batch_sizes(part[0].prompt for part in parts), iter(parts)
@@ -81,10 +81,10 @@ def _grouped(provider: Provider, questions: Sequence[Question], pack_variants: b
     most = min(provider.model.settings.max_questions or provider.max_questions, provider.max_questions)
     if most == 1:
         return [Job(part, (part,)) for part in _sharing(provider, questions)]
-    by_state: dict[tuple[object, ...], list[Question]] = {}
+    by_state: dict[tuple[object, ...], list[PendingQuestion]] = {}
     for question in questions:
         plan, state = question.plan, question.item.state
-        # The default run stays apart from the others, so that its latency and cost per prompt are true.
+        # The default variant is never packed with others, so that its latency and cost are measured on their own.
         company = "" if pack_variants and plan.variant.name != "default" else plan.name
         shown = WITHHELD if plan.variant.settings.withhold_input else state_text(state)
         by_state.setdefault((company, question.repeat, isinstance(state, str), shown), []).append(question)
@@ -93,16 +93,16 @@ def _grouped(provider: Provider, questions: Sequence[Question], pack_variants: b
     ]
 
 
-def _sharing(provider: Provider, questions: Sequence[Question]) -> list[list[Question]]:
-    parts: dict[Hashable, list[Question]] = {}
+def _sharing(provider: Provider, questions: Sequence[PendingQuestion]) -> list[list[PendingQuestion]]:
+    parts: dict[Hashable, list[PendingQuestion]] = {}
     for question in questions:
         shared = provider.shared_input(question.prompt) if tag_of(question.item) else None
         parts.setdefault(question.cache_key if shared is None else (question.repeat, shared), []).append(question)
     return list(parts.values())
 
 
-def _packs(questions: Iterable[Question], most: int) -> Iterator[list[Question]]:
-    pack: list[Question] = []
+def _packs(questions: Iterable[PendingQuestion], most: int) -> Iterator[list[PendingQuestion]]:
+    pack: list[PendingQuestion] = []
     size = 0
     for question in questions:
         prompt = question.prompt

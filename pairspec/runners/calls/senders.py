@@ -17,7 +17,7 @@ from pairspec.core.secrets import Redactor
 from pairspec.core.text import shorten
 from pairspec.items.answers import DETAIL_WIDTH, Answer
 from pairspec.runners.calls.failures import Failure
-from pairspec.runners.calls.jobs import Job, Question
+from pairspec.runners.calls.jobs import Job, PendingQuestion
 from pairspec.runners.prices import BATCH_DISCOUNT, Rates, service_rates
 from pairspec.runners.prompts.variants import Prompt
 from pairspec.runners.providers.base import WRONG_SHAPE, InProcess, Service, Usage
@@ -29,8 +29,8 @@ class Attempt(NamedTuple):
     failure: Failure | None = None
 
 
-def lost_call(question: Question) -> Call:
-    """A request that reached the service may have been billed, though no bill came back."""
+def lost_call(question: PendingQuestion) -> Call:
+    """The row for a request that got no reply. It reached the service, so it may have been billed."""
     lost = Answer("failed", detail="no reply came", at=time.time())
     return Call(question.plan.service, question.cache_key, lost, billed=True, discarded=True)
 
@@ -44,7 +44,7 @@ class Sender(ABC):
     async def send(self, job: Job) -> Attempt: ...
 
     def abandon(self, job: Job) -> list[Call]:
-        """What to store of a job that was sent and whose reply will never be seen."""
+        """The rows to store for a job that was sent but whose reply will never arrive."""
         return []
 
     @abstractmethod
@@ -67,9 +67,10 @@ class ReplyReader:
         request: bytes | None = None,
         is_packed: bool = False,
     ) -> Attempt:
-        """`prompts` are by cache key, in the order sent. A reply with no latency came from a batch.
+        """Turn a reply into rows for the store. `prompts` are by cache key, in the order sent.
 
-        `request` is given where the run's settings would not rebuild it.
+        `latency_ms` is None for a reply from a batch. `request` is stored too, and is given only if the run's settings
+        could not rebuild it.
         """
         sent: Sent = "batch" if latency_ms is None else "packed" if is_packed else "alone"
         served = self._service.served(reply)
@@ -84,7 +85,7 @@ class ReplyReader:
             answers = [self._service.read(reply, prompt, at) for at, prompt in enumerate(prompts.values())]
         except WRONG_SHAPE as error:
             reason = "it is not whole JSON" if reply is None else f"{type(error).__name__}: {error}"
-            failure = Failure("passing", f"a malformed reply ({reason})")
+            failure = Failure("transient", f"a malformed reply ({reason})")
             answers = [Answer("failed", detail=failure.message)]
         if len(answers) > 1:
             usage = usage and Usage(*(tokens / len(answers) for tokens in usage))
@@ -114,7 +115,7 @@ class ReplyReader:
 
 
 class InProcessSender(Sender):
-    remedy = "Mend it, and run again."
+    remedy = "Fix the error, and run again."
 
     def __init__(self, provider: InProcess, service_id: bytes, concurrency: int) -> None:
         self._provider, self._service_id = provider, service_id
@@ -138,8 +139,8 @@ class InProcessSender(Sender):
                 replies = await asyncio.wait_for(replies, self._provider.model.settings.timeout)
                 seconds += time.perf_counter() - start
         except Exception as error:  # The user's own code may raise anything.
-            # A batch is taken apart, so that one bad input fails alone.
-            return Attempt(failure=Failure("rejected" if len(job.parts) > 1 else "passing", _explained(error)))
+            # A rejected batch is split up and retried, so that one bad input fails only its own item.
+            return Attempt(failure=Failure("rejected" if len(job.parts) > 1 else "transient", _explained(error)))
         calls, now, latency = [], time.time(), seconds * 1000 / len(job.parts)
         for question, prompt, reply in zip(job.questions, prompts, replies, strict=True):
             answer = self._provider.read(reply, prompt)

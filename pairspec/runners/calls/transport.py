@@ -58,7 +58,7 @@ def _proxy_for(url: URL) -> URL | None:
 def _certificates(url: URL) -> Any:
     if url.scheme != "https":
         return True
-    # The same trust as the vendors' SDKs: SSL_CERT_FILE or SSL_CERT_DIR, or else the system's store.
+    # Trust the same certificates as the vendors' SDKs: SSL_CERT_FILE or SSL_CERT_DIR, or else the system's.
     from httpx2 import create_ssl_context
 
     try:
@@ -85,9 +85,9 @@ class Transport:
     async def fetch(
         self, body: bytes | None, timeout: float, path: str = "", limit: int = MAX_REPLY_BYTES, url: str = ""
     ) -> Response:
-        """POST the body, or GET without one, at `path` below the service's address. Raises NoResponse.
+        """POST the body, or GET if there is none, to `path` under the service's URL. Raises NoResponse.
 
-        Of `url`, only the query is taken, so that nothing in an item can send the key elsewhere.
+        Only the query of `url` is used, so that an item's text can never send the key to another address.
         """
         target = self._url / path if path else self._url
         if query := url.partition("?")[2]:
@@ -128,9 +128,9 @@ def _failure_of(error: Exception, timeout: float) -> Failure:
             remedy = "To trust your own authority, name its bundle in SSL_CERT_FILE."
             return Failure("fatal", f"{error.host}: {error.certificate_error}. {remedy}")
         case aiohttp.ClientHttpProxyError():
-            return Failure("passing", f"the proxy answered HTTP {error.status}")
+            return Failure("transient", f"the proxy answered HTTP {error.status}")
         case aiohttp.ClientConnectorError():
-            return Failure("passing", f"cannot connect to {error.host}:{error.port}")
+            return Failure("transient", f"cannot connect to {error.host}:{error.port}")
         case TimeoutError():
-            return Failure("silent", f"no reply in {timeout:g} s" if _connected_at.get() else "no connection in time")
-    return Failure("passing", f"the connection broke ({type(error).__name__})")
+            return Failure("timeout", f"no reply in {timeout:g} s" if _connected_at.get() else "no connection in time")
+    return Failure("transient", f"the connection broke ({type(error).__name__})")

@@ -25,7 +25,7 @@ class ToolCall(NamedTuple):
 class Written(NamedTuple):
     answer: Answer
     offset: int | None = None
-    """Where the text names the option, if it does."""
+    """Where in the text the option is named, if it is."""
 
 
 def read_written(text: str, prompt: Prompt, tools: Sequence[ToolCall] = ()) -> Written:
@@ -37,12 +37,14 @@ def read_written(text: str, prompt: Prompt, tools: Sequence[ToolCall] = ()) -> W
         if len(keys) == 1 and None not in keys:
             return Written(Answer("answered", keys.pop()))
         called = ", ".join(f"{tool.name}({_arguments(tool)})" for tool in tools)
-        return Written(Answer("unreadable", detail=f"no one option, and no `answer` path, for {called}"))
+        return Written(
+            Answer("unreadable", detail=f"no single option is named by {called}. Give `answer`, the label's path")
+        )
     return _in_text(text, prompt)
 
 
 def spellings(prompt: Prompt) -> dict[str, str]:
-    """What the model was asked to write, each with the key that it stands for."""
+    """The labels that the model was asked to write, each mapped to its option's key."""
     letters = dict(zip(_letters(prompt), prompt.keys, strict=False))
     if prompt.messages is None or letters:
         return letters
@@ -54,7 +56,7 @@ def _arguments(tool: ToolCall) -> str:
 
 
 def _letters(prompt: Prompt) -> tuple[str, ...]:
-    """A letter means an option only where the model was shown it."""
+    """The options' letters, or none if the model was not shown any."""
     return labels(len(prompt.options)) if prompt.messages is None or shows_letters(prompt.messages) else ()
 
 
