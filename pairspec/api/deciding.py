@@ -9,6 +9,7 @@ from pairspec.analysis.scoring import Scoring
 from pairspec.api.gathering import gather, run_name, scoring_of
 from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, listed
 from pairspec.api.project import Project
+from pairspec.api.references import StoredAnswers
 from pairspec.core.errors import PairsError
 from pairspec.core.files import PathName
 from pairspec.items.answers import RunSet
@@ -38,7 +39,8 @@ def compare(
 
     Each is a stored run (`tev`, `tev@careful`, `jev~1`), the name of one of `answers`, or the path of an answers file.
     """
-    return HeadToHead(*_named_runs(Project(store, config, split, limit, encoding), [a, b], items, answers))
+    scoring, source = _named_runs(Project(store, config, split, limit, encoding), [a, b], items, answers)
+    return HeadToHead(scoring, source.run_set, source)
 
 
 def cascade(
@@ -68,8 +70,8 @@ def cascade(
     if folds < 2:
         raise PairsError("A rule needs at least 2 folds, to be chosen on one and scored on another. Give more.")
     _check_shares(0, 1, tolerance=tolerance, max_escalated=max_escalated)
-    scoring, run_set = _named_runs(Project(store, config, split, limit, encoding), [cheap, strong], items, answers)
-    report = on_shared_items(scoring, run_set)
+    scoring, source = _named_runs(Project(store, config, split, limit, encoding), [cheap, strong], items, answers)
+    report = on_shared_items(scoring, source.run_set)
     tolerance = _USUAL_TOLERANCE if tolerance is None and not scoring.costs else tolerance
     return Cascade(report, route=route, tolerance=tolerance, max_escalated=max_escalated, folds=folds)
 
@@ -101,7 +103,7 @@ def plan(
     _check_shares(0, 1, **assumed)
     _check_shares(_SMALLEST_GOAL, 0.99, gap=gap, width=width)
     _check_shares(0.5, 0.999, power=power)
-    files = _files(answers)
+    files = list(map(Path, listed(answers)))
     names: Sequence[PathName] = listed(models) or files
     if not names:
         basis = Assumptions(
@@ -116,8 +118,8 @@ def plan(
         names = [*names, *(file for file in files if names[0] not in (file, file.stem))]
     if len(names) > 2:
         raise PairsError(f"A pilot is one run or two, not {len(names)}. Choose with -m.")
-    pilot = on_shared_items(*_named_runs(Project(store, config, split, limit, encoding), names, items, files))
-    return Plan(Pilot(pilot), gap=gap, width=width, power=power)
+    scoring, source = _named_runs(Project(store, config, split, limit, encoding), names, items, files)
+    return Plan(Pilot(on_shared_items(scoring, source.run_set)), gap=gap, width=width, power=power)
 
 
 def _check_shares(low: float, high: float, **shares: float | None) -> None:
@@ -126,15 +128,11 @@ def _check_shares(low: float, high: float, **shares: float | None) -> None:
             raise PairsError(f"{name} should be from {low:g} to {high:g}, not {share:g}. Write 5% as 0.05.")
 
 
-def _files(answers: PathName | Iterable[PathName]) -> list[Path]:
-    return [Path(file) for file in ([answers] if isinstance(answers, str | PathLike) else answers)]
-
-
 def _named_runs(
     project: Project, named: Sequence[PathName], items: ItemSource, answers: PathName | Iterable[PathName]
-) -> tuple[Scoring, RunSet]:
+) -> tuple[Scoring, StoredAnswers]:
     """The items to report on, and just the runs named, in order."""
-    files, names = _files(answers), []
+    files, names = list(map(Path, listed(answers))), []
     for name in named:
         if not isinstance(name, str | PathLike):
             raise PairsError(f"{name!r} names no run. Run it first, and give its name as the report shows it.")
@@ -146,7 +144,13 @@ def _named_runs(
     if len({run_name(name, "default") for name in names}) < len(names):
         raise PairsError(f"Both runs are named '{names[0]}'. Name two different runs; a file goes by its name.")
     item_set = project.load(items)
-    run_set = gather(project, item_set, names, answers=files)
+    source = StoredAnswers(
+        project, lambda reference: _only(names, gather(project, item_set, names, (), files, reference))
+    )
+    return scoring_of(project, item_set), source
+
+
+def _only(names: Sequence[str], run_set: RunSet) -> RunSet:
     runs = {run.name: run for run in run_set.runs}
     run_set.runs = []
     for name in names:
@@ -157,4 +161,4 @@ def _named_runs(
                 "Ask again with `pairs run --refresh`, or see each version in `pairs report`."
             )
         run_set.runs.append(run)
-    return scoring_of(project, item_set), run_set
+    return run_set

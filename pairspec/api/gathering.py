@@ -9,6 +9,7 @@ from pairspec.analysis.results import defined
 from pairspec.analysis.scoring import Scoring
 from pairspec.api.inputs import listed, narrow
 from pairspec.api.project import ItemSet, Project
+from pairspec.api.references import find_reference, reference_notes
 from pairspec.api.stored import history_entries
 from pairspec.core.config import Config
 from pairspec.core.errors import PairsError
@@ -22,7 +23,7 @@ from pairspec.runners.history import prompts_tried, read_for_report, split_by_ve
 from pairspec.runners.prices import own_rates, recorded_rates
 from pairspec.runners.prompts.variants import expand_variants, variant_names
 from pairspec.runners.providers.base import Usage
-from pairspec.runners.store.runs import StoredRun
+from pairspec.runners.store.runs import StoredRun, split_name
 from pairspec.runners.store.store import Store
 
 _RECENT_RUNS = 5
@@ -34,8 +35,12 @@ def gather(
     models: str | Iterable[str] = (),
     variants: str | Iterable[str] = (),
     answers: PathName | Iterable[PathName] = (),
+    reference: str | None = None,
 ) -> RunSet:
-    """The runs named, then the other answers files. With neither, every stored run that answered these items."""
+    """The runs that `models` names, then any other answers files. With neither, every stored run for these items.
+
+    `reference` adds the stored run that a gate compares the others with.
+    """
     variants = expand_variants(listed(variants))
     items = items._replace(whole=ItemList.of(items.whole))
     from_files, notes = answers_files(project, items, answers)
@@ -46,14 +51,19 @@ def gather(
         for variant in variants or ["default"]
     ]
     names = list(dict.fromkeys([*names, *from_files]))
-    if names and set(names) <= set(from_files):
+    reference = None if reference in from_files else reference
+    if names and set(names) <= set(from_files) and not reference:
         chosen = [from_files[name] for name in names]
         return run_set_of(chosen, [*notes, *_one_split_only(chosen, items)])
     with project.open_store() as store:
         wanted = {name: store.runs.find(name) for name in names if name not in from_files}
         wanted = wanted if names else _latest(store, variants, project.settings)
+        if reference:
+            wanted[reference] = find_reference(store, reference, wanted)
+            notes += reference_notes(reference, wanted[reference])
         runs = {name: read_for_report(store, name, run, items.whole, project.settings) for name, run in wanted.items()}
-        chosen = [(from_files | runs)[name] for name in names] or [run for run in runs.values() if run.answers]
+        names = names or [name for name, run in runs.items() if run.answers]
+        chosen = [(from_files | runs)[name] for name in dict.fromkeys([*names, reference]) if name]
         run_set = run_set_of(chosen, [*notes, *_one_split_only(chosen, items)])
         add_store_facts(run_set, project, store, items)
     return run_set
@@ -79,10 +89,9 @@ def scoring_of(project: Project, items: ItemSet, bins: int = 15, by: str | Itera
 
 
 def run_name(model: str, variant: str) -> str:
-    base, mark, steps = model.rpartition("~")
-    if not (mark and steps.isdigit()):
-        base, mark, steps = model, "", ""
-    return (base.removesuffix("@default") if variant == "default" else f"{base}@{variant}") + mark + steps
+    """The variant goes before any `~N`, as in `jev@careful~1`."""
+    base, _ = split_name(model)
+    return (base.removesuffix("@default") if variant == "default" else f"{base}@{variant}") + model.removeprefix(base)
 
 
 def _latest(store: Store, variants: list[str], settings: Config) -> dict[str, StoredRun]:

@@ -1,10 +1,12 @@
 """Reports on answers that are already stored or were made elsewhere."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from pairspec.api.gathering import gather, scoring_of
-from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource
+from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, listed
 from pairspec.api.project import Project
+from pairspec.api.references import StoredAnswers
 from pairspec.core.errors import PairsError
 from pairspec.core.files import PathName
 from pairspec.items.splits import Split
@@ -33,7 +35,9 @@ def make_report(
     project = Project(store, config, split, limit, encoding)
     item_set = project.load(items)
     scoring = scoring_of(project, item_set, bins, by)
-    run_set = gather(project, item_set, models, variants, answers)
-    if not run_set.runs:
+    source = StoredAnswers(
+        project, partial(gather, project, item_set, listed(models), listed(variants), listed(answers))
+    )
+    if not source.run_set.runs:
         raise PairsError("No answers are stored for these items. Get some with `pairs run`, or give --answers FILE.")
-    return Report(scoring, run_set)
+    return Report(scoring, source.run_set, source)

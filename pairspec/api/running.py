@@ -10,21 +10,21 @@ from pairspec.analysis.scoring import Scoring
 from pairspec.api.gathering import add_store_facts, answers_files, run_set_of, scoring_of
 from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, listed
 from pairspec.api.project import ItemSet, Project
+from pairspec.api.references import find_reference, is_version_of, reference_notes
 from pairspec.api.settling import Steps, settle
 from pairspec.core.errors import PairsError, RunCutShort
 from pairspec.core.files import PathName
-from pairspec.core.text import iso_time
 from pairspec.items.answer_table import AnswerTable
 from pairspec.items.answers import Run, RunSet, Spend
 from pairspec.items.splits import Split
 from pairspec.report.gates import Gates, check_margin
-from pairspec.report.model import Report
+from pairspec.report.model import AnswerSource, Report
 from pairspec.report.stored import RunEntry
 from pairspec.runners.client import Client, Models
 from pairspec.runners.history import read_for_report, read_run
 from pairspec.runners.plan import RunPlan
 from pairspec.runners.recording import Recording
-from pairspec.runners.store.runs import StoredRun, split_name
+from pairspec.runners.store.runs import StoredRun
 from pairspec.runners.watcher import Forecast, Watcher
 
 DEFAULT_MODELS = ("embed", "keyword")
@@ -113,7 +113,7 @@ def run(
 
 
 @dataclass
-class _Command:
+class _Command(AnswerSource):
     """One call of `run`, which a gate may take up again."""
 
     project: Project
@@ -138,17 +138,8 @@ class _Command:
         def read_beside(recordings: Sequence[Recording]) -> None:
             asked = {each.plan.name: each.run for each in recordings}
             for name in (name for name in beside if name not in asked and name not in self.others):
-                base, steps = split_name(name)
-                if steps and (own := asked.get(base)):
-                    if (stored := store.runs.before(own, steps)) is None:
-                        raise PairsError(
-                            f"There is no '{name}': {base} has too few earlier runs, not counting any that missed a "
-                            f"gate. `pairs runs history {base}` lists them."
-                        )
-                    if gated:
-                        self.notes.append(f"{name} is the run begun at {iso_time(stored.started)}.")
-                else:
-                    stored = store.runs.find(name)
+                stored = find_reference(store, name, asked)
+                self.notes += reference_notes(name, stored) if gated else []
                 self.others = {name: read_for_report(store, name, stored, items.whole, settings)} | self.others
 
         runs = client.ask(
@@ -174,17 +165,16 @@ class _Command:
         if not (is_part and stored.scores and stored.scores["items"] > metrics.items):
             client.store.runs.save(replace(stored, scores={name: getattr(metrics, name) for name in RunEntry.SCORES}))
 
-    def judged(self, missed: Mapping[str, bool]) -> None:
+    def record_gates(self, missed: Mapping[str, bool]) -> None:
         marks = {id: missed[name] for name, id in self.stored.items() if id and name in missed}
         if marks:
             with self.project.open_store(write=True) as store:
                 store.runs.mark(marks)
 
-    def ask_again(self, names: Collection[str]) -> RunSet | None:
+    def with_current_answers(self, names: Collection[str]) -> RunSet | None:
         def is_stale(plan: RunPlan) -> bool:
             run = self.runs[plan.name]
-            # A run that two versions answered has the version after its name.
-            is_named = any(name == plan.name or name.startswith(f"{plan.name} (") for name in names)
+            is_named = any(is_version_of(name, plan.name) for name in names)
             times = AnswerTable.of(run.answers, self.scoring.table.ids).columns["at"]
             return is_named and plan.provider.may_drift and bool((times < self.started).any())
 

@@ -65,17 +65,15 @@ def gated_runs(report: Evaluation, no_worse_than: str | None, only: str | None) 
     return [run for run in runs if not run.baseline] or runs
 
 
-def try_gates(report: Evaluation, gates: Gates, only: str | None = None) -> list[Gate]:
-    if not gates:
-        return []
-    limits = gates.checked_limits(report.scoring.whole_set or report.table.items)
+def apply_gates(report: Evaluation, gates: Gates, limits: Sequence[Limit], only: str | None) -> list[Gate]:
+    """`limits` are those that `gates.checked_limits` gives."""
     runs = gated_runs(report, gates.no_worse_than, only)
     outdated = [_outdated(run) for run in runs if run.run.changed]
     runs = [run for run in runs if not run.run.changed]
-    tried = outdated + [_limit(run, limit) for run in runs for limit in limits]
+    applied = outdated + [_limit(run, limit) for run in runs for limit in limits]
     if gates.no_worse_than is not None:
-        tried += [_no_worse(run, report[gates.no_worse_than], gates.margin, len(runs)) for run in runs]
-    return tried + [gate for run in runs if (gate := _must_pass(run, report.scoring.whole_set))]
+        applied += [_no_worse(run, report[gates.no_worse_than], gates.margin, len(runs)) for run in runs]
+    return applied + [gate for run in runs if (gate := _must_pass(run, report.scoring.whole_set))]
 
 
 def _outdated(run: RunMetrics) -> Gate:

@@ -1,7 +1,7 @@
 """The report: every number and list that the terminal, Markdown, JSON and the page show."""
 
 from collections.abc import Collection, Mapping
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -18,21 +18,29 @@ from pairspec.report.benchmark import benchmark_content
 from pairspec.report.document import Section
 from pairspec.report.failures import probability
 from pairspec.report.gate_sections import BRIEF, broken_by_run, case_lines
-from pairspec.report.gates import Gate, Gates, gated_runs, try_gates
+from pairspec.report.gates import Gate, Gates, apply_gates, gated_runs
 from pairspec.report.limits import Limits
 from pairspec.report.result import Result
 from pairspec.report.sections import report_sections
 from pairspec.report.summary import Summary
 
 
-class Source(Protocol):
-    """The command that got a report's answers."""
+class AnswerSource:
+    """Where a report's answers came from. A gate may need other answers than those that the report was built with.
 
-    def ask_again(self, names: Collection[str]) -> RunSet | None:
-        """The answers, with none of these runs' stale; None if that is so already."""
+    The methods that give a `RunSet` give None when the report's own answers will do.
+    """
 
-    def judged(self, missed: Mapping[str, bool]) -> None:
-        """By run, whether it was found worse than its reference."""
+    def with_reference(self, name: str | None) -> RunSet | None:
+        """The answers, including the run that `no_worse_than` means by this name."""
+        return None
+
+    def with_current_answers(self, names: Collection[str]) -> RunSet | None:
+        """The answers, after asking again for any of these runs' stored answers that may be out of date."""
+        return None
+
+    def record_gates(self, missed: Mapping[str, bool]) -> None:
+        """Remember, for each run, whether it was worse than its reference."""
 
 
 class Report(Summary, Result):
@@ -41,31 +49,36 @@ class Report(Summary, Result):
     title = "Contrastive test report"
 
     def __init__(
-        self, scoring: Scoring, run_set: RunSet, source: Source | None = None, settled: Settled | None = None
+        self, scoring: Scoring, run_set: RunSet, source: AnswerSource | None = None, settled: Settled | None = None
     ) -> None:
         super().__init__(scoring, run_set, settled)
-        self._scoring, self._source = scoring, source
+        self._scoring, self._source = scoring, source or AnswerSource()
 
-    def _try(self, gates: Gates, only: str | None) -> list[Gate]:
-        if gates and self.settled:
+    def _apply(self, gates: Gates, only: str | None) -> list[Gate]:
+        if not gates:
+            return []
+        if self.settled:
             raise PairsError("A run that stopped early cannot be gated. Run it on all the items.")
-        if gates and self._source:
-            gates.checked_limits(self._scoring.whole_set or self._scoring.items)
-            names = [run.name for run in gated_runs(self, gates.no_worse_than, only)]
-            if current := self._source.ask_again([*names, gates.no_worse_than or ""]):
-                # The report shows the answers that were judged.
-                self.__dict__ = vars(Report(self._scoring, current, self._source))
-        tried = try_gates(self, gates, only)
-        if self._source:
-            self._source.judged({gate.run: not gate.passed for gate in tried if gate.name == "no_worse_than"})
-        return tried
+        # Checked first, so that a mistyped limit costs no calls.
+        limits = gates.checked_limits(self._scoring.whole_set or self._scoring.items)
+        self._rebuild(self._source.with_reference(gates.no_worse_than))
+        names = [run.name for run in gated_runs(self, gates.no_worse_than, only)]
+        self._rebuild(self._source.with_current_answers([*names, gates.no_worse_than or ""]))
+        applied = apply_gates(self, gates, limits, only)
+        self._source.record_gates({gate.run: not gate.passed for gate in applied if gate.name == "no_worse_than"})
+        return applied
+
+    def _rebuild(self, run_set: RunSet | None) -> None:
+        """Start again from these answers, so that the report shows the same answers that the gates judge."""
+        if run_set:
+            self.__dict__ = vars(Report(self._scoring, run_set, self._source))
 
     def check(self, limits: Limits, no_worse_than: str | None = None, margin: float = DEFAULT_MARGIN) -> list[Gate]:
-        """Try the gates, and open the report with them from now on."""
-        tried = self._try(Gates(limits, no_worse_than, margin), None)
-        self.gates, self.reference = tried, no_worse_than
+        """Apply the gates and return their results. From then on, the report opens with those results."""
+        applied = self._apply(Gates(limits, no_worse_than, margin), None)
+        self.gates, self.reference = applied, no_worse_than
         self._conclude()
-        return tried
+        return applied
 
     def require(
         self,
@@ -85,7 +98,7 @@ class Report(Summary, Result):
         __tracebackhide__ = True
         if not (gates := Gates(limits, no_worse_than, margin)):
             raise PairsError("Nothing is required. Give a limit, such as pair_accuracy=0.9.")
-        if missed := [gate for gate in self._try(gates, run) if not gate.passed]:
+        if missed := [gate for gate in self._apply(gates, run) if not gate.passed]:
             lines = [gate.message for gate in missed]
             for heading, broken in broken_by_run(self, missed):
                 lines += [f"{heading}:", *case_lines(broken, BRIEF)]

@@ -26,7 +26,7 @@ from pairspec.report.gate_sections import gate_sections
 from pairspec.report.gates import Gate
 from pairspec.report.links import counted, link, rich
 from pairspec.report.mistakes import LISTED_PAIRS
-from pairspec.report.model import Report
+from pairspec.report.model import AnswerSource, Report
 from pairspec.report.page import Page
 from pairspec.report.result import Result
 from pairspec.report.sections import noise_blocks, won_and_lost
@@ -60,9 +60,9 @@ class HeadToHead(Result):
 
     title = "Head to head"
 
-    def __init__(self, scoring: Scoring, run_set: RunSet) -> None:
+    def __init__(self, scoring: Scoring, run_set: RunSet, source: AnswerSource) -> None:
         self.report = on_shared_items(scoring, run_set)
-        self._whole = scoring, run_set
+        self._scoring, self._run_set, self._source = scoring, run_set, source
         self.warnings = self.report.warnings
         self.a, self.b = self.report.runs
         self.comparison = self.report.comparisons[0]
@@ -112,11 +112,13 @@ class HeadToHead(Result):
         return self._incomplete
 
     def check(self, margin: float = DEFAULT_MARGIN) -> list[Gate]:
-        """Try the gate that b is no worse than a. Items that b lacks count against it."""
-        self._gated = Report(*self._whole) if self.left_out else self.report
-        tried = self._gated.check({}, self.a.name, margin)
-        self.gates, self._incomplete = tried, self._gated.incomplete
-        return tried
+        """Apply the gate that `b` is no worse than `a`. The gate is missed if `b` has not answered every item."""
+        if run_set := self._source.with_reference(self.a.name):
+            self.__dict__ = vars(HeadToHead(self._scoring, run_set, self._source))
+        self._gated = Report(self._scoring, self._run_set) if self.left_out else self.report
+        applied = self._gated.check({}, self.a.name, margin)
+        self.gates, self._incomplete = applied, self._gated.incomplete
+        return applied
 
     def _verdict(self) -> str:
         found = self.comparison
