@@ -1,7 +1,7 @@
 """Pairs in a table: a row for each half, with its text around the edit and what was answered."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rapidfuzz.distance import Postfix, Prefix
 
@@ -11,12 +11,12 @@ from pairspec.items.edit import Edit, Span, edit_between, marked_parts
 from pairspec.items.item import Item
 from pairspec.items.keys import right_keys
 from pairspec.report.document import Block, Note, Table
-from pairspec.report.links import Piece, link, rich
+from pairspec.report.links import Piece, Rich, link, rich
 from pairspec.report.numbers import joined
 
 COLUMNS = ["Item", "Input", "Answer"]
 _LONGEST_INPUT = 200
-# Unicode's noncharacters stand in for the input's own brackets, and for an empty side, while the marks are read.
+# Placeholders for the input's own brackets, and for the empty side of an insertion. All are Unicode noncharacters.
 _BRACKETS, _STAND_INS, _NOTHING = "[]{}", "\ufdd0\ufdd1\ufdd2\ufdd3", "\ufdd4"
 _HIDE, _RESTORE = str.maketrans(_BRACKETS, _STAND_INS), str.maketrans(_STAND_INS, _BRACKETS, _NOTHING)
 _NOT_PLAIN = re.compile(r"[^\w -~\t\n]")
@@ -41,24 +41,31 @@ def _spans(a: Item, b: Item) -> Iterator[Span]:
     yield from (Span(head, head, False), Span(left, right, True), Span(tail, tail, False))
 
 
-def _hidden(text: str, changed: bool) -> str:
-    return text.translate(_HIDE).strip() or _NOTHING * changed
+def _pieces(spans: Iterable[Span]) -> list[Piece]:
+    """The shortened edit in pieces. Brackets in the input are hidden meanwhile, so that none is read as a mark."""
+    hidden = [Span(a.translate(_HIDE), b.translate(_HIDE), changed) for a, b, changed in spans]
+    return [
+        Piece((text[2:-2] if half else text).translate(_RESTORE), half=half)
+        for text, half in marked_parts(Edit(hidden, 0, 0).marked.strip())
+    ]
+
+
+def marked_edit(edit: Edit, before: str = "") -> Rich:
+    """The edit as `kept [-removed-]{+added+}`, after the words `before`. The page shows highlights instead."""
+    text = Rich(before + edit.marked)
+    text.pieces = [Piece(before), *_pieces(edit.spans)]
+    return text
 
 
 def excerpts(halves: Sequence[Item]) -> list[str]:
     """Each half on one line, with the words that the edit changes marked."""
     if len(halves) == 1:
         return [shorten(halves[0].text, _LONGEST_INPUT)]
-    spans = [Span(_hidden(a, changed), _hidden(b, changed), changed) for a, b, changed in _spans(*halves)]
-    parts = list(marked_parts(Edit(spans, 0, 0).marked.strip()))
-    return [
-        rich(
-            Piece((text[2:-2] if half else text).translate(_RESTORE), half=half)
-            for text, half in parts
-            if half in ("", side)
-        )
-        for side in "ab"
-    ]
+    pieces = _pieces(
+        Span(a.strip() or _NOTHING * changed, b.strip() or _NOTHING * changed, changed)
+        for a, b, changed in _spans(*halves)
+    )
+    return [rich(piece for piece in pieces if piece.half in ("", side)) for side in "ab"]
 
 
 def outcome(item: Item, runs: Sequence[Run], named: bool = False) -> str:

@@ -13,6 +13,7 @@ from pairspec.items.item import Item
 from pairspec.items.keys import right_keys
 from pairspec.report import numbers as write
 from pairspec.report.document import Block, Note, Section, Verbatim, table
+from pairspec.report.examples import marked_edit
 from pairspec.report.failures import probability
 from pairspec.report.result import Result
 
@@ -53,7 +54,7 @@ def request_text(request: Json) -> str:
 class Shown(Result):
     def __init__(self, id: str, halves: list[Item], exchanges: list[Exchange], notes: list[str]) -> None:
         self.id, self.items, self.exchanges, self.warnings = id, halves, exchanges, notes
-        self.edit = edit_between(halves[0].state, halves[1].state).marked if len(halves) == 2 else None
+        self.edit = marked_edit(edit_between(halves[0].state, halves[1].state)) if len(halves) == 2 else None
         first = halves[0]
         self.title, self.verdict = id, f"{id}, in {first.family}, at {first.file}" + f":{first.line}" * bool(first.line)
 

@@ -14,10 +14,11 @@ from sklearn.model_selection import PredefinedSplit
 import pairspec
 from pairspec.analysis.thresholds import FOLDS, THRESHOLDS
 from pairspec.items.answers import Answer
+from pairspec.items.edit import edit_between
 from pairspec.items.item import Pair
 from pairspec.report.confidence import trust
 from pairspec.report.document import Section, Table
-from pairspec.report.examples import excerpts
+from pairspec.report.examples import excerpts, marked_edit
 from pairspec.report.html.page import render_html
 from pairspec.report.html.shared import input_data
 from pairspec.report.page import Page
@@ -174,7 +175,7 @@ def test_a_failed_gate_is_shown_once_and_its_edits_have_no_raw_marks():
 
 
 def test_any_results_sections_make_a_page():
-    cases = Table(["Pair", "Edit"], [["p", "day [-30-]{+31+}"]], (0, 1))
+    cases = Table(["Pair", "Edit"], [["p", marked_edit(edit_between("day 30", "day 31"))]], (0, 1))
     sections = [Section(key, "Found", [cases, "So."]) for key in ("weak_spots", "examples")]
     page = BeautifulSoup(render_html(Page("Hunt", "One. Two.", sections)), "html.parser")
     assert [mark.text for mark in page.select("main mark")] == ["30", "31"] * 2
@@ -198,3 +199,16 @@ def test_the_parts_of_an_input_give_back_both_halves(a, b):
     parts = input_data(a, b)["parts"]
     assert ["".join(part if isinstance(part, str) else part[side] for part in parts) for side in (0, 1)] == [a, b]
     assert any(not isinstance(part, str) for part in parts) == (a != b)
+
+
+def test_marks_in_an_input_are_not_taken_for_its_edit():
+    states = ["Run [-x-] {+y+} on day 30", "Run [-x-] {+y+} on day [-31-]"]
+    items = [replace(item, state=state) for item, state in zip(make_pairs(1), states, strict=True)]
+    gated = report_of(items, make_run("m", items, [0]))
+    gated.check({"accuracy": 1})
+    shown = pairspec.show("p0", items)
+    for result, section in ((gated, "#gate_pairs_0"), (shown, "#edit")):
+        found = BeautifulSoup(result.render("html"), "html.parser").select_one(section)
+        assert [mark.text for mark in found.select("mark")] == ["30", "[-31-]"]
+        assert "Run [-x-] {+y+} on day" in found.text
+    assert "Run [-x-] {+y+} on day [-30-]{+[-31-]+}" in str(shown)

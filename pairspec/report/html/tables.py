@@ -1,20 +1,18 @@
-"""How tables are laid out and shaded on the page, and how the edits in them are highlighted."""
+"""How tables are laid out and shaded on the page."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from math import ceil
 
-from pairspec.items.edit import marked_parts
 from pairspec.report.document import Table
 from pairspec.report.examples import COLUMNS
-from pairspec.report.links import Piece, Rich, rich
 
 _RUN_COLUMNS = ("families", "difficulty", "edits", "edit_sizes")
 """The sections whose tables have a column of shares for each run."""
 _MOST_RUNS_ACROSS = 7
-_EDIT_COLUMNS = (["Pair", "Edit"], ["Kind", "Smallest edit found"])
-"""The first two columns of the tables whose second column holds an edit."""
+_EDIT_COLUMNS = ["Kind", "Smallest edit found"]
+"""The first two columns of `pairs hunt`'s table of edits."""
 _BASELINES = ("Majority", "Best guess")
 _SHARE = re.compile(r"<?([\d.]+)%")
 
@@ -45,11 +43,11 @@ def parts(key: str, table: Table) -> list[Table]:
 
 
 def lists_pairs(table: Table) -> bool:
-    return table.columns == COLUMNS or table.columns[:2] == _EDIT_COLUMNS[0]
+    return table.columns == COLUMNS
 
 
 def has_run_columns(key: str, table: Table) -> bool:
-    return key in _RUN_COLUMNS and table.columns[:2] not in _EDIT_COLUMNS
+    return key in _RUN_COLUMNS and table.columns[:2] != _EDIT_COLUMNS
 
 
 def has_baseline(key: str, table: Table) -> bool:
@@ -61,17 +59,12 @@ def is_edit(key: str, paragraph: str) -> bool:
     return key == "edit" or (key.startswith("weak-spot-") and paragraph.startswith("Nearest pair: "))
 
 
-def highlighted(edit: str) -> Rich:
-    """An edit written as `kept [-removed-]{+added+}`, with highlights in place of the brackets."""
-    return rich(Piece(text[2:-2] if half else text, half=half) for text, half in marked_parts(edit))
-
-
 def cells(key: str, table: Table, row: list[str]) -> Iterator[tuple[str, str, str]]:
     """The text, class and style of each cell after the row's heading."""
     first_run = _first_run_column(table) if has_run_columns(key, table) else len(row)
     for at, cell in enumerate(row[1:], 1):
-        if at == 1 and table.columns[:2] in _EDIT_COLUMNS:
-            yield highlighted(cell), "text edit", ""
+        if at == 1 and table.columns[:2] == _EDIT_COLUMNS:
+            yield cell, "text edit", ""
         elif at in table.text_columns:
             yield cell, "text", ""
         elif at >= first_run and (share := _share(cell)) is not None:
