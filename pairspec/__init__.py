@@ -28,12 +28,12 @@ if TYPE_CHECKING:
     from pairspec.api.reviewing import review_page as review_page
     from pairspec.api.running import dry_run as dry_run
     from pairspec.api.running import run as run
+    from pairspec.api.showing import show as show
     from pairspec.api.stored import list_runs as list_runs
     from pairspec.api.stored import merge_store as merge_store
     from pairspec.api.stored import remove_run as remove_run
     from pairspec.api.stored import rename_run as rename_run
     from pairspec.api.stored import run_history as run_history
-    from pairspec.api.stored import show as show
     from pairspec.api.unlabelled import import_unlabelled as import_unlabelled
     from pairspec.core.errors import InputError as InputError
     from pairspec.core.errors import PairsError as PairsError
@@ -54,7 +54,8 @@ _HOMES = {
     "api.linting": ("lint",),
     "api.perturbing": ("perturb",),
     "api.project": ("Project",),
-    "api.stored": ("list_runs", "merge_store", "remove_run", "rename_run", "run_history", "show"),
+    "api.stored": ("list_runs", "merge_store", "remove_run", "rename_run", "run_history"),
+    "api.showing": ("show",),
     "api.reporting": ("make_report",),
     "api.reviewing": ("apply_reviews", "review_page"),
     "api.unlabelled": ("import_unlabelled",),

@@ -15,11 +15,10 @@ from pairspec.api.settling import Steps, settle
 from pairspec.core.errors import PairsError, RunCutShort
 from pairspec.core.files import PathName
 from pairspec.items.answer_table import AnswerTable
-from pairspec.items.answers import Run, RunSet, Spend
+from pairspec.items.answers import Run, RunEntry, RunSet, Spend
 from pairspec.items.splits import Split
 from pairspec.report.gates import Gates, check_margin
 from pairspec.report.model import AnswerSource, Report
-from pairspec.report.stored import RunEntry
 from pairspec.runners.client import Client, Models
 from pairspec.runners.history import read_for_report, read_run
 from pairspec.runners.plan import RunPlan

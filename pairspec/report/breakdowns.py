@@ -6,7 +6,7 @@ from pairspec.analysis.metrics import RunMetrics
 from pairspec.analysis.question_types import FEWEST_OF_EACH, FEWEST_TO_TUNE
 from pairspec.analysis.scores import Accuracy, AnswerMetrics
 from pairspec.report import numbers as write
-from pairspec.report.columns import Columns, metric_table
+from pairspec.report.columns import ExtraColumns, metric_table
 from pairspec.report.document import Block, Note, Section, Table, table
 from pairspec.report.links import View, counted, link, linked_list, rich, score
 from pairspec.report.summary import Summary
@@ -179,7 +179,7 @@ def _yes_no(runs: list[RunMetrics], full: bool) -> list[Block]:
 def _score(runs: list[RunMetrics]) -> list[Block]:
     scored = [run for run in runs if run.score]
     note = Note("On the probability-weighted level. Ordered: the pair's score moves the right way.")
-    size: Columns = {"Items": lambda run: write.whole(run.score.items if run.score else None)}
+    size: ExtraColumns = {"Items": lambda run: write.whole(run.score.items if run.score else None)}
     return [metric_table("score", scored, True, size), note] if scored else []
 
 

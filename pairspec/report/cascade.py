@@ -34,7 +34,7 @@ class RoutingRule:
 
 
 @dataclass(slots=True, kw_only=True)
-class Outcome:
+class CascadeScores:
     name: str
     escalated: float
     accuracy: float
@@ -48,9 +48,9 @@ class Outcome:
     expected_cost: float | None
     """What mistakes cost per task, where the settings say."""
     rule: RoutingRule | None = None
-    fitted: "Outcome | None" = None
+    fitted: "CascadeScores | None" = None
     """The rule on the items that it was chosen on."""
-    held_out: "Outcome | None" = None
+    held_out: "CascadeScores | None" = None
     """Rules chosen in the same way, each on the fold that it was not chosen on."""
 
 
@@ -81,7 +81,7 @@ class Cascade(Result):
         self._fold = self._table.folds(self.folds)
         nothing = np.zeros(len(self._table.items), bool)
         self.alone = [self._score(self.cheap, ~nothing, nothing), self._score(self.strong, nothing, ~nothing)]
-        self.routes: dict[str, Outcome] = {}
+        self.routes: dict[str, CascadeScores] = {}
         self._passed: dict[str, Flags] = {}
         self._held_out: dict[str, Flags] = {}
         if rated:
@@ -144,7 +144,7 @@ class Cascade(Result):
         rule.text = f"Ask {self.cheap}. Ask {self.strong} instead if {', or if '.join(conditions)}."
         return rule
 
-    def _score(self, name: str, cheap_asked: Flags, passed: Flags) -> Outcome:
+    def _score(self, name: str, cheap_asked: Flags, passed: Flags) -> CascadeScores:
         items, cheap, strong = self._table, self._cheap, self._strong
         counted = items.counted
         right = np.where(passed, strong.right, cheap.right)
@@ -157,7 +157,7 @@ class Cascade(Result):
             used.any() and np.isnan(run.latency[used]).all() for run, used in ((cheap, cheap_asked), (strong, passed))
         )
         p50, p95 = (None, None) if untimed else latency_percentiles(latency)
-        return Outcome(
+        return CascadeScores(
             name=name,
             escalated=float(passed[counted].mean()),
             accuracy=float(right[counted].mean()),

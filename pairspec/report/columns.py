@@ -8,7 +8,7 @@ from pairspec.report import numbers
 from pairspec.report.document import Table, table
 from pairspec.report.links import counted, score
 
-Columns = Mapping[str, Callable[[RunMetrics], str]]
+ExtraColumns = Mapping[str, Callable[[RunMetrics], str]]
 
 
 _PAIRS = {"type": "flip"}
@@ -25,7 +25,7 @@ def written(run: RunMetrics, name: str) -> str:
     return write(value)
 
 
-def metric_table(name: str, runs: Sequence[RunMetrics], full: bool, before: Columns | None = None) -> Table:
+def metric_table(name: str, runs: Sequence[RunMetrics], full: bool, before: ExtraColumns | None = None) -> Table:
     """`before` are columns that are not metrics."""
     own = before or {}
     shown = {key: metric for key, metric in METRICS.items() if metric.table == name and (full or metric.brief)}

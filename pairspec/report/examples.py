@@ -15,6 +15,8 @@ from pairspec.report.links import Piece, Rich, link, rich
 from pairspec.report.numbers import joined
 
 COLUMNS = ["Item", "Input", "Answer"]
+LISTED_PAIRS = 200
+"""The most pairs that a table lists, even in a full report."""
 _LONGEST_INPUT = 200
 # Placeholders for the input's own brackets, and for the empty side of an insertion. All are Unicode noncharacters.
 _BRACKETS, _STAND_INS, _NOTHING = "[]{}", "\ufdd0\ufdd1\ufdd2\ufdd3", "\ufdd4"

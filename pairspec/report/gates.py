@@ -15,7 +15,7 @@ from pairspec.core.errors import PairsError
 from pairspec.core.text import count, listing
 from pairspec.items.item import Item
 from pairspec.report import numbers as write
-from pairspec.report.limits import LEAST_COVERAGE, Limit, Limits, parse_limits
+from pairspec.report.limits import LEAST_COVERAGE, GivenLimits, Limit, parse_limits
 from pairspec.report.verdict import shortfall
 
 _SLACK = 1e-12
@@ -26,7 +26,7 @@ _FROM_MISTAKES = ("accuracy", "pair_accuracy", "macro_f1", "same_answer", "expec
 
 @dataclass(frozen=True)
 class Gates:
-    limits: Limits = field(default_factory=dict)
+    limits: GivenLimits = field(default_factory=dict)
     no_worse_than: str | None = None
     margin: float = DEFAULT_MARGIN
 

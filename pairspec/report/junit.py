@@ -8,7 +8,8 @@ from xml.etree import ElementTree
 from pairspec.analysis.evaluation import Evaluation
 from pairspec.analysis.metrics import RunMetrics
 from pairspec.core.text import printable
-from pairspec.report.gate_sections import LISTED, case_lines, cases
+from pairspec.report.answered_pairs import answered_pairs, pair_lines
+from pairspec.report.examples import LISTED_PAIRS
 from pairspec.report.gates import Gate
 
 _NOT_IN_XML = re.compile("[\ufffe\uffff]")
@@ -30,7 +31,7 @@ def render_junit(report: Evaluation, gates: Sequence[Gate], incomplete: Sequence
     """Each gate is a test, so the file fails exactly when the command does. Without gates, each pair is one."""
     suites = {"answers": [_Test("complete", "error", message) for message in incomplete]}
     for gate in gates:
-        detail = "\n".join([gate.message, *case_lines(cases(report, gate.run, gate.broken), LISTED)])
+        detail = "\n".join([gate.message, *pair_lines(answered_pairs(report, gate.run, gate.broken), LISTED_PAIRS)])
         suites.setdefault(gate.run, []).append(
             _Test(gate.name, None if gate.passed else "failure", gate.message, detail)
         )
@@ -58,14 +59,14 @@ def _counts(tests: Sequence[_Test]) -> dict[str, str]:
 
 def _pair_tests(report: Evaluation, run: RunMetrics) -> Iterator[_Test]:
     right = dict(zip(report.table.ids, run.results.right.tolist(), strict=True))
-    for case in cases(report, run.name, report.table.ids):
-        answers = [run.run.answers.get(half.id) for half in case.halves]
+    for pair in answered_pairs(report, run.name, report.table.ids):
+        answers = [run.run.answers.get(half.id) for half in pair.halves]
         keys = {answer.key if answer else None for answer in answers}
         if None in answers:
-            yield _Test(case.id, "skipped", "not asked")
+            yield _Test(pair.id, "skipped", "not asked")
         elif (
-            all(right[half.id] for half in case.halves) if case.halves[0].gold else len(keys) == 1 and None not in keys
+            all(right[half.id] for half in pair.halves) if pair.halves[0].gold else len(keys) == 1 and None not in keys
         ):
-            yield _Test(case.id)
+            yield _Test(pair.id)
         else:
-            yield _Test(case.id, "failure", case.outcome, case.edit)
+            yield _Test(pair.id, "failure", pair.outcome, pair.edit)

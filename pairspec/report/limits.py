@@ -19,7 +19,7 @@ OF_A_FAMILY = ("accuracy", "pair_accuracy", "macro_f1", "same_answer")
 # A metric that rests on fewer of the answers says little about the run.
 LEAST_COVERAGE = 0.9
 
-Limits = Mapping[str, float | Mapping[str, float]]
+GivenLimits = Mapping[str, float | Mapping[str, float]]
 """`{"recall": {"block": 0.99}}` is the same as `{"recall.block": 0.99}`."""
 
 
@@ -65,7 +65,7 @@ class Limit(NamedTuple):
         return int((among & known).sum()), int(among.sum())
 
 
-def parse_limits(limits: Limits, items: Sequence[Item]) -> list[Limit]:
+def parse_limits(limits: GivenLimits, items: Sequence[Item]) -> list[Limit]:
     """Raises for a metric, a family or an answer that does not exist, and for an impossible bound."""
     flat: dict[str, float] = {}
     for name, given in limits.items():

@@ -9,11 +9,10 @@ from pairspec.analysis.weakest import WeakSpot
 from pairspec.core.text import count
 from pairspec.report import numbers as write
 from pairspec.report.document import Block, Bullet, Note, Section, table
-from pairspec.report.examples import example_rows, example_table
+from pairspec.report.examples import LISTED_PAIRS, example_rows, example_table
 from pairspec.report.links import link, linked_list, rich
 from pairspec.report.summary import Summary
 
-LISTED_PAIRS = 200
 _LISTED_CONFUSIONS = 10
 _BRIEF_SPOTS, _BRIEF_MISSES, _BRIEF_PAIRS = 3, 2, 3
 

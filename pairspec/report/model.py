@@ -9,17 +9,17 @@ from pairspec.analysis.metrics import RunMetrics
 from pairspec.analysis.question_types import weighted_level
 from pairspec.analysis.race import Settled
 from pairspec.analysis.regression import DEFAULT_MARGIN
-from pairspec.analysis.results import Results
 from pairspec.analysis.scoring import Scoring
 from pairspec.core.errors import PairsError
 from pairspec.core.text import printable
 from pairspec.items.answers import RunSet
+from pairspec.report.answered_pairs import pair_lines
 from pairspec.report.benchmark import benchmark_content
 from pairspec.report.document import Section
 from pairspec.report.failures import probability
-from pairspec.report.gate_sections import BRIEF, broken_by_run, case_lines
+from pairspec.report.gate_sections import BRIEF_PAIRS, broken_by_run
 from pairspec.report.gates import Gate, Gates, apply_gates, gated_runs
-from pairspec.report.limits import Limits
+from pairspec.report.limits import GivenLimits
 from pairspec.report.result import Result
 from pairspec.report.sections import report_sections
 from pairspec.report.summary import Summary
@@ -73,7 +73,9 @@ class Report(Summary, Result):
         if run_set:
             self.__dict__ = vars(Report(self._scoring, run_set, self._source))
 
-    def check(self, limits: Limits, no_worse_than: str | None = None, margin: float = DEFAULT_MARGIN) -> list[Gate]:
+    def check(
+        self, limits: GivenLimits, no_worse_than: str | None = None, margin: float = DEFAULT_MARGIN
+    ) -> list[Gate]:
         """Apply the gates and return their results. From then on, the report opens with those results."""
         applied = self._apply(Gates(limits, no_worse_than, margin), None)
         self.gates, self.reference = applied, no_worse_than
@@ -101,7 +103,7 @@ class Report(Summary, Result):
         if missed := [gate for gate in self._apply(gates, run) if not gate.passed]:
             lines = [gate.message for gate in missed]
             for heading, broken in broken_by_run(self, missed):
-                lines += [f"{heading}:", *case_lines(broken, BRIEF)]
+                lines += [f"{heading}:", *pair_lines(broken, BRIEF_PAIRS)]
             raise AssertionError("\n".join(map(printable, lines)))
 
     def sections(self, full: bool = True) -> list[Section]:
@@ -113,7 +115,7 @@ class Report(Summary, Result):
 
     def rows(self) -> list[dict[str, Any]]:
         """One flat record for each run and item that it was asked."""
-        return [row for name, results in self.results.items() for row in answer_rows(self[name], results)]
+        return [row for run in self.runs for row in _answer_rows(run)]
 
     def _content(self, full: bool) -> dict[str, Any]:
         content = {
@@ -150,8 +152,8 @@ class Report(Summary, Result):
         return content
 
 
-def answer_rows(run: RunMetrics, results: Results) -> list[dict[str, Any]]:
-    sheet = results.table
+def _answer_rows(run: RunMetrics) -> list[dict[str, Any]]:
+    results, sheet = run.results, run.results.table
     pair_right = np.full(len(sheet.items), None)
     for half in (sheet.a, sheet.b):
         pair_right[half[results.pair_asked]] = results.pair_right[results.pair_asked]

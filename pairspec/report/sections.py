@@ -1,23 +1,21 @@
 """The report's wording: which sections it has, and those that rank and compare the runs."""
 
-from itertools import combinations
-
-from pairspec.analysis.comparisons import Comparison
 from pairspec.analysis.scores import Agreement
 from pairspec.core.text import count, dollars, listing, shorten
 from pairspec.report import breakdowns, confidence, mistakes
 from pairspec.report import numbers as write
+from pairspec.report.answered_pairs import answered_pairs, how_many, pairs_table
 from pairspec.report.benchmark import benchmark_blocks
-from pairspec.report.breakdowns import shown_runs
 from pairspec.report.choosing import choice_blocks
-from pairspec.report.columns import Columns, metric_table
+from pairspec.report.columns import ExtraColumns, metric_table
+from pairspec.report.comparisons import head_to_head_blocks, noise_blocks, probe_blocks, variant_blocks
 from pairspec.report.document import Block, Note, Section, table
-from pairspec.report.gate_sections import LISTED, case_table, cases, gate_sections, noun
+from pairspec.report.examples import LISTED_PAIRS
+from pairspec.report.gate_sections import gate_sections
 from pairspec.report.links import View, counted, link, rich, score
 from pairspec.report.stored import history_blocks
 from pairspec.report.summary import Summary
 
-_EVERY_TWO_UP_TO = 6
 _MORE = "--full has every table; --out report.html has every example too."
 _BRIEF_KINDS = 3
 _BRIEF_DISAGREEING = 1
@@ -36,10 +34,10 @@ def report_sections(report: Summary, full: bool) -> list[Section]:
         Section("invariance", "Pairs that must agree", _invariance(report, full)),
         Section("disagreeing", "Pairs that did not agree", _disagreeing(report, full)),
         Section("found", "Pairs chosen for failing a model", _found(report)),
-        Section("head_to_head", "Head to head", _head_to_head(report) if full else []),
-        Section("variants", "Prompt variants", _variants(report)),
+        Section("head_to_head", "Head to head", head_to_head_blocks(report) if full else []),
+        Section("variants", "Prompt variants", variant_blocks(report)),
         Section("noise", "Rerun noise", noise_blocks(report, full)),
-        Section("probes", "Memorisation probes", _probes(report)),
+        Section("probes", "Memorisation probes", probe_blocks(report)),
         Section("unusable", "Unusable replies", _unusable(report)),
         Section("cost", "Cost and speed", _cost(report) if full else []),
         *(mistakes.sections(report) if full and report.contenders else []),
@@ -93,23 +91,6 @@ def _subject(report: Summary) -> list[Block]:
     return [asked]
 
 
-def _tie_marks(report: Summary) -> list[str]:
-    """A letter for each tie group. Numbers, should the alphabet run out."""
-    groups = len(report.tie_groups)
-    return [chr(ord("a") + at) if groups <= 26 else str(at + 1) for at in range(groups)]
-
-
-def tie_letters(report: Summary) -> dict[str, str]:
-    """By run, the marks of the tie groups that it is in."""
-    groups, marks = report.tie_groups, _tie_marks(report)
-    return {
-        run.name: ("," if "1" in marks else "").join(
-            mark for mark, group in zip(marks, groups, strict=True) if run.name in group
-        )
-        for run in report.ranked
-    }
-
-
 def _leaderboard(report: Summary, full: bool) -> list[Block]:
     if not any(run.items for run in report.runs):
         return []
@@ -124,7 +105,7 @@ def _leaderboard(report: Summary, full: bool) -> list[Block]:
         "A pair is two inputs, its halves, that differ by one small edit and have different right answers. Pairs is "
         "the share with both halves right, and Items is accuracy. Same answer: the model did not notice the edit."
     )
-    counts: Columns = {
+    counts: ExtraColumns = {
         "Pairs right": lambda run: _out_of(run.pairs_right, run.pairs, run=run.name, type="flip"),
         "Items right": lambda run: _out_of(run.items_right, run.items, run=run.name, per="item"),
     }
@@ -166,9 +147,9 @@ def _disagreeing(report: Summary, full: bool) -> list[Block]:
     blocks: list[Block] = []
     for run in runs if full else runs[:1]:
         halves = report.table.same_b[run.results.same_asked & ~run.results.held].tolist()
-        if broken := cases(report, run.name, [report.table.ids[at] for at in halves]):
-            blocks.append(rich([f"{run.name}: ", link(noun(broken), show="changed", run=run.name), "."]))
-            blocks += case_table(broken, LISTED if full else _BRIEF_DISAGREEING)
+        if broken := answered_pairs(report, run.name, [report.table.ids[at] for at in halves]):
+            blocks.append(rich([f"{run.name}: ", link(how_many(broken), show="changed", run=run.name), "."]))
+            blocks += pairs_table(broken, LISTED_PAIRS if full else _BRIEF_DISAGREEING)
     return blocks
 
 
@@ -194,127 +175,6 @@ def _found(report: Summary) -> list[Block]:
         if rows
         else []
     )
-
-
-def _head_to_head(report: Summary) -> list[Block]:
-    in_variant_tables = {frozenset((found.a, found.b)) for founds in report.variants.values() for found in founds}
-    names = [run.name for run in report.ranked]
-    if len(names) <= _EVERY_TWO_UP_TO:
-        matches = list(combinations(names, 2))
-    else:
-        matches = [(names[0], name) for name in names[1:]]
-    found = [report.comparison(b, a) for a, b in matches if frozenset((a, b)) not in in_variant_tables]
-    rows = [
-        [
-            f"{each.b} vs {each.a}",
-            each.winner or "none",
-            write.change(each.accuracy_difference),
-            write.change_interval(each.accuracy_difference_ci),
-            *won_and_lost(each),
-            write.p_value(each.mcnemar_p),
-            write.p_value(each.pair_p),
-            _holm(each),
-        ]
-        for each in found
-        if each.items
-    ]
-    if not rows:
-        return []
-    columns = ["Runs", "Winner", "Points", "95% CI", "Won", "Lost", "McNemar p", "Pair p", "Holm p"]
-    note = (
-        "Won and lost count items. Pair p is the chance of so large a gap between two equal models. Many comparisons "
-        "give luck many chances, so Holm p corrects for their number, and it decides: * marks under 0.05."
-    )
-    if report.settled:
-        columns[-1], note = "p", "Won and lost count items. * is significant by the betting test, corrected."
-    blocks: list[Block] = [table(columns, rows, (0, 1)), Note(note)]
-    if any(len(group) > 1 for group in report.tie_groups):
-        letters = "; ".join(f"{name} {marks}" for name, marks in tie_letters(report).items() if marks)
-        blocks.append(Note(f"Runs that share a letter cannot be told apart: {letters}."))
-    return blocks
-
-
-def won_and_lost(found: Comparison) -> list[str]:
-    """The items that only b has right, and those that only a has."""
-    return [
-        counted(write.whole(number), number, show="failed", per="item", run=wrong, right=right)
-        for number, wrong, right in ((found.b_only, found.a, found.b), (found.a_only, found.b, found.a))
-    ]
-
-
-def _holm(found: Comparison) -> str:
-    return write.p_value(found.holm_p) + ("*" if found.significant else "")
-
-
-def _variants(report: Summary) -> list[Block]:
-    blocks: list[Block] = []
-    for default, comparisons in report.variants.items():
-        rows = [
-            [
-                found.b.removeprefix(f"{default}@"),
-                write.change(found.accuracy_difference),
-                write.change_interval(found.accuracy_difference_ci),
-                write.change(found.pair_accuracy_difference),
-                counted(write.whole(found.changed), found.changed, per="item", run=found.b, unlike=found.a),
-                *won_and_lost(found),
-                _holm(found),
-            ]
-            for found in comparisons
-        ]
-        columns = ["Variant", "Items", "95% CI", "Pairs", "Changed", "Fixed", "Broken", "Holm p"]
-        blocks.append(table(columns, rows, caption=f"{default}, against its default prompt"))
-        if noise := report[default].rerun_noise:
-            changed = f"{noise.changed * report[default].items:,.0f}"
-            blocks.append(Note(f"Asking again with the default prompt changes about {changed} of its answers."))
-    note = "Items and Pairs are in points; the counts are of answers. * is significant."
-    return [*blocks, Note(note)] if blocks else []
-
-
-def noise_blocks(report: Summary, full: bool) -> list[Block]:
-    repeated = [run for run in report.ranked if run.rerun_noise]
-    rows = [
-        [
-            run.name,
-            write.whole(noise.repeats),
-            write.percent(noise.changed),
-            " to ".join(dict.fromkeys(write.change(pick(noise.accuracy_changes)) for pick in (min, max))),
-        ]
-        for run in shown_runs(full, repeated)
-        if (noise := run.rerun_noise)
-    ]
-    if not rows:
-        return []
-    return [
-        table(["Run", "Repeats", "Answers changed", "Accuracy, points"], rows),
-        *_left_out(len(repeated) - len(rows)),
-        Note("The same requests, sent again. Scores use the first answers alone."),
-    ]
-
-
-def _probes(report: Summary) -> list[Block]:
-    rows = [
-        [
-            probe.run,
-            write.percent(probe.accuracy),
-            write.interval(probe.accuracy_ci),
-            write.percent(probe.chance),
-            write.change(probe.drop and -probe.drop) + ("*" if probe.drop_significant else ""),
-        ]
-        for probe in report.probes
-    ]
-    if not rows:
-        return []
-    findings = []
-    if blind := [probe for probe in report.probes if probe.kind == "options_only"]:
-        names = write.joined([probe.run for probe in blind if probe.above_chance])
-        reason = "The options or uneven labels give answers away, or the items were memorised."
-        findings.append(
-            f"Above chance without the input: {names}. {reason}" if names else "None beats chance without the input."
-        )
-    if moved := [probe for probe in report.probes if probe.kind == "rotated" and probe.drop is not None]:
-        names = write.joined([probe.run for probe in moved if probe.drop_significant])
-        findings.append(f"Significantly worse with the options moved: {names or 'none'}.")
-    return [table(["Run", "Items right", "95% CI", "Chance", "Against default"], rows), *findings]
 
 
 def _unusable(report: Summary) -> list[Block]:
@@ -347,10 +207,6 @@ def _cost(report: Summary) -> list[Block]:
     if unknown := [run.name for run in report.contenders if run not in measured]:
         blocks.append(Note(f"No price or latency is known for {write.joined(unknown)}."))
     return blocks
-
-
-def _left_out(runs: int) -> list[Block]:
-    return [Note(f"... and {count(runs, 'more run')}.")] if runs else []
 
 
 def _provenance(report: Summary) -> list[Block]:

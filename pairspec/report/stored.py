@@ -4,8 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from pairspec.core.text import count, minute
-from pairspec.items.answers import RunEntry as RunEntry
-from pairspec.items.answers import Spend
+from pairspec.items.answers import RunEntry, Spend
 from pairspec.report import numbers as write
 from pairspec.report.document import Block, Note, Section, table
 from pairspec.report.result import Result

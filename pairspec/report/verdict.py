@@ -26,7 +26,7 @@ def shortfall(run: RunMetrics) -> str:
     return f"{run.name} is incomplete: {'; '.join(reasons)}."
 
 
-def scores(run: RunMetrics) -> str:
+def _scores(run: RunMetrics) -> str:
     items = f"{percent(run.accuracy)} of items"
     return f"{percent(run.pair_accuracy)} of pairs and {items}" if run.pairs else items
 
@@ -49,7 +49,7 @@ def report_verdict(
         first, *rest = _settled(report, settled)
         sentences = [first, *[f"{cheapest}."] * bool(cheapest), *price_sentences(report, choice), *rest]
     elif report.only_found:
-        sentences = [f"{joined([f'{run.name} gets {scores(run)} right' for run in answering])}."]
+        sentences = [f"{joined([f'{run.name} gets {_scores(run)} right' for run in answering])}."]
         sentences.append(f"These were all chosen for failing {joined(report.found_against)}, so they rank no model.")
     else:
         sentences = _among_rivals(report, choice, cheapest, leader, rivals)
@@ -143,10 +143,10 @@ def _among_rivals(
     winners = {run.name: report.comparison(leader.name, run.name).winner for run in rivals}
     behind = [name for name, winner in winners.items() if winner == leader.name]
     ahead = [name for name, winner in winners.items() if winner == name]
-    prices, gets = price_sentences(report, choice), f"{leader.name} gets {scores(leader)} right"
+    prices, gets = price_sentences(report, choice), f"{leader.name} gets {_scores(leader)} right"
     if rivals and len(behind) == len(rivals):
-        ahead_of = joined(behind) + (f", which gets {scores(rivals[0])}" if len(rivals) == 1 else "")
-        return [f"{leader.name} is best, with {scores(leader)} right, significantly ahead of {ahead_of}.", *prices]
+        ahead_of = joined(behind) + (f", which gets {_scores(rivals[0])}" if len(rivals) == 1 else "")
+        return [f"{leader.name} is best, with {_scores(leader)} right, significantly ahead of {ahead_of}.", *prices]
     among_leaders = [report.comparison(choice.leaders[0], name) for name in choice.leaders[1:]]
     are_alike = all(found.items and not found.changed for found in among_leaders)
     tie = "give the same answers" if are_alike else "are too close to call"
@@ -169,4 +169,4 @@ def _against_shortcut(report: Evaluation, leader: RunMetrics, shortcut: RunMetri
     }
     relation = relations.get(found.winner or "", "cannot be told apart in accuracy from")
     subject = "It" if len(report.contenders) == 1 else leader.name
-    return [f"{subject} {relation} the {shortcut.name} baseline, which gets {scores(shortcut)}."]
+    return [f"{subject} {relation} the {shortcut.name} baseline, which gets {_scores(shortcut)}."]

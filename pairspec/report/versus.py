@@ -19,17 +19,15 @@ from pairspec.items.answer_table import AnswerTable
 from pairspec.items.answers import RunSet
 from pairspec.report import numbers as write
 from pairspec.report.columns import written
+from pairspec.report.comparisons import noise_blocks, won_and_lost
 from pairspec.report.document import Block, Note, Section, table
-from pairspec.report.examples import example_rows, example_table
-from pairspec.report.failures import failed_pairs
+from pairspec.report.examples import LISTED_PAIRS, example_rows, example_table
 from pairspec.report.gate_sections import gate_sections
 from pairspec.report.gates import Gate
 from pairspec.report.links import counted, link, rich
-from pairspec.report.mistakes import LISTED_PAIRS
 from pairspec.report.model import AnswerSource, Report
 from pairspec.report.page import Page
 from pairspec.report.result import Result
-from pairspec.report.sections import noise_blocks, won_and_lost
 from pairspec.report.verdict import large_group, mixed_versions, on_pairs
 
 _SMALLEST_GAP = 0.01
@@ -215,8 +213,8 @@ class HeadToHead(Result):
     def _pairs(self, pairs: list[int], right: str, most: int) -> list[Block]:
         report = self.report
         wrong = self.a.name if right == self.b.name else self.b.name
-        listed = failed_pairs(report.table, report.results, [wrong], pairs[:most])
-        rows = [row for failed in listed for row in example_rows(failed.pair, [report[wrong].run])]
+        listed = [[report.table.items[half[at]] for half in (report.table.a, report.table.b)] for at in pairs[:most]]
+        rows = [row for halves in listed for row in example_rows(halves, [report[wrong].run])]
         if not rows:
             return []
         these = link(count(len(pairs), "pair"), show="failed", type="flip", run=wrong, right=right)

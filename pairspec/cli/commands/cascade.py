@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from pairspec.cli import options
-from pairspec.cli.reporting import check_out, conclude, output_options, share
+from pairspec.cli.report_options import output_options, share
+from pairspec.cli.reporting import check_out, conclude
 
 
 @click.command("cascade")

@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from pairspec.cli import options
-from pairspec.cli.reporting import check_out, conclude, margin, output_options
+from pairspec.cli.report_options import margin, output_options
+from pairspec.cli.reporting import check_out, conclude
 
 
 @click.command("compare")
@@ -36,4 +37,6 @@ def command(
 
     check_out(given, out, output_format)
     result = compare(**given)
-    conclude(result, result.check(margin) if fail_if_worse else [], output_format=output_format, out=out, full=full)
+    if fail_if_worse:
+        result.check(margin)
+    conclude(result, output_format=output_format, out=out, full=full)

@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 from pairspec.cli import options
-from pairspec.cli.reporting import SHOWING, check_out, finish, report_options
+from pairspec.cli.report_options import SHOWING, report_options
+from pairspec.cli.reporting import check_out, finish
 
 
 @click.command("report")

@@ -7,7 +7,8 @@ import click
 
 from pairspec.cli import options
 from pairspec.cli.output import print_json
-from pairspec.cli.reporting import SHOWING, check_out, finish, report_options
+from pairspec.cli.report_options import SHOWING, report_options
+from pairspec.cli.reporting import check_out, finish
 
 _FORECAST = (
     *("items", "models", "variants", "repeat", "refresh", "gates", "pack", "batch"),
@@ -66,7 +67,7 @@ def command(dry_run: bool, yes: bool, **given: Any) -> None:
 def _show_forecasts(forecasts: list[Any], output_format: str | None, full: bool) -> None:
     from pairspec.cli.progress import describe
     from pairspec.core.text import count, dollars, printable
-    from pairspec.report.shown import request_text
+    from pairspec.report.item_detail import request_text
 
     calls, costs = sum(each.calls for each in forecasts), [each.cost_usd for each in forecasts]
     known = sum(filter(None, costs))

@@ -22,6 +22,6 @@ def command(output_format: str, **given: Any) -> None:
       pairs show returns_policy-007
       pairs show returns_policy-007b -m tev@careful
     """
-    from pairspec.api.stored import show
+    from pairspec.api.showing import show
 
     print_result(show(**given), output_format=output_format)

@@ -51,7 +51,7 @@ def request_text(request: Json) -> str:
     return (f"POST {request['url']}\n" if request["url"] else "") + indented(request["body"])
 
 
-class Shown(Result):
+class ItemDetail(Result):
     def __init__(self, id: str, halves: list[Item], exchanges: list[Exchange], notes: list[str]) -> None:
         self.id, self.items, self.exchanges, self.warnings = id, halves, exchanges, notes
         self.edit = marked_edit(edit_between(halves[0].state, halves[1].state)) if len(halves) == 2 else None
