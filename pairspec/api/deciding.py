@@ -35,7 +35,7 @@ def compare(
     config: PathName | None = None,
     encoding: str | None = None,
 ) -> HeadToHead:
-    """Set run `b` against run `a` on the items that both answered.
+    """Compare run `b` with run `a` on the items that both answered.
 
     Each is a stored run (`tev`, `tev@careful`, `jev~1`), the name of one of `answers`, or the path of an answers file.
     """
@@ -61,14 +61,16 @@ def cascade(
 ) -> Cascade:
     """Find and score a rule for passing `cheap`'s doubtful answers on to `strong`. Runs are named as in `compare`.
 
-    The rule passes on the fewest items that bring accuracy within `tolerance` of `strong`, and no larger a share than
-    `max_escalated`. It goes by `confidence` where `cheap` gives probabilities, and otherwise by the `answer` given.
-    `tolerance` is 0.01 unless the settings have `mistake_costs`; the rule is then the one with the least expected cost.
+    The rule passes on as few items as it can while keeping accuracy within `tolerance` (0.01 by default) of `strong`.
+    If the settings have `mistake_costs` and no `tolerance` is given, it minimises the expected cost instead. It never
+    passes on a larger share of the items than `max_escalated`.
+
+    `route` is what the rule looks at: `confidence`, the default if `cheap` gives probabilities, or else `answer`.
     """
     if route not in (None, "confidence", "answer"):
         raise PairsError(f"There is no route '{route}'. Choose confidence or answer.")
     if folds < 2:
-        raise PairsError("A rule needs at least 2 folds, to be chosen on one and scored on another. Give more.")
+        raise PairsError("Cross-validation needs at least 2 folds. Give more.")
     _check_shares(0, 1, tolerance=tolerance, max_escalated=max_escalated)
     scoring, source = _named_runs(Project(store, config, split, limit, encoding), [cheap, strong], items, answers)
     report = on_shared_items(scoring, source.run_set)
@@ -93,11 +95,11 @@ def plan(
     config: PathName | None = None,
     encoding: str | None = None,
 ) -> Plan:
-    """The pairs needed to detect a true `gap` in accuracy with chance `power`, or for a 95% interval `width` wide.
+    """How many pairs it takes to detect a `gap` in accuracy with probability `power`, or to get an interval `width`.
 
-    A pilot of one or two runs (`models`, `answers`) on `items` gives the spread. Without one it is assumed: `accuracy`
-    (0.9), the share of items on which just one run is right (`disagreement`, 0.1), and the `correlation` between the
-    halves of a pair (0.5).
+    The variance is estimated from a pilot: one or two runs on `items`, named by `models` or `answers`. Without a pilot,
+    it comes from three assumptions: the `accuracy` (0.9), the share of items on which exactly one run is right
+    (`disagreement`, 0.1), and the `correlation` between the halves of a pair (0.5).
     """
     assumed = {"accuracy": accuracy, "disagreement": disagreement, "correlation": correlation}
     _check_shares(0, 1, **assumed)
@@ -113,7 +115,7 @@ def plan(
         )
         return Plan(basis, gap=gap, width=width, power=power)
     if given := [name for name, value in assumed.items() if value is not None]:
-        raise PairsError(f"The pilot measures the {given[0]}. Leave out one or the other.")
+        raise PairsError(f"The pilot measures the {given[0]}. Give either a pilot or an assumed {given[0]}, not both.")
     if len(names) == 1:
         names = [*names, *(file for file in files if names[0] not in (file, file.stem))]
     if len(names) > 2:
@@ -131,7 +133,7 @@ def _check_shares(low: float, high: float, **shares: float | None) -> None:
 def _named_runs(
     project: Project, named: Sequence[PathName], items: ItemSource, answers: PathName | Iterable[PathName]
 ) -> tuple[Scoring, StoredAnswers]:
-    """The items to report on, and just the runs named, in order."""
+    """The items to score, and the answers of only the named runs, in the order given."""
     files, names = list(map(Path, listed(answers))), []
     for name in named:
         if not isinstance(name, str | PathLike):
@@ -142,7 +144,7 @@ def _named_runs(
         else:
             names.append(name)
     if len({run_name(name, "default") for name in names}) < len(names):
-        raise PairsError(f"Both runs are named '{names[0]}'. Name two different runs; a file goes by its name.")
+        raise PairsError(f"Both runs are named '{names[0]}'. Name two different runs, or rename an answers file.")
     item_set = project.load(items)
     source = StoredAnswers(
         project, lambda reference: _only(names, gather(project, item_set, names, (), files, reference))

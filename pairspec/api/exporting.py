@@ -43,12 +43,12 @@ def export(
     project.check_output(destination, "items" if model is None else "exported answers", paths)
     if destination.exists() and Path(DEFAULT_ITEMS).resolve() in destination.resolve().parents:
         raise PairsError(f"{destination} is among the project's items. Choose another file to write, or delete it.")
-    _, chosen, outdated = project.load(sources)
+    _, chosen, item_notes = project.load(sources)
     notes = [
         f"{destination} is inside {path}, where later commands will read it as items. Move it."
         for path in paths
         if path.resolve() in destination.resolve().parents
-    ] + outdated
+    ] + item_notes
     if model is None:
         write_items(chosen, destination)
         return Exported(out=destination, rows=len(chosen), run=None, notes=notes)
@@ -59,7 +59,7 @@ def _export_answers(project: Project, items: list[Item], model: str, out: Path, 
     from pairspec.api.gathering import gather
 
     run_set = gather(replace(project, split=None), ItemSet(items, items, []), [model])
-    # A run that two served versions answered comes in parts. The `model` column keeps them apart.
+    # `gather` splits a run by served version. Join the parts again; the `model` column records each version.
     answers = {item_id: answer for run in run_set.runs for item_id, answer in run.answers.items()}
     rows = list(answer_rows(Run(name=model, model=model, answers=answers), items))
     if not rows:

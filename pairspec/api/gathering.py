@@ -70,7 +70,7 @@ def gather(
 
 
 def _one_split_only(runs: Iterable[Run], items: ItemSet) -> list[str]:
-    """Points to `--split` where leaving it out is why a run is incomplete."""
+    """Suggest `--split` for a run that is incomplete only because it was run on one split."""
     selected = ItemList.of(items.selected)
     asked = {run.name: AnswerTable.of(run.answers, selected.ids).asked for run in runs}
     if len(selected) < len(items.whole) or all(each.all() for each in asked.values()):
@@ -121,6 +121,7 @@ def answers_files(
 
 
 def _price(run: Run, settings: Config) -> None:
+    """Fill in the cost of each answer that has token counts but no cost."""
     own = settings.models.get(run.name)
     given = own_rates(own.price) if own and own.price else None
     answers = AnswerTable.of(run.answers)
@@ -143,11 +144,11 @@ def run_set_of(runs: Iterable[Run], notes: Iterable[str]) -> RunSet:
     for run in runs:
         versions, version_notes = split_by_version(run)
         run_set.runs += versions
-        run_set.notes += version_notes + _trouble_with(run) + run.notes
+        run_set.notes += version_notes + _unusable_notes(run) + run.notes
     return run_set
 
 
-def _trouble_with(run: Run) -> list[str]:
+def _unusable_notes(run: Run) -> list[str]:
     remedies = {
         "failed": "Run again to retry.",
         "truncated": "Give the model a larger `max_tokens` in pairs.yaml.",
@@ -164,6 +165,7 @@ def _trouble_with(run: Run) -> list[str]:
 
 
 def add_store_facts(run_set: RunSet, project: Project, store: Store, items: ItemSet) -> None:
+    """Add what only the store knows: the total spend, earlier runs, and the prompts tried on the test split."""
     run_set.total_spend = store.calls.spend()
     for run in run_set.runs:
         is_stored = AnswerTable.of(run.answers).has("call").any()  # An answers file may share a run's name.

@@ -61,8 +61,8 @@ def load(
 ) -> list[Item]:
     """Checked items from files, folders, `Item`s, or dicts or a data frame with the fields of an items file.
 
-    `split` keeps the dev or the test part; `limit` then keeps a seeded sample of that many whole pairs.
-    `encoding` is that of CSV and TSV files which are not Unicode.
+    `split` keeps only the dev or the test split; `limit` then keeps a seeded sample of that many whole pairs.
+    `encoding` is the encoding of CSV and TSV files that are not Unicode.
     """
     return narrow(load_whole(items, encoding), split=split, limit=limit, seed=seed)
 

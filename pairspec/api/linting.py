@@ -42,10 +42,12 @@ def lint(
 ) -> LintResult:
     """The findings on specs and items; with no `paths`, on ./specs and ./items.
 
-    `select` replaces the rules chosen in pairs.yaml, and `ignore` adds to those left out. `against` names training
-    data that the items must not appear in. Labels are checked against `answers` files, or else the stored runs.
-    `judge` names a model that labels every item twice; it alone makes calls, within `limits` (`concurrency`, `rpm`,
-    `max_cost`). `fix` first rebalances positions and tidies white space in the files.
+    `select` replaces the rules chosen in pairs.yaml, and `ignore` adds to the rules ignored there. `against` names
+    training data that the items must not appear in. Labels are checked against `answers` files, or else the stored
+    runs. `fix` first edits the files, to balance the positions of right answers and to tidy white space.
+
+    `judge` names a model that labels every item twice, with the options in two orders. No other option calls a model.
+    `limits` (`concurrency`, `rpm`, `max_cost`) apply to the judge's calls.
     """
     project = Project(store, config, encoding=encoding)
     settings = project.settings
@@ -68,6 +70,7 @@ def lint(
 
         sources = fix_files(sources, chosen, result)
     problems = [problem for source in sources for problem in source.problems]
+    # A spec and its items file may differ, so each version is linted. Checks on the whole project run on the first.
     for number, items in enumerate(versions(sources)):
         linter = Linter(items, problems, chosen)
         suite = linter.suite

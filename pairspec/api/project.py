@@ -35,14 +35,14 @@ class ItemSet(NamedTuple):
 
 @dataclass
 class Project:
-    """The working folder's store and settings, or others. It takes the keywords that the other functions share."""
+    """A store and its settings, by default those of the working folder. The other functions take the same keywords."""
 
     store: PathName = DEFAULT_STORE
     config: PathName | None = None
     split: Split | None = None
     limit: int | None = None
     encoding: str | None = None
-    """That of CSV and TSV files which are not Unicode."""
+    """The encoding of CSV and TSV files that are not Unicode."""
 
     @cached_property
     def settings(self) -> Config:
@@ -71,7 +71,7 @@ class Project:
 
     @contextmanager
     def client(self, watcher: "Watcher | None" = None, *, dry: bool = False, **limits: Any) -> Iterator["Client"]:
-        """A client for any number of asks. `limits` are `concurrency`, `rpm`, `max_cost`, `pack` and `batch`."""
+        """A client for any number of calls. `limits` are `concurrency`, `rpm`, `max_cost`, `pack` and `batch`."""
         from pairspec.runners.client import Client
         from pairspec.runners.dispatch import Limits
         from pairspec.runners.watcher import Watcher
@@ -84,7 +84,10 @@ class Project:
             yield client
 
     def check_output(self, path: Path, writes: Content | None, inputs: Iterable[object]) -> None:
-        """Refuse to replace what the command reads, or a file of another kind. `inputs` may hold more than paths."""
+        """Refuse to overwrite one of the command's inputs, or a file with other content than it `writes`.
+
+        Entries of `inputs` that are not paths are ignored.
+        """
         paths = [Path(each) for each in inputs if isinstance(each, str | PathLike)]
         own = [Path(self.config or CONFIG_FILE), store_file(Path(self.store))]
         check_output(path, writes, [*find_files(filter(Path.exists, paths)), *own])

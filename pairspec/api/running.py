@@ -58,13 +58,15 @@ def run(
 ) -> Report:
     """Ask each model, under each variant, for the answers that the store does not hold, and report on all of them.
 
-    A model is a name as `-m` takes it, or any callable, plain or async; a dict gives callables names. A run that
-    would cost more than a few dollars needs `max_cost`. `answers` files and the stored runs named in `beside`
-    are scored too. A model that stops early leaves `Report.incomplete` set, and its reason in `Report.notes`.
+    A model is a name that `-m` accepts, or any callable, plain or async. To name callables, pass a dict. A run that
+    would cost more than a few dollars needs `max_cost`. `answers` files and the stored runs named in `beside` are
+    scored too. If a model stops early, `Report.incomplete` says so and `Report.notes` gives the reason.
 
-    With `until_settled`, pairs are asked in the random order that `seed` gives, until one run is clearly the most
-    accurate or those left are within `margin` of each other; see `Report.settled`. `gates` that the report is to be
-    held to are checked for slips first, and make a model without a `version` answer again.
+    With `until_settled`, pairs are asked in a random order that `seed` fixes. Asking stops when one run is clearly the
+    most accurate, or when the remaining runs are within `margin` of each other; see `Report.settled`.
+
+    `gates` are the gates that the caller will apply to the report. They are validated before any call is made, and a
+    model without a `version` is then asked again, since it may have changed.
     """
     project = Project(store, config, split, limit, encoding)
     item_set = project.load(items)
@@ -78,7 +80,7 @@ def run(
         if clash := next(
             (name for name, given in [("a gate", gates), ("--batch", batch), ("--repeat", repeat > 1)] if given), None
         ):
-            raise PairsError(f"--until-settled does not go with {clash}. Leave one out.")
+            raise PairsError(f"--until-settled cannot be combined with {clash}. Leave one out.")
     if watcher and item_set.notes:
         watcher.note("\n".join(item_set.notes))
     limits: dict[str, Any] = {
@@ -106,14 +108,14 @@ def run(
             return Report(scoring.on(asked), run_set, settled=settled)
         references = [*listed(beside), *([gates.no_worse_than] if gates and gates.no_worse_than else [])]
         if gates and {*(plan.name for plan in plans), *others, *references} == {name := gates.no_worse_than}:
-            raise PairsError(f"{name} cannot be held to itself. For its last run, give --no-worse-than {name}~1.")
+            raise PairsError(f"{name} cannot be its own reference. For its previous run, use --no-worse-than {name}~1.")
         command = _Command(project, item_set, scoring, plans, repeat, others, notes, limits, watcher, client.started)
         return Report(scoring, command.ask(client, plans, refresh, bool(gates), references), command)
 
 
 @dataclass
 class _Command(AnswerSource):
-    """One call of `run`, which a gate may take up again."""
+    """The state of one call of `run`. The report keeps it, so that a gate applied later can ask the models again."""
 
     project: Project
     items: ItemSet
@@ -135,6 +137,7 @@ class _Command(AnswerSource):
         store, items, settings = client.store, self.items, self.project.settings
 
         def read_beside(recordings: Sequence[Recording]) -> None:
+            """The client calls this before it sends anything, so that a missing reference costs no calls."""
             asked = {each.plan.name: each.run for each in recordings}
             for name in (name for name in beside if name not in asked and name not in self.others):
                 stored = find_reference(store, name, asked)
@@ -158,7 +161,7 @@ class _Command(AnswerSource):
         return run_set
 
     def _record_scores(self, client: Client, stored: StoredRun, run: Run) -> None:
-        """A sample's scores do not take the place of a wider set's."""
+        """Store the scores for `pairs runs`. Scores from --split or --limit never replace those on more items."""
         metrics = Evaluation(self.scoring, [run]).runs[0]
         is_part = self.project.split or self.project.limit
         if not (is_part and stored.scores and stored.scores["items"] > metrics.items):
@@ -187,7 +190,7 @@ class _Command(AnswerSource):
 
 
 def _unseen_prompts(plans: Iterable[RunPlan]) -> list[str]:
-    """A note for each model that is run under a wording which it is never shown."""
+    """A note for each model that ignores the prompt but is run under a variant that rewords it."""
     reworded = {
         plan.provider.model.name: plan.provider
         for plan in plans

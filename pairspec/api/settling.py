@@ -1,4 +1,4 @@
-"""`run --until-settled`: asking pairs in a random order, and only for as long as the verdict is open."""
+"""`run --until-settled`: asking pairs in a random order, and stopping once the comparison is settled."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,14 +20,14 @@ _PROGRESS = "until settled"
 
 
 class Steps(Quiet):
-    """A race's answers all advance one bar."""
+    """Shows the answers of every model and step on one progress bar."""
 
     def advanced(self, model: str, answers: int, spend: Spend) -> None:
         self.outer.advanced(_PROGRESS, answers, spend)
 
 
 def _shuffled_pairs(items: Sequence[Item], seed: int) -> list[list[Item]]:
-    """By content, so that the order is the same when the command is run again, and ids play no part."""
+    """The labelled pairs, ordered by a hash of their content, so that a rerun has the same order even if ids change."""
     pairs = [*halves_by_pair(items).values(), *([item] for item in items if item.pair_id is None)]
 
     def draw(pair: list[Item]) -> bytes:
@@ -37,7 +37,7 @@ def _shuffled_pairs(items: Sequence[Item], seed: int) -> list[list[Item]]:
 
 
 def _draws(sample: Sample, table: ItemTable, run: Run) -> Draws:
-    """A pair is unknown unless its calls came back, so that an outage makes no winner."""
+    """A pair with a failed call counts as unknown, not wrong, so that an outage cannot decide the winner."""
     results = Results(table, run.answers)
     return sample.draws(table, results.right, results.replied)
 
@@ -52,10 +52,11 @@ def settle(
     seed: int,
     refresh: bool,
 ) -> tuple[list[Item], list[Run], Settled]:
-    """The items asked, each run's answers to them, and the outcome. `given` are runs whose answers are at hand."""
+    """Returns the items asked, each run's answers to them, and the outcome. `given` are runs from answers files."""
     if len(plans) + len(given) < 2:
         raise PairsError("--until-settled compares runs. Name two or more models or variants.")
     models = {*(plan.provider.model.name for plan in plans), *(run.name for run in given)}
+    # Pairs that were chosen for failing one of these models would bias the comparison against it.
     fair = [item for item in items if str(item.extra.get("found_against")) not in models]
     pairs = [
         each for each in _shuffled_pairs(fair, seed) if all(item.id in run.answers for run in given for item in each)

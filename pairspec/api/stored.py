@@ -1,4 +1,4 @@
-"""What the store holds: its runs, their history, and changes to them. Nothing here calls a model."""
+"""Listing, removing, renaming and merging stored runs. Nothing here calls a model."""
 
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -68,7 +68,7 @@ def _describer(project: Project, store: Store) -> Callable[[str, StoredRun], Run
 
     def describe(name: str, run: StoredRun) -> RunEntry:
         scores, model = run.scores or {}, run.settings["model"]
-        # A run that was cut short, or made by a version that recorded no scores, is scored on ./items.
+        # A run has no stored scores if it was interrupted or an older release made it. Score it on ./items instead.
         if not scores and (on := scoring()):
             metrics = RunMetrics(read_run(store, name, run, on.table.items, project.settings), on)
             scores = {key: getattr(metrics, key) for key in RunEntry.SCORES} if metrics.items else {}
@@ -102,7 +102,7 @@ def _changed_settings(earlier: StoredRun, later: StoredRun) -> list[str]:
 
 
 def _named(store: Store, name: str) -> list[StoredRun]:
-    """`jev` is every run of that name; `jev~1` and `jev~0` are one each."""
+    """`jev` means every run of that name. `jev~0` and `jev~1` each mean a single run."""
     found = store.runs.find(name)
     return store.runs.history(name) or [found]
 
@@ -116,9 +116,9 @@ def _existing(store: PathName) -> Project:
 def remove_run(
     name: str, *, store: PathName = DEFAULT_STORE, confirm: Callable[[str], object] = lambda what: None
 ) -> int:
-    """Delete a run with its history, and the answers that no other run uses. Gives how many answers went.
+    """Delete a run with its history, and the answers that no other run uses. Returns the number of answers deleted.
 
-    `confirm` is told what is about to go, and may raise.
+    `confirm` is first called with a description of what will be deleted. It can raise to cancel.
     """
     with _existing(store).open_store(write=True) as opened:
         runs = _named(opened, name)
@@ -140,7 +140,7 @@ def rename_run(old: str, new: str, *, store: PathName = DEFAULT_STORE) -> None:
 
 
 def merge_store(other: PathName, *, store: PathName = DEFAULT_STORE) -> Merged:
-    """Add the runs and calls of another store, which is left as it is. Merging it again adds nothing."""
+    """Add another store's runs and calls to this one. The other is not changed, and a second merge adds nothing."""
     source = store_file(Path(_existing(other).store))
     if (own := store_file(Path(store))).exists() and own.samefile(source):
         raise PairsError(f"{other} is this project's own store. Name another.")

@@ -17,7 +17,7 @@ from pairspec.core.version import __version__
 
 
 def _refuse_repeats(command: click.Command, context: click.Context, arguments: list[str]) -> None:
-    """Of two files or names given for one, click would drop the first in silence."""
+    """Refuse a file or name option that is given twice. Click would silently keep only the last value."""
     _, rest, given = command.make_parser(context).parse_args(list(arguments))
     for option, times in Counter(given).items():
         is_name = isinstance(option.type, click.Path) or option.type is click.STRING
@@ -73,7 +73,7 @@ def pairs() -> None:
 
 
 def main() -> None:
-    # A closed terminal or a cancelled CI job stops a run as Ctrl-C does, with the calls in flight stored.
+    # Treat a closed terminal or a cancelled CI job as Ctrl-C, so that the calls in flight are still stored.
     for name in ("SIGTERM", "SIGHUP"):
         if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, signal.default_int_handler)

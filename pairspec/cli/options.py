@@ -34,19 +34,21 @@ variants = click.option(
     help="A prompt variant; repeatable. `all` is default, careful, keys_only, reversed and generic_question.",
 )
 answers = click.option(
-    "--answers", multiple=True, type=PATH, metavar="FILE", help="Predictions made elsewhere; repeatable."
+    "--answers", multiple=True, type=PATH, metavar="FILE", help="A file of predictions, scored as a run; repeatable."
 )
-encoding = click.option("--encoding", metavar="NAME", help="That of CSV and TSV files which are not Unicode.")
+encoding = click.option("--encoding", metavar="NAME", help="The encoding of CSV and TSV files that are not Unicode.")
 store = click.option("--store", type=PATH, default=".pairs", show_default=True, help="The folder of stored calls.")
-config = click.option("--config", type=PATH, metavar="FILE", help="Settings.  [default: pairs.yaml]")
+config = click.option("--config", type=PATH, metavar="FILE", help="The settings file.  [default: pairs.yaml]")
 project = together(store, config, encoding)
 subset = together(
-    click.option("--split", type=click.Choice(["dev", "test"]), help="Only this half of the pairs."),
-    click.option("--limit", type=click.IntRange(min=1), metavar="N", help="A seeded sample of N whole pairs."),
+    click.option("--split", type=click.Choice(["dev", "test"]), help="Use only this split of the items."),
+    click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Use a fixed random sample of N pairs."),
 )
 pacing = together(
-    click.option("--concurrency", type=click.IntRange(min=1), metavar="N", help="Calls in flight for each model."),
-    click.option("--rpm", type=click.FloatRange(min=0, min_open=True), metavar="N", help="Requests a minute."),
+    click.option(
+        "--concurrency", type=click.IntRange(min=1), metavar="N", help="The most calls at once to each model."
+    ),
+    click.option("--rpm", type=click.FloatRange(min=0, min_open=True), metavar="N", help="The most requests a minute."),
 )
 spending = together(
     pacing,

@@ -17,7 +17,7 @@ def warn(message: str) -> None:
 
 
 def print_json(result: object) -> None:
-    """Dataclasses and numpy values are taken as they are. The bytes are UTF-8 whatever the terminal's encoding."""
+    """`result` may hold dataclasses and numpy values. The output is UTF-8, whatever the terminal's encoding."""
     import orjson
 
     click.echo(orjson.dumps(result, option=orjson.OPT_INDENT_2 | orjson.OPT_SERIALIZE_NUMPY))

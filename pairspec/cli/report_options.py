@@ -7,7 +7,7 @@ import click
 
 from pairspec.cli.options import PATH, together
 
-# The options that go to `finish` and not to the API.
+# The options that are passed to `reporting.finish` and not to the API.
 SHOWING = ("output_format", "out", "full", "require", "no_worse_than", "margin")
 
 
@@ -41,10 +41,14 @@ output_options: Callable[[Any], Any] = together(
         help="[default: text, or by the extension of --out]",
     ),
     click.option("--out", type=PATH, metavar="FILE", help="Write to this file."),
-    click.option("--full", is_flag=True, help="Every table and row, in text and JSON."),
+    click.option("--full", is_flag=True, help="Show every table, not only the summary."),
 )
 margin = click.option(
-    "--margin", type=share, default=0.05, metavar="SHARE", help="The gap in accuracy that matters.  [default: 5%]"
+    "--margin",
+    type=share,
+    default=0.05,
+    metavar="SHARE",
+    help="The largest gap in accuracy to tolerate.  [default: 5%]",
 )
 gate_options: Callable[[Any], Any] = together(
     click.option(
@@ -52,15 +56,21 @@ gate_options: Callable[[Any], Any] = together(
         multiple=True,
         metavar="METRIC=LIMIT",
         callback=_limits,
-        help="Exit 1 under this floor (pair_accuracy=0.9, recall.KEY=0.99, accuracy.FAMILY=0.8) or over this ceiling "
-        "(ece=0.05); repeatable.",
+        help="Exit 1 if a score is below this floor (pair_accuracy=0.9, recall.KEY=0.99, accuracy.FAMILY=0.8) or above "
+        "this ceiling (ece=0.05); repeatable.",
     ),
     click.option("--no-worse-than", metavar="RUN", help="Exit 1 if a run is worse than this one."),
     margin,
 )
 report_options: Callable[[Any], Any] = together(
     output_options,
-    click.option("--bins", type=click.IntRange(1, 1000), default=15, metavar="N", help="Bins for ECE.  [default: 15]"),
+    click.option(
+        "--bins",
+        type=click.IntRange(1, 1000),
+        default=15,
+        metavar="N",
+        help="Bins for the calibration error (ECE).  [default: 15]",
+    ),
     click.option("--by", multiple=True, metavar="FIELD", help="Slice the scores by a field of the items; repeatable."),
     gate_options,
 )

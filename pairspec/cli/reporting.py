@@ -1,4 +1,4 @@
-"""How commands show a result, and the exit status that it earns."""
+"""How commands show a result, and which exit status they return."""
 
 import os
 import shutil
@@ -19,7 +19,7 @@ _NARROWEST, _WIDEST = 40, 120
 
 
 def check_out(given: Mapping[str, Any], out: Path | None, output_format: str | None) -> None:
-    """Refuses a file that cannot or must not be written, before any work is paid for."""
+    """Refuse an `--out` that cannot or must not be written, before any call is paid for."""
     if out is None:
         return
     from pairspec.api.project import Project
@@ -45,7 +45,7 @@ def show(result: "Result", *, output_format: str | None = None, out: Path | None
         colour = terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
         click.echo(result.render(full=full, width=width, colour=colour), nl=False)
     else:
-        # These are files in all but name, so they are UTF-8 whatever the terminal's encoding.
+        # These formats are usually redirected to a file, so write UTF-8 whatever the terminal's encoding.
         click.echo(result.render(str(output_format), full=full).encode(), nl=False)
 
 
@@ -53,7 +53,7 @@ def conclude(result: "Result", **output: Any) -> NoReturn:
     """Show the result, and exit 3 if a run is incomplete, 1 if a gate was missed, or else 0."""
     show(result, **output)
     missed = [gate.message for gate in result.gates if not gate.passed]
-    # Unless the person has just read them in the report.
+    # Repeat the problems on standard error, unless the report has just shown them in the terminal.
     if output.get("out") or output.get("output_format") not in (None, "text") or not sys.stdout.isatty():
         for message in [*result.warnings, *result.incomplete, *(f"Gate missed. {message}" for message in missed)]:
             warn(message)

@@ -1,1 +1,1 @@
-"""One report model, rendered as terminal text, Markdown, JSON and HTML."""
+"""One report model, rendered as terminal text, Markdown, JSON, JUnit and HTML."""

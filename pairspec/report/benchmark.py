@@ -18,8 +18,8 @@ _SPELT_OUT = {
     "spearman_in_groups": "Group rho is Spearman's correlation within each document, averaged.",
 }
 _OTHER_WORDING = (
-    "* Published by Deusser, Sparrenberg and Sifa (arXiv:2609.37647), and made with other wording, on the whole of "
-    "each test split. A run here should come near these figures, and will not equal them."
+    "* Published by Deusser, Sparrenberg and Sifa (arXiv:2609.37647). Their runs were made with other wording in the "
+    "prompts, and on the whole of each test split. A run here should come near these figures, but will not equal them."
 )
 
 
@@ -69,7 +69,7 @@ def benchmark_blocks(benchmark: Benchmark, full: bool) -> list[Block]:
     blocks: list[Block] = [table(["Data set", "Metric", "Rows", *runs, *marked], rows, (0, 1))]
     notes = ["In brackets: the 95% interval."]
     notes += dict.fromkeys(_SPELT_OUT[each.metric] for each in data_sets if each.metric in _SPELT_OUT)
-    notes += [f"These rest on a part of their data set: {listing(partial, 6)}."] * bool(partial)
+    notes += [f"Scored on only part of the data set: {listing(partial, 6)}."] * bool(partial)
     cited = any(map(_published, data_sets))
     blocks.append(Note(" ".join(notes + [_OTHER_WORDING] * cited)))
     if full and (details := _details(data_sets)):
@@ -78,12 +78,12 @@ def benchmark_blocks(benchmark: Benchmark, full: bool) -> list[Block]:
     if pools := _pools(benchmark, cited):
         columns = ["Questions", "Run", "Data sets", "Answers", "ECE", *marked]
         blocks.append(table(columns, pools, (0, 1), "Calibration, pooled over data sets"))
-        blocks += [Note("The published pools have 22, 8 and 3 data sets, each of them whole.")] * cited
+        blocks += [Note("The published figures pool 22, 8 and 3 whole data sets.")] * cited
     return blocks
 
 
 def _figure(value: float | None) -> str:
-    """Without its leading zero, so that a row fits a terminal."""
+    """The leading zero is dropped, so that a row fits a terminal."""
     return write.decimal(value).replace("0.", ".", 1)
 
 

@@ -1,4 +1,4 @@
-"""The report's wording for where runs go wrong: by question type, family, edit, field, answer and pair."""
+"""The sections that break scores down: by question type, family, difficulty, edit, field and answer."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -12,17 +12,17 @@ from pairspec.report.links import View, counted, link, linked_list, rich, score
 from pairspec.report.summary import Summary
 
 BRIEF_RUNS = 5
-_TAKEN_FOR = 3
+_CONFUSIONS_SHOWN = 3
 EDIT_SIZE = "size of edit"
 
 
 def shown_runs(full: bool, runs: Sequence[RunMetrics]) -> list[RunMetrics]:
-    """All of them, or the few best with the baselines last."""
+    """Every run in a full report. Otherwise the first few, with the baselines last."""
     return list(runs) if full else sorted(runs, key=lambda run: run.baseline)[:BRIEF_RUNS]
 
 
 def sections(report: Summary, full: bool) -> list[Section]:
-    """Without `full`, only the scores of other types of question, and the slices that were asked for."""
+    """A brief report has only the yes-or-no and score questions, and the slices that `--by` asked for."""
     runs = shown_runs(full, [run for run in report.ranked if run.items])
     if not runs:
         return []
@@ -57,7 +57,7 @@ def _slices(
     pairs: bool = False,
     beside: Mapping[str, Mapping[str, str]] | None = None,
 ) -> list[Block]:
-    """A row for each part and a column for each run."""
+    """A row for each slice and a column for each run. `beside` adds columns before the runs, keyed by heading."""
     unit = {"type": "flip"} if pairs else {"per": "item"}
 
     def cell(run: RunMetrics, name: str, part: Accuracy | None) -> str:
@@ -84,12 +84,12 @@ def _slices(
 
 
 def _families(runs: list[RunMetrics]) -> list[Block]:
-    # The run that was asked most has the last word on a family's majority.
+    # Runs may have answered different items. Take each family's baselines from the run that answered the most.
     families = {
         name: family for run in sorted(runs, key=lambda run: run.items) for name, family in run.families.items()
     }
     beside = {"Majority": {name: write.percent(family.majority_baseline) for name, family in families.items()}}
-    # Where options differ from pair to pair, an even guess beats always giving one answer.
+    # If the options differ from pair to pair, a random guess can beat always giving the commonest label.
     if any(family.chance > family.majority_baseline + 1e-9 for family in families.values()):
         beside["Best guess"] = {name: write.percent(max(f.chance, f.majority_baseline)) for name, f in families.items()}
     blocks = _slices("Family", runs, lambda run: run.families, lambda name: {"family": name}, beside=beside)
@@ -140,7 +140,10 @@ def _yes_no(runs: list[RunMetrics], full: bool) -> list[Block]:
         for name, metrics in scored
     ]
     columns = ["Run", "Items", "Right", "F1", "AUROC", "AUPRC", "ECE", "Brier", "Label micro F1", "Label macro F1"]
-    blocks: list[Block] = [table(columns, rows), Note("F1 is for yes at 0.5. ECE and Brier are on P(yes).")]
+    blocks: list[Block] = [
+        table(columns, rows),
+        Note("F1 is for the answer yes, at a threshold of 0.5. ECE and Brier use P(yes)."),
+    ]
     rows = [
         [
             name,
@@ -178,7 +181,9 @@ def _yes_no(runs: list[RunMetrics], full: bool) -> list[Block]:
 
 def _score(runs: list[RunMetrics]) -> list[Block]:
     scored = [run for run in runs if run.score]
-    note = Note("On the probability-weighted level. Ordered: the pair's score moves the right way.")
+    note = Note(
+        "Scores use the probability-weighted level. A pair is ordered if the half with the higher label scores higher."
+    )
     size: ExtraColumns = {"Items": lambda run: write.whole(run.score.items if run.score else None)}
     return [metric_table("score", scored, True, size), note] if scored else []
 
@@ -195,22 +200,22 @@ def _answers(report: Summary) -> list[Block]:
             if (answer := of_run.get(key))
         ]
         blocks.append(
-            table(["Answer", "Run", "Items", "Precision", "Recall", "F1", "Taken for"], rows, (0, 1, 6), name)
+            table(["Answer", "Run", "Items", "Precision", "Recall", "F1", "Mistaken for"], rows, (0, 1, 6), name)
         )
     return blocks
 
 
 def _answer_cells(answer: AnswerMetrics, key: str, view: View) -> list[str]:
     view = view | {"per": "item"}
-    taken_for = [
+    confusions = [
         link(f"{given} ({times:,})", show="failed", answer=key, said=given, **view)
         for given, times in answer.confused_with.items()
     ]
-    rest = f" and {len(taken_for) - _TAKEN_FOR:,} more" * (len(taken_for) > _TAKEN_FOR)
+    rest = f" and {len(confusions) - _CONFUSIONS_SHOWN:,} more" * (len(confusions) > _CONFUSIONS_SHOWN)
     return [
         counted(write.whole(answer.gold), answer.gold, answer=key, **view),
         score(write.percent(answer.precision), answer.precision, said=key, **view),
         score(write.percent(answer.recall), answer.recall, answer=key, **view),
         write.percent(answer.f1),
-        rich([linked_list(taken_for[:_TAKEN_FOR]), rest]),
+        rich([linked_list(confusions[:_CONFUSIONS_SHOWN]), rest]),
     ]

@@ -22,19 +22,25 @@ Route = Literal["confidence", "answer"]
 
 @dataclass(slots=True, kw_only=True)
 class RoutingRule:
-    """Unusable replies are always passed on, and so are those without probabilities when routing by confidence."""
+    """When to pass an item on to the strong model.
+
+    An unusable reply is always passed on. When routing by confidence, so is a reply without probabilities.
+    """
 
     route: Route
     everything: bool
+    """Every item goes to the strong model, and the cheap one is not asked."""
     threshold: float | None
     """Pass on when the top probability is below this."""
     answers: dict[str, list[str]]
-    """By family: pass on when the answer is one of these."""
+    """For each family, the cheap model's answers that are passed on."""
     text: str
 
 
 @dataclass(slots=True, kw_only=True)
 class CascadeScores:
+    """The scores of one routing rule, or of one model alone."""
+
     name: str
     escalated: float
     accuracy: float
@@ -46,22 +52,22 @@ class CascadeScores:
     latency_p50_ms: float | None
     latency_p95_ms: float | None
     expected_cost: float | None
-    """What mistakes cost per task, where the settings say."""
+    """The cost of mistakes per task, if the settings have `mistake_costs`."""
     rule: RoutingRule | None = None
     fitted: "CascadeScores | None" = None
-    """The rule on the items that it was chosen on."""
+    """The rule's scores on the items that it was chosen on."""
     held_out: "CascadeScores | None" = None
-    """Rules chosen in the same way, each on the fold that it was not chosen on."""
+    """The cross-validated scores: each fold is routed by a rule chosen on the other folds."""
 
 
 _SCORES = ("accuracy", "accuracy_ci", "pair_accuracy", "against_strong", "against_strong_ci", "expected_cost")
 
 
 class Cascade(Result):
-    """`outcome` describes `rule`: the share that it passes on, and what that costs.
+    """`rule` is the routing rule to deploy, and `outcome` has its scores.
 
-    A rule flatters itself on the items that it was chosen on, so its accuracy is the cross-validated one if that
-    is lower.
+    A rule scores too well on the items that it was chosen on, so `outcome` gives the cross-validated accuracy whenever
+    that is lower.
     """
 
     title = "Cascade"
@@ -74,10 +80,10 @@ class Cascade(Result):
         self.tolerance, self.max_escalated, self.folds = tolerance, max_escalated, min(folds, report.clusters)
         self._mistakes = [run.mistake_costs for run in report.runs]
         if report.clusters < 2:
-            raise PairsError("The items form one pair or group, so none is left to score a rule on. Add more.")
+            raise PairsError("Cross-validating a rule takes at least two pairs or groups, and there is one. Add more.")
         rated = bool(report[self.cheap].items_with_probabilities)
         if route == "confidence" and not rated:
-            raise PairsError(f"{self.cheap} gave no probabilities to route by. Route by `answer` instead.")
+            raise PairsError(f"{self.cheap} gave no probabilities to route by. Use the route `answer` instead.")
         self._fold = self._table.folds(self.folds)
         nothing = np.zeros(len(self._table.items), bool)
         self.alone = [self._score(self.cheap, ~nothing, nothing), self._score(self.strong, nothing, ~nothing)]
@@ -85,15 +91,15 @@ class Cascade(Result):
         self._passed: dict[str, Flags] = {}
         self._held_out: dict[str, Flags] = {}
         if rated:
-            self._try("confidence")
-        self._try("answer")
+            self._fit("confidence")
+        self._fit("answer")
         self.route: Route = route or ("confidence" if rated else "answer")
         self.outcome = self.routes[self.route]
         assert self.outcome.rule is not None
         self.rule = self.outcome.rule
         self.verdict = self._verdict()
 
-    def _try(self, route: Route) -> None:
+    def _fit(self, route: Route) -> None:
         cheap, labels = self._cheap, self._table.labels
         if route == "confidence":
             steps = np.searchsorted(THRESHOLDS, cheap.confidence, side="right")
@@ -152,7 +158,7 @@ class Cascade(Result):
         # The strong model is asked only once the cheap one has answered, so both are paid and waited for.
         cost = np.where(cheap_asked, cheap.price, 0) + np.where(passed, strong.price, 0)
         latency = np.where(cheap_asked, cheap.latency, 0) + np.where(passed, strong.latency, 0)
-        # Leaving out only the items of an untimed model would flatter the rest.
+        # If either model has no latencies, percentiles over the remaining items would be misleading.
         untimed = any(
             used.any() and np.isnan(run.latency[used]).all() for run, used in ((cheap, cheap_asked), (strong, passed))
         )
@@ -218,22 +224,22 @@ class Cascade(Result):
             f"By {self.route}, against {self.strong} alone: {write.change(self.outcome.against_strong)} points "
             f"(95% CI {write.change_interval(self.outcome.against_strong_ci)})."
         )
-        cap = f", and at most {self.max_escalated:.0%}" if self.max_escalated < 1 else ""
+        cap = f" It may pass on at most {write.setting(self.max_escalated)} of the items." * (self.max_escalated < 1)
+        if self.outcome.escalated > self.max_escalated:
+            cap += " It exceeds that, because it always passes on a reply that it cannot use."
         fitted, held_out = self.outcome.fitted, self.outcome.held_out
         assert fitted and held_out
         if self.tolerance is None:
-            free = " Its calls are taken as free, since their price is unknown." * (
-                self.alone[1].cost_per_task_usd is None
-            )
-            goal = f"makes mistakes and calls to {self.strong} cost least together{cap}.{free}"
+            goal = f"minimises the total cost of mistakes and of calls to {self.strong}"
+            if self.alone[1].cost_per_task_usd is None:
+                goal += ", which count as free because their price is unknown"
         else:
-            goal = (
-                f"passes on as few items as it can{cap}, aiming within {write.points(self.tolerance)} of {self.strong}."
-            )
+            within = write.points(self.tolerance)
+            goal = f"passes on as few items as it can while aiming to stay within {within} of {self.strong}'s accuracy"
         method = (
-            f"The rule {goal} It gets {write.percent(fitted.accuracy)} right on these items, which it was chosen on. "
-            f"Cross-validated in {self.folds} folds, such rules get {write.percent(held_out.accuracy)}. "
-            "The table has the worse of the two."
+            f"The rule {goal}.{cap} It gets {write.percent(fitted.accuracy)} right on the items that it was chosen on, "
+            f"and {write.percent(held_out.accuracy)} under {self.folds}-fold cross-validation. "
+            "The table shows the worse of the two."
         )
         rules: list[Block] = [self.rule.text]
         for route, other in self.routes.items():
@@ -255,9 +261,10 @@ class Cascade(Result):
         """One flat record for each item, as the rule routes it."""
         rows = []
         for at, (item, passed) in enumerate(zip(self._table.items, self._passed[self.route].tolist(), strict=True)):
-            key = (self._strong if passed else self._cheap).answers.row(at).key
+            answering = self._strong if passed else self._cheap
+            key = answering.answers.row(at).key
             where = {"item_id": item.id, "pair_id": item.pair_id, "family": item.family, "fold": int(self._fold[at])}
-            right = bool((self._strong if passed else self._cheap).right[at]) if item.gold else None
+            right = bool(answering.right[at]) if item.gold else None
             where["escalated_held_out"] = bool(self._held_out[self.route][at])
             rows.append(where | {"escalated": passed, "gold": item.gold, "key": key, "right": right})
         return rows

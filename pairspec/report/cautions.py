@@ -19,7 +19,7 @@ _NOTABLE_LUCK = 0.001
 
 
 def ages(report: Evaluation, before: float) -> list[str]:
-    """How old the stored answers are."""
+    """Notes on the age of the answers that arrived before the time `before`, and so came from the store."""
     by_day: dict[tuple[str, int, str], list[str]] = {}
     for run in report.runs:
         times = run.results.amounts("at")
@@ -38,7 +38,7 @@ def ages(report: Evaluation, before: float) -> list[str]:
 
 
 def few_clusters(table: ItemTable) -> list[str]:
-    """A caution where groups, rather than the number of pairs, are what makes the intervals wide."""
+    """Warn when the intervals are wide because there are few groups, however many pairs each has."""
     sizes = np.bincount(table.cluster)
     worth = sizes.sum() ** 2 / (sizes @ sizes)
     if table.largest_cluster <= 2 or worth >= _FEW_CLUSTERS:
@@ -47,17 +47,17 @@ def few_clusters(table: ItemTable) -> list[str]:
     return [
         f"Items of one group tend to pass or fail together, so these {len(table.items):,} may be worth as few as "
         f"{count(round(worth), 'independent case')}, and the intervals allow for that.{untestable} "
-        "More groups will narrow them; larger groups will not."
+        "Adding groups will narrow the intervals; adding pairs to these groups will not."
     ]
 
 
 def interval_disagrees(comparisons: Iterable[Comparison]) -> list[str]:
-    """Where a difference is significant and its interval takes in 0, says which of the two to believe."""
+    """Explain a difference that is significant although its confidence interval includes 0."""
     for found in comparisons:
         if found.significant and (bounds := found.accuracy_difference_ci) and bounds[0] <= 0 <= bounds[1]:
             return [
-                f"The gap between {found.a} and {found.b} is significant though its interval takes in 0. The test is "
-                "exact and decides; the interval errs wide. The gap may be small."
+                f"The gap between {found.a} and {found.b} is significant although its interval includes 0. Go by the "
+                "test, which is exact; the interval is conservative. The gap may still be small."
             ]
     return []
 
@@ -87,9 +87,9 @@ def best_of_several(report: Evaluation) -> list[str]:
         if run.probe is None and run.name not in report.partial:
             prompts.setdefault(run.model, []).append(run)
     return [
-        f"{runs[0].name} is the best of {len(runs)} prompts, and so partly lucky: of prompts as good as each other, "
-        f"the best would score about {points(luck)} too high here. Choose on --split dev, and score the choice on "
-        "--split test."
+        f"{runs[0].name} is the best of {len(runs)} prompts, so part of its score may be luck. If all were equally "
+        f"good, the best would still score about {points(luck)} too high here. Choose on --split dev, and score the "
+        "choice on --split test."
         for runs in prompts.values()
         if len({run.variant for run in runs}) > 1 and (luck := luck_of_the_best(runs)) >= _NOTABLE_LUCK
     ]
@@ -97,9 +97,7 @@ def best_of_several(report: Evaluation) -> list[str]:
 
 def cautions(report: Evaluation, stopped_early: bool) -> list[str]:
     if stopped_early:
-        return [
-            "The scores' intervals and the tests allow for stopping early. Those of families and other parts do not."
-        ]
+        return ["The overall intervals and tests allow for stopping early. Those of families and other slices do not."]
     notes = [*few_clusters(report.table), *best_of_several(report)]
     notes += interval_disagrees(report.comparisons)
     if partial := [run.name for run in report.runs if run.items and run.name in report.partial]:

@@ -1,4 +1,7 @@
-"""The report's wording for which run to use: the leaders, their prices, and what the cheapest gives up."""
+"""The sentences and the table that say which run to use.
+
+The leaders are the most accurate run and the runs that are not significantly worse than it.
+"""
 
 from collections.abc import Collection
 
@@ -15,7 +18,7 @@ def _price(usd: float | None) -> str:
 
 
 def cheapest_clause(report: Evaluation, choice: Choice, missed_a_gate: Collection[str]) -> str:
-    """Which of several leaders costs least; empty if none does."""
+    """Name the cheapest leader. Empty if none has a price, or if all cost the same."""
     prices = {report[name].cost_per_task_usd for name in choice.leaders}
     if not choice.cheapest or len(prices) == 1:
         return ""
@@ -25,7 +28,7 @@ def cheapest_clause(report: Evaluation, choice: Choice, missed_a_gate: Collectio
 
 
 def price_sentences(report: Evaluation, choice: Choice) -> list[str]:
-    """What the cheapest leader gives up, the prices that are unknown, and any cheaper run that is not a leader."""
+    """The accuracy that the cheapest leader gives up, any unknown prices, and any cheaper run that is not a leader."""
     costs = {
         run.name: run.cost_per_task_usd
         for run in report.contenders
@@ -45,13 +48,13 @@ def price_sentences(report: Evaluation, choice: Choice) -> list[str]:
         sentences.append(f"{subject} costs {_price(costs[best])}.")
     if choice.unpriced and any(costs.values()):
         sentences.append(f"The price of {write.joined(choice.unpriced)} is unknown.")
-    # Among several leaders the choice is made, and the table has the rest.
+    # With several leaders, the verdict has already recommended the cheapest, so other runs are left to the table.
     sentences += _cheaper(report, choice, costs) if len(choice.leaders) == 1 else []
     return sentences + _with_mistakes(report, choice, costs)
 
 
 def _cheaper(report: Evaluation, choice: Choice, costs: dict[str, float]) -> list[str]:
-    """The most accurate of the runs that are behind, and cost less than the cheapest leader."""
+    """A sentence on the most accurate run that is behind the leaders but costs less than they do."""
     least = min((costs[name] for name in choice.leaders if name in costs), default=None)
     for name, cost in costs.items():
         found = report.comparison(name, choice.leaders[0]) if name not in choice.leaders else None
@@ -73,13 +76,13 @@ def _with_mistakes(report: Evaluation, choice: Choice, costs: dict[str, float]) 
 
 
 def why_tied(report: Evaluation, choice: Choice) -> list[str]:
-    """Where a leader would be behind the best, but for the correction for several comparisons."""
+    """Explain a tie that is due only to the correction for multiple comparisons."""
     for name in reversed(choice.leaders[1:]):
         found = report.comparison(choice.leaders[0], name)
         if found.p is not None and found.p < ALPHA and not found.significant:
             return [
-                f"Taken alone, the gap between {found.a} and {name} would count ({write.p_clause(found.p)}), but among "
-                f"this many models one such gap turns up by luck too often ({write.p_clause(found.holm_p)})."
+                f"The gap between {found.a} and {name} is significant on its own ({write.p_clause(found.p)}), but not "
+                f"after correcting for the number of comparisons ({write.p_clause(found.holm_p)})."
             ]
     return []
 
@@ -103,6 +106,6 @@ def choice_blocks(report: Evaluation, choice: Choice) -> list[Block]:
         right = score(write.percent(run.accuracy), run.accuracy, run=run.name, per="item")
         rows.append([run.name, standing, price * priced, right, *(gap or ["", ""])])
     columns = ["Run", "Standing", "Per million tasks", "Items right", "Points against the best", "95% CI"]
-    note = "A leader cannot be told apart from the most accurate run on these items, which does not make them equal."
+    note = "A leader is not significantly worse than the most accurate run on these items. It may still be worse."
     note += " To price a model, give its price in pairs.yaml." * bool(choice.unpriced)
     return [table(columns, rows, (0, 1)), Note(note)]

@@ -9,24 +9,24 @@ from pairspec.report.document import Table, table
 from pairspec.report.links import counted, score
 
 ExtraColumns = Mapping[str, Callable[[RunMetrics], str]]
+"""For each heading, the function that writes a run's cell."""
 
-
-_PAIRS = {"type": "flip"}
-_SCORES = {"accuracy": {"per": "item"}, "pair_accuracy": _PAIRS}
+_VIEWS = {"accuracy": {"per": "item"}, "pair_accuracy": {"type": "flip"}}
 
 
 def written(run: RunMetrics, name: str) -> str:
+    """The metric in its unit, linked to the examples behind it if the page can show them."""
     write: Callable[[Any], str] = getattr(numbers, METRICS[name].unit)
     value = getattr(run, name)
-    if name in _SCORES:
-        return score(write(value), value, run=run.name, **_SCORES[name])
+    if name in _VIEWS:
+        return score(write(value), value, run=run.name, **_VIEWS[name])
     if name == "same_answer":
         return counted(write(value), value, show="unnoticed", run=run.name)
     return write(value)
 
 
 def metric_table(name: str, runs: Sequence[RunMetrics], full: bool, before: ExtraColumns | None = None) -> Table:
-    """`before` are columns that are not metrics."""
+    """A row for each run, with the metrics that declare `name` as their table. `before` adds columns ahead of them."""
     own = before or {}
     shown = {key: metric for key, metric in METRICS.items() if metric.table == name and (full or metric.brief)}
     rows = [[run.name, *(cell(run) for cell in own.values()), *(written(run, key) for key in shown)] for run in runs]

@@ -14,13 +14,13 @@ _MOST_RUNS_ALL_COMPARED = 6
 
 
 def _tie_marks(report: Summary) -> list[str]:
-    """A letter for each tie group. Numbers, should the alphabet run out."""
+    """A letter for each tie group, or a number if there are more than 26 groups."""
     groups = len(report.tie_groups)
     return [chr(ord("a") + at) if groups <= 26 else str(at + 1) for at in range(groups)]
 
 
 def _tie_letters(report: Summary) -> dict[str, str]:
-    """By run, the marks of the tie groups that it is in."""
+    """For each run, the marks of the tie groups that it is in."""
     groups, marks = report.tie_groups, _tie_marks(report)
     return {
         run.name: ("," if "1" in marks else "").join(
@@ -56,11 +56,16 @@ def head_to_head_blocks(report: Summary) -> list[Block]:
         return []
     columns = ["Runs", "Winner", "Points", "95% CI", "Won", "Lost", "McNemar p", "Pair p", "Holm p"]
     note = (
-        "Won and lost count items. Pair p is the chance of so large a gap between two equal models. Many comparisons "
-        "give luck many chances, so Holm p corrects for their number, and it decides: * marks under 0.05."
+        "Won and Lost count the items that only the first run, or only the second, got right. Pair p is the chance of "
+        "so large a gap between two equal models. Holm p is corrected for the number of comparisons, and decides the "
+        "winner: * marks a value under 0.05."
     )
     if report.settled:
-        columns[-1], note = "p", "Won and lost count items. * is significant by the betting test, corrected."
+        columns[-1] = "p"
+        note = (
+            "Won and Lost count items. * marks a significant gap, allowing for stopping early and for the number of "
+            "comparisons."
+        )
     blocks: list[Block] = [table(columns, rows, (0, 1)), Note(note)]
     if any(len(group) > 1 for group in report.tie_groups):
         letters = "; ".join(f"{name} {marks}" for name, marks in _tie_letters(report).items() if marks)
@@ -69,7 +74,7 @@ def head_to_head_blocks(report: Summary) -> list[Block]:
 
 
 def won_and_lost(found: Comparison) -> list[str]:
-    """The items that only b has right, and those that only a has."""
+    """Two table cells: how many items only `b` got right, and how many only `a` did."""
     return [
         counted(write.whole(number), number, show="failed", per="item", run=wrong, right=right)
         for number, wrong, right in ((found.b_only, found.a, found.b), (found.a_only, found.b, found.a))
@@ -100,7 +105,7 @@ def variant_blocks(report: Summary) -> list[Block]:
         if noise := report[default].rerun_noise:
             changed = f"{noise.changed * report[default].items:,.0f}"
             blocks.append(Note(f"Asking again with the default prompt changes about {changed} of its answers."))
-    note = "Items and Pairs are in points; the counts are of answers. * is significant."
+    note = "Items and Pairs are changes in points. Changed, Fixed and Broken count items. * marks a significant change."
     return [*blocks, Note(note)] if blocks else []
 
 

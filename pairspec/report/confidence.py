@@ -1,4 +1,4 @@
-"""The report's wording for confidence: where to accept an answer, and whether the probabilities can be trusted."""
+"""The sections on confidence: the threshold at which to accept an answer, and how well calibrated a run is."""
 
 from itertools import groupby
 
@@ -17,7 +17,7 @@ _FEWEST_TO_RANK, _LEAST_AUROC = 10, 0.6
 _BRIEF_RUNS = 2
 _TERMS = [
     "ECE is the average gap between the stated probability and the share right; 0 is best. If calibrated is the ECE "
-    "that chance alone would give on this many items.",
+    "that a perfectly calibrated model would get by chance on this many items.",
     "Brier is the squared error of the probabilities, from 0 (best) to 2. Surest 80% and 50% are the accuracy on that "
     "share of the most confident answers. AURC is the error rate of the most confident answers, averaged over every "
     "share kept; 0 is best.",
@@ -25,7 +25,7 @@ _TERMS = [
 
 
 def trust(run: RunMetrics) -> str:
-    """Whether the run's probabilities mean what they say, and whether they tell its mistakes from the rest."""
+    """Say whether the run's confidence is calibrated, and warn if it does not separate right answers from wrong."""
     results = run.results
     stated, right = results.confidence[results.rated], results.right[results.rated]
     error, by_chance, gap = run.ece or 0, run.ece_if_calibrated or 0, stated.mean() - right.mean()
@@ -41,7 +41,7 @@ def trust(run: RunMetrics) -> str:
     figures = f"it averages {write.percent(stated.mean())}, and {write.percent(right.mean())} are right"
     sentence = f"{run.name}'s confidence {finding}: {figures}."
     if min(right.sum(), (~right).sum()) >= _FEWEST_TO_RANK and (auroc(right, stated) or 0) < _LEAST_AUROC:
-        sentence += " It is hardly lower on mistakes, if at all, so a threshold does little."
+        sentence += " Its confidence is hardly lower on mistakes, if at all, so a threshold does little."
     return sentence
 
 
@@ -63,7 +63,7 @@ def _advice(found: Threshold) -> str:
 
 def _absent(report: Summary) -> list[Block]:
     names = [run.name for run in report.ranked if run.items and not run.thresholds]
-    return [Note(f"{write.joined(names)} gave no probabilities, and so no confidence.")] if names else []
+    return [Note(f"{write.joined(names)} gave no probabilities.")] if names else []
 
 
 def brief_thresholds(report: Summary) -> list[Block]:
@@ -86,9 +86,9 @@ def threshold_blocks(report: Summary) -> list[Block]:
     ]
     method = Note(
         "Confidence is the probability of the answer given. Kept is the share of items accepted; the rest need a "
-        f"person or a stronger model. Right is cross-validated: each of {FOLDS} folds of whole pairs is scored with a "
-        "threshold chosen on the others, so it can fall short of the target. A threshold must accept "
-        f"{FEWEST_ACCEPTED} answers."
+        "person or a stronger model. Right is the accuracy on the items kept. It can fall short of the target, because "
+        f"it is cross-validated over {FOLDS} folds of whole pairs. A threshold must keep at least {FEWEST_ACCEPTED} "
+        "answers."
     )
     advice = table(["Run", "Target", "Rule", "Right, 95% CI"], rows, (0, 2))
     return [*map(trust, rated), advice, method, *_absent(report)] if rated else []

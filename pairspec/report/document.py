@@ -1,4 +1,4 @@
-"""What every format renders: sections of sentences and tables, all in plain text that the renderer must escape."""
+"""Sections of sentences and tables, which every format renders. All text is unescaped, so renderers must escape it."""
 
 from dataclasses import dataclass
 
@@ -8,13 +8,13 @@ class Table:
     columns: list[str]
     rows: list[list[str]]
     text_columns: tuple[int, ...] = (0,)
-    """Aligned left, and may wrap. The others hold numbers."""
+    """The columns that hold text, which is aligned left and may wrap. The others hold numbers."""
     caption: str = ""
 
 
 @dataclass(slots=True)
 class Note:
-    """How to read what is above it; shown quietly."""
+    """An explanation of the block above it, shown in a muted style."""
 
     text: str
 
@@ -36,14 +36,14 @@ Block = str | Table | Note | Verbatim
 @dataclass(slots=True)
 class Section:
     key: str
-    """Stable, for anchors and for placing charts."""
+    """A stable id, which the page uses for anchors and for placing charts."""
     heading: str
     """Empty for the verdict."""
     blocks: list[Block]
 
 
 def table(columns: list[str], rows: list[list[str]], text_columns: tuple[int, ...] = (0,), caption: str = "") -> Table:
-    """A table without the columns in which nothing is defined."""
+    """A table without its empty columns."""
     kept = [at for at in range(len(columns)) if at == 0 or any(row[at] not in ("", "-") for row in rows)]
     return Table(
         [columns[at] for at in kept],

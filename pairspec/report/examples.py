@@ -30,12 +30,13 @@ def _spelt_out(text: str) -> str:
 
 
 def _spans(a: Item, b: Item) -> Iterator[Span]:
-    """The edit, with what cannot be seen spelt out. The word-by-word edit overlooks one of white space alone."""
+    """The spans of the edit, with invisible characters spelt out."""
     edit = edit_between(a.state, b.state)
     if edit.changes or a.text == b.text:
         for span in edit.spans:
             yield Span(_spelt_out(span.a), _spelt_out(span.b), True) if span.changed else span
         return
+    # Only white space differs, which the word-by-word comparison ignores, so compare characters instead.
     head = a.text[: Prefix.similarity(a.text, b.text)]
     left, right = a.text[len(head) :], b.text[len(head) :]
     tail = left[len(left) - Postfix.similarity(left, right) :]
@@ -71,7 +72,7 @@ def excerpts(halves: Sequence[Item]) -> list[str]:
 
 
 def outcome(item: Item, runs: Sequence[Run], named: bool = False) -> str:
-    """What the runs said to one half, and what they should have. `named` gives the names of the runs."""
+    """What the runs answered on one item, and its label if they were wrong. With `named`, say which run said what."""
     rights = right_keys(item)
     saying: dict[str, list[str]] = {}
     for run in runs:

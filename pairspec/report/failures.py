@@ -14,7 +14,7 @@ from pairspec.items.item import Pair
 class FailedPair:
     pair: Pair
     answers: dict[str, tuple[Answer | None, Answer | None]]
-    """By run, for halves a and b; None where the half was never asked."""
+    """Each run's answers to halves a and b. An answer is None if the half was never asked."""
     failed_by: list[str]
 
     @property
@@ -23,7 +23,7 @@ class FailedPair:
 
     @property
     def edit(self) -> Edit:
-        """Worked out on each use, since most failed pairs are never shown."""
+        """Computed on demand, since most failed pairs are never shown."""
         return edit_between(self.pair.a.state, self.pair.b.state)
 
     @property
@@ -60,7 +60,7 @@ def probability(answer: Answer) -> float | None:
 def failed_pairs(
     table: ItemTable, results: Mapping[str, Results], judged: Sequence[str], chosen: Sequence[int]
 ) -> Iterator[FailedPair]:
-    """The chosen pairs of the table, with every run's answers. `failed_by` names runs among `judged`."""
+    """The pairs at the positions `chosen`, with every run's answers. Only runs in `judged` appear in `failed_by`."""
     failed = {name: (results[name].pair_asked & ~results[name].pair_right)[chosen] for name in judged}
     for at, (a, b) in enumerate(zip(table.a[chosen].tolist(), table.b[chosen].tolist(), strict=True)):
         answers = {

@@ -1,4 +1,4 @@
-"""What a run must meet, for CI and for tests."""
+"""Gates: the requirements that a run must meet in CI or in a test."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -20,12 +20,14 @@ from pairspec.report.verdict import shortfall
 
 _SLACK = 1e-12
 _REASONS_SHOWN = 4
-# Those that wrong answers decide, so that listing the wrong answers helps.
+# When one of these metrics misses its limit, the report lists the wrong answers that caused it.
 _FROM_MISTAKES = ("accuracy", "pair_accuracy", "macro_f1", "same_answer", "expected_cost", "recall", "precision", "f1")
 
 
 @dataclass(frozen=True)
 class Gates:
+    """The requirements that the user set."""
+
     limits: GivenLimits = field(default_factory=dict)
     no_worse_than: str | None = None
     margin: float = DEFAULT_MARGIN
@@ -40,15 +42,17 @@ class Gates:
 
 @dataclass(slots=True, kw_only=True)
 class Gate:
+    """The result of one requirement on one run."""
+
     run: str
     name: str
-    """What was required, `no_worse_than`, `must_pass` or `up_to_date`."""
+    """The name of a limit, such as `recall.block`, or else `no_worse_than`, `must_pass` or `up_to_date`."""
     passed: bool
     message: str
     drops: list[Drop] = field(default_factory=list)
-    """Those that failed it."""
+    """The drops in score that made a `no_worse_than` gate fail."""
     broken: list[str] = field(default_factory=list)
-    """The ids of the items behind a failure, those that matter most first."""
+    """The ids of the items that caused a failure, the most important first."""
 
 
 def check_margin(margin: float) -> None:
@@ -57,11 +61,11 @@ def check_margin(margin: float) -> None:
 
 
 def gated_runs(report: Evaluation, no_worse_than: str | None, only: str | None) -> list[RunMetrics]:
-    """The run `only`, or else each run but the baselines and the one to be no worse than."""
+    """The run named `only`, or else all but the reference. Baselines are gated only if there is no other run."""
     reference = None if no_worse_than is None else report[no_worse_than]
     runs = [run for run in (report.runs if only is None else [report[only]]) if run is not reference]
     if not runs:
-        raise PairsError("There is no run to hold to the gates. Name one with -m or --answers.")
+        raise PairsError("There is no run to apply the gates to. Name one with -m or --answers.")
     return [run for run in runs if not run.baseline] or runs
 
 
@@ -107,7 +111,7 @@ def _limit(run: RunMetrics, limit: Limit) -> Gate:
     else:
         is_floor, bound = limit.declared.better == "higher", limit.bound
         gate.passed = value >= bound - _SLACK if is_floor else value <= bound + _SLACK * bound
-        # As many digits as it takes for a miss not to look like the limit.
+        # Show enough digits that a near miss, such as 0.89999 against 0.9, does not print as the limit itself.
         shown = next((text for n in range(4, 17) if float(text := f"{value:.{n}g}") != bound or gate.passed), value)
         side = ("at least", "below") if is_floor else ("at most", "above")
         gate.message = f"{run.name}: {name} is {shown}, {side[not gate.passed]} the required {bound:g}."
@@ -121,7 +125,7 @@ def _limit(run: RunMetrics, limit: Limit) -> Gate:
 
 
 def _must_pass(run: RunMetrics, whole_set: Sequence[Item]) -> Gate | None:
-    """An item without a label passes if its pair agrees."""
+    """The gate on items marked `must_pass`. An unlabelled item passes if both halves of its pair get one answer."""
     marked: dict[str, Item] = {}
     broken: dict[str, Item] = {}
     for results in (each.results for each in (run, run.on_found) if each):
@@ -138,7 +142,7 @@ def _must_pass(run: RunMetrics, whole_set: Sequence[Item]) -> Gate | None:
     message = f"{run.name} passes all {count(len(marked), 'must_pass item')}."
     if broken:
         message = f"{run.name} fails {len(broken):,} of {count(len(marked), 'must_pass item')}: {listing(broken, 5)}."
-    message += f" Not judged: {unasked:,} outside this part of the set." * bool(unasked)
+    message += f" Not judged: {unasked:,} that --split or --limit left out." * bool(unasked)
     return Gate(run=run.name, name="must_pass", passed=not broken, message=message, broken=list(broken))
 
 
@@ -153,8 +157,9 @@ def _no_worse(run: RunMetrics, reference: RunMetrics, margin: float, runs: int) 
     new = int((distinct & ~shared).sum())
     if min(reference.run.unmatched, new) > shared.sum():
         gate.message = (
-            f"{run.name} cannot be judged against {reference.name}: only {int(shared.sum()):,} of the items are as "
-            "they were when it answered. Run the model that you trust on these items, and use that as the reference."
+            f"{run.name} cannot be judged against {reference.name}: only {int(shared.sum()):,} of the items are "
+            f"unchanged since {reference.name} answered them. Run the model that you trust on the current items, and "
+            "use that run as the reference."
         )
         return gate
     found = drops(then, now, margin, runs)
@@ -176,6 +181,7 @@ def _no_worse(run: RunMetrics, reference: RunMetrics, margin: float, runs: int) 
     more = f"; and {len(reasons) - _REASONS_SHOWN} more" if len(reasons) > _REASONS_SHOWN else ""
     gate.message = f"{run.name} is worse than {reference.name}: {'; '.join(reasons[:_REASONS_SHOWN])}{more}. {basis}."
     newly = _failing(now) & ~_failing(then) & shared
+    # Mistakes in a family or an answer whose score dropped are listed first.
     first = np.zeros(len(newly), bool)
     for drop in gate.drops:
         if drop.family or drop.answer:

@@ -1,4 +1,4 @@
-"""What `pairs show` shows: an item or pair, and what passed between it and each model."""
+"""What `pairs show` shows: an item or pair, with each run's request and reply."""
 
 import json
 from dataclasses import dataclass
@@ -25,9 +25,9 @@ class Exchange:
     answer: Answer | None
     """None if the run has not asked it."""
     request: Json
-    """Its `url` and `body`."""
+    """The `url` and `body` of the request."""
     reply: str | None
-    """As it was received, but for any key."""
+    """The reply as it was received, with any API key redacted."""
 
     def to_dict(self) -> Json:
         fields = ("status", "key", "probs", "served", "latency_ms", "cost_usd", "detail")
@@ -43,12 +43,12 @@ class Exchange:
         }
 
 
-def indented(value: Any) -> str:
+def _indented(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, indent=2, ensure_ascii=False)
 
 
 def request_text(request: Json) -> str:
-    return (f"POST {request['url']}\n" if request["url"] else "") + indented(request["body"])
+    return (f"POST {request['url']}\n" if request["url"] else "") + _indented(request["body"])
 
 
 class ItemDetail(Result):
@@ -69,14 +69,14 @@ class ItemDetail(Result):
         for at, item in enumerate(self.items):
             gold = f": the right answer is {' or '.join(right_keys(item))}" if item.gold else ""
             why = [str(item.extra["why"])] if item.extra.get("why") else []
-            sections.append(Section(f"half_{at}", item.id + gold, [Verbatim(indented(item.state)), *why]))
+            sections.append(Section(f"half_{at}", item.id + gold, [Verbatim(_indented(item.state)), *why]))
         if self.edit:
             kind = f" ({first.edit})" if first.edit else ""
             must = "must leave the answer alone" if first.expect == "same" else "changes the answer"
             sections.append(Section("edit", f"The edit{kind}, which {must}", [self.edit]))
         sections += [self._exchange(at, each) for at, each in enumerate(self.exchanges)]
         if not self.exchanges:
-            sections.append(Section("more", "", [Note("No stored run has asked this.")]))
+            sections.append(Section("more", "", [Note("No stored run has an answer for this.")]))
         return [section for section in sections if section.blocks]
 
     def _exchange(self, at: int, exchange: Exchange) -> Section:

@@ -28,7 +28,7 @@ def _text(text: str) -> str:
 
 
 def render_junit(report: Evaluation, gates: Sequence[Gate], incomplete: Sequence[str]) -> str:
-    """Each gate is a test, so the file fails exactly when the command does. Without gates, each pair is one."""
+    """Each gate is a test, so the file fails exactly when the command does. Without gates, each pair is a test."""
     suites = {"answers": [_Test("complete", "error", message) for message in incomplete]}
     for gate in gates:
         detail = "\n".join([gate.message, *pair_lines(answered_pairs(report, gate.run, gate.broken), LISTED_PAIRS)])

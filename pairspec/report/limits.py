@@ -16,7 +16,7 @@ from pairspec.items.keys import match_key
 GATED = {name: metric for name, metric in METRICS.items() if metric.better}
 OF_AN_ANSWER = ("recall", "precision", "f1")
 OF_A_FAMILY = ("accuracy", "pair_accuracy", "macro_f1", "same_answer")
-# A metric that rests on fewer of the answers says little about the run.
+# A limit is missed if a smaller share of the answers than this has the probabilities or latencies that it needs.
 LEAST_COVERAGE = 0.9
 
 GivenLimits = Mapping[str, float | Mapping[str, float]]
@@ -35,10 +35,10 @@ class Limit(NamedTuple):
         return GATED.get(self.metric) or Metric(better="higher")
 
     def scope(self, run: RunMetrics) -> Flags:
-        """The items that it is about."""
+        """The items that count towards this limit's metric."""
         table, results = run.results.table, run.results
         in_scope = [self.family in (None, table.families[f]) and self.answer in (None, key) for f, key in table.labels]
-        labels = np.array([*in_scope, False])  # The last stands for no key.
+        labels = np.array([*in_scope, False])  # A missing label or answer has the index -1.
         golds, said = labels[results.gold], labels[results.key]
         if self.answer is None:
             return np.array([self.family in (None, name) for name in table.families])[table.family]
@@ -55,7 +55,7 @@ class Limit(NamedTuple):
         return None if not size else 2 * right / (size + right) if self.metric == "f1" else right / size
 
     def coverage(self, run: RunMetrics) -> tuple[int, int]:
-        """Of the answers that the metric should rest on, how many have what it needs."""
+        """How many answers have the data that the metric needs, such as a latency, and how many should have it."""
         results, needs = run.results, self.declared.needs
         if needs == "latencies":
             among, known = results.replied & results.table.distinct, ~np.isnan(results.latency)
@@ -66,7 +66,7 @@ class Limit(NamedTuple):
 
 
 def parse_limits(limits: GivenLimits, items: Sequence[Item]) -> list[Limit]:
-    """Raises for a metric, a family or an answer that does not exist, and for an impossible bound."""
+    """Raises if a limit names an unknown metric, family or answer, or if its bound is impossible."""
     flat: dict[str, float] = {}
     for name, given in limits.items():
         flat |= (
@@ -103,7 +103,7 @@ def _parse(name: str, bound: float, items: Sequence[Item]) -> Limit:
     def keys(*families: str) -> tuple[Option, ...]:
         return tuple({Option(key) for family in families for each in options[family] for key, _ in each})
 
-    # A key or a family may itself hold a dot.
+    # A key or a family name may contain a dot, so try every way of reading `part` as KEY or FAMILY.KEY.
     readings = [
         (None, part),
         *((family, part[len(family) + 1 :]) for family in options if part.startswith(f"{family}.")),

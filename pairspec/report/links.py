@@ -12,7 +12,7 @@ class Piece(NamedTuple):
     text: str
     href: str = ""
     half: str = ""
-    """`a` or `b`, where it is what the edit changes in that half. Plain text puts it in square brackets."""
+    """`a` or `b` if this is the edited text of that half. `rich` puts such a piece in square brackets."""
 
 
 class Rich(str):
@@ -36,12 +36,12 @@ def link(text: str, **view: str) -> Rich:
 
 
 def counted(text: str, number: float | None, **view: str) -> str:
-    """A link, unless there is nothing behind it."""
+    """A link to the examples that `number` counts, or plain text if there are none."""
     return link(text, **view) if number else text
 
 
 def score(text: str, share: float | None, **view: str) -> str:
-    """A share right. It leads to the mistakes, or to all that it covers if there are none."""
+    """An accuracy that links to its mistakes, or to the right answers if it is 100%."""
     return text if share is None else link(text, show="passed" if share == 1 else "failed", **view)
 
 

@@ -1,4 +1,4 @@
-"""The report's wording for what to look at: weak spots, confusions, shared misses and failed pairs."""
+"""The sections on mistakes: weak spots, confusions, items that every model misses, and failed pairs."""
 
 from typing import NamedTuple
 
@@ -35,7 +35,10 @@ def sections(report: Summary) -> list[Section]:
 
 
 def look_next(report: Summary) -> list[Block]:
-    """Where one run is weakest and, if it stands alone, pairs that it failed. A run that missed a gate comes first."""
+    """The end of a brief report: one run's weak spots, and a few failed pairs if no other model is compared.
+
+    That run is one that missed a gate, or else the recommended one.
+    """
     if not report.contenders:
         return []
     failed = [gate.run for gate in report.gates if not gate.passed and gate.run in report.weakest]
@@ -70,7 +73,7 @@ def _within(family: str | None, report: Summary) -> str:
 def _place(spot: WeakSpot, report: Summary) -> str:
     return {
         "family": f"in {spot.value}",
-        "answer": f"where the answer is {spot.value}{_within(spot.family, report)}",
+        "answer": f"where the label is {spot.value}{_within(spot.family, report)}",
         "edit": f"where the edit is {spot.value}",
         "rule": f"under the rule {spot.value}",
         "fact": f"where {spot.value} changes",
@@ -96,9 +99,9 @@ def _weak_spots(report: Summary) -> list[Block]:
             for spot in spots
         ]
         blocks += [table(["Items", "Wrong", "Error rate", "Elsewhere"], rows, caption=name)] if rows else []
-    note = "These are the worst of many parts, so new items will tend to do somewhat better."
+    note = "These are the worst of many slices, so their error rates will tend to be somewhat lower on new items."
     if even := [name for name, spots in report.weakest.items() if not spots]:
-        note += f" No part stands out for {write.joined(even)}."
+        note += f" No slice stands out for {write.joined(even)}."
     return [*blocks, Note(note)] if blocks else []
 
 
@@ -128,7 +131,7 @@ def _confusions(report: Summary) -> list[Block]:
             for each in ranked[:_LISTED_CONFUSIONS]
         ]
         if rows:
-            blocks.append(table(["Right answer", "Times", "Taken for", "Family"], rows, (0, 2, 3), run.name))
+            blocks.append(table(["Right answer", "Times", "Mistaken for", "Family"], rows, (0, 2, 3), run.name))
         if len(ranked) > len(rows):
             every = link(f"all {count(run.items - run.items_right, 'mistake')}", **view)
             blocks.append(Note(rich([f"The first {len(rows)} of {len(ranked):,} confusions in ", every, "."])))
@@ -139,7 +142,7 @@ def _shared_misses(report: Summary, most: int) -> list[Block]:
     misses = report.shared_misses
     if len(report.contenders) < 2 or not misses:
         return []
-    # Among weak models a shared miss says nothing of the label.
+    # If the models all miss many items, they are weak, and a shared miss is no evidence of a wrong label.
     doubt = ", worth a second look at the label" if len(misses) <= report.items / 10 else ""
     named = linked_list(link(id, item=id) for id in misses[:most])
     rest = f" and {len(misses) - most:,} more" * (len(misses) > most)
@@ -148,12 +151,12 @@ def _shared_misses(report: Summary, most: int) -> list[Block]:
     ]
     missed = list(map(report.table.ids.rows.__getitem__, misses))
     if unasked := [run.name for run in report.contenders if not run.results.asked[missed].all()]:
-        blocks.append(Note(f"Some of these were never put to {write.joined(unasked)}."))
+        blocks.append(Note(f"Some of these were never asked of {write.joined(unasked)}."))
     return blocks
 
 
 def _failed_rows(report: Summary, names: list[str], most: int) -> tuple[int, list[list[str]]]:
-    """How many pairs and unpaired items any of these runs failed, and the rows of those that the most did."""
+    """The number of pairs and unpaired items that any of these runs failed, and table rows for the first `most`."""
     sheet, named = report.table, len(report.contenders) > 1
     total, pairs = report.failures(names, most)
     listed = [(list(failed.pair), failed.failed_by) for failed in pairs]
@@ -170,5 +173,5 @@ def _failed_rows(report: Summary, names: list[str], most: int) -> tuple[int, lis
 def _failed(report: Summary) -> list[Block]:
     total, rows = _failed_rows(report, [run.name for run in report.contenders], LISTED_PAIRS)
     return example_table(
-        rows, f"These are {LISTED_PAIRS} of {total:,}; the page has them all." * (total > LISTED_PAIRS)
+        rows, f"These are {LISTED_PAIRS} of {total:,}; the HTML page has them all." * (total > LISTED_PAIRS)
     )

@@ -92,10 +92,12 @@ class Report(Summary, Result):
     ) -> None:
         """Raise AssertionError unless `run`, or else every run but the baselines, meets every limit.
 
-        A limit is a floor, as in `pair_accuracy=0.9`, or a ceiling where less is better, as in `ece=0.05`. One on an
-        answer or a family is written `recall={"block": 0.99}`. An incomplete run or an undefined metric meets none.
-        The error lists the broken pairs with their edits. On a report from `run`, a model without a `version` is first
-        asked again for any answers that were reused.
+        A limit is a floor, as in `pair_accuracy=0.9`, or a ceiling if lower is better, as in `ece=0.05`. A limit on one
+        answer or family is written `recall={"block": 0.99}`. A limit is always missed if the run is incomplete or the
+        metric is undefined. The error lists the broken pairs with their edits.
+
+        A model without a `version` may have changed since its answers were stored. If this report came from `run`, such
+        a model is first asked again.
         """
         __tracebackhide__ = True
         if not (gates := Gates(limits, no_worse_than, margin)):

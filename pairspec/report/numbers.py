@@ -11,7 +11,7 @@ UNDEFINED = "-"
 
 def _hundredths(share: float) -> str:
     text = f"{100 * share:.1f}"
-    # Rounding must not turn a few misses into none.
+    # A run with a few mistakes must not be rounded up to 100%.
     return "99.9" if text == "100.0" and share < 1 - 1e-12 else text
 
 
@@ -19,6 +19,11 @@ def percent(share: float | None) -> str:
     if share is None:
         return UNDEFINED
     return "<0.1%" if 1e-12 < share < 0.0005 else f"{_hundredths(share)}%"
+
+
+def setting(share: float) -> str:
+    """A share that the user chose, without rounding: `80%` or `2.5%`."""
+    return f"{100 * share:g}%"
 
 
 def interval(bounds: Interval | None) -> str:
@@ -83,6 +88,7 @@ def joined(names: Sequence[str], most: int = 4) -> str:
 
 
 def spend(spent: Spend, brief: bool = False) -> str:
+    """`brief` is for a table cell, where `+` marks a total that leaves out calls of unknown price."""
     if brief:
         return (
             "unknown" if spent.unpriced_calls == spent.calls else dollars(spent.usd) + "+" * bool(spent.unpriced_calls)

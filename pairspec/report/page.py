@@ -12,8 +12,8 @@ class Page:
     verdict: str
     sections: list[Section]
     summary: Summary | None = None
-    """What the charts are drawn from."""
+    """The data for the charts and the examples."""
     full_charts: bool = False
-    """Every chart, rather than the leaderboard alone."""
+    """Whether to draw every chart, or only the leaderboard."""
     first_view: str = "show=failed"
-    """The examples that it opens with."""
+    """The filter on the examples when the page opens, as a query string."""

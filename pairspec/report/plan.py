@@ -33,9 +33,9 @@ _USUAL = (0.01, 0.02, 0.05, 0.1)
 class Assumptions:
     accuracy: float
     disagreement: float | None
-    """The share of items on which just one of two runs is right. If None: a tenth, or the gap where that is more."""
+    """The share of items on which exactly one of two runs is right. None means 10%, or the gap if that is larger."""
     correlation: float
-    """Between the halves of a pair."""
+    """The correlation between getting one half of a pair right and getting the other right."""
 
     def spread(self, gap: float) -> Spread | None:
         disagreement = max(USUAL_DISAGREEMENT, gap) if self.disagreement is None else self.disagreement
@@ -45,16 +45,20 @@ class Assumptions:
         return ceil(cases_for_width(self.accuracy, width) * (1 + self.correlation))
 
     def __str__(self) -> str:
+        if self.disagreement is None:
+            disagreement = f"{write.setting(USUAL_DISAGREEMENT)} of items (or the gap, if that is larger)"
+        else:
+            disagreement = f"{write.setting(self.disagreement)} of items"
         return (
-            f"Assumed: accuracy {self.accuracy:.1%}; just one of two runs is right on "
-            f"{self.disagreement or USUAL_DISAGREEMENT:.1%} of items; the halves of a pair correlate at "
-            f"{self.correlation:g}; pairs are in no groups. A pilot (-m or --answers) measures these."
+            f"Assumed: accuracy is {write.setting(self.accuracy)}; exactly one of two runs is right on {disagreement}; "
+            f"the halves of a pair correlate at {self.correlation:g}; and pairs are not grouped. To measure these "
+            "instead, give a pilot run with -m or --answers."
         )
 
 
 @dataclass(slots=True)
 class Pilot:
-    """One run, or two on the items that both answered."""
+    """Results to plan from: one run, or two runs on the items that both answered."""
 
     report: Report
 
@@ -67,7 +71,7 @@ class Pilot:
         for results in self.report.results.values():
             hits, sizes = results.table.by_cluster(results.right, results.scored)
             share, worth, _ = effective_sizes(hits, sizes, np.zeros(len(hits), np.int64), 1)
-            # A pilot with hardly a miss does not show that there are none.
+            # A share near 0 or 1 understates the variance, so add two successes and two failures (Agresti-Coull).
             few = min(hits.sum(), (sizes - hits).sum()) < _FEWEST_MISSES
             share = (share * worth + 2) / (worth + 4) if few else share
             needed.append(ceil(cases_for_width(share[0], width) * sizes.sum() / worth[0]))
@@ -78,15 +82,14 @@ class Pilot:
         grouped = " New pairs must come in new groups like the pilot's." * (self.report.table.largest_cluster > 2)
         results = list(self.report.results.values())
         if len(results) == 2 and not shows_spread(cluster_gains(*results)[0]):
-            grouped += (
-                f" They differ too seldom to show a spread, so a disagreement of {USUAL_DISAGREEMENT:.0%} is assumed."
-            )
+            usual = write.setting(USUAL_DISAGREEMENT)
+            grouped += f" The runs differ too seldom to estimate the variance, so a disagreement of {usual} is assumed."
         return f"From a pilot of {runs} on {count(self.report.items, 'item')}.{grouped}"
 
 
 @dataclass(slots=True, kw_only=True)
 class Need:
-    """What it takes to detect one gap, or to reach one width."""
+    """The test size needed to detect one gap, or to reach one interval width."""
 
     gap: float | None = None
     width: float | None = None
@@ -123,9 +126,9 @@ class Plan(Result):
         goals = [need for need in self.needs if (gap and need.gap == gap) or (width and need.width == width)]
         if gap and not any(need.gap for need in goals):
             raise PairsError(
-                "A gap is between two runs, and the pilot has one. Name another, or ask for a width."
+                "A gap is between two runs, and the pilot has only one. Name a second run, or ask for a width."
                 if self._pilot
-                else "Two runs cannot be further apart than they disagree. Raise the disagreement or lower the gap."
+                else "The gap cannot be larger than the disagreement. Raise the disagreement or lower the gap."
             )
         largest = max(goals, key=lambda need: need.items)
         self.items, self.pairs = largest.items, largest.pairs
@@ -142,7 +145,7 @@ class Plan(Result):
         amount = self._amount(need.items)
         if need.gap:
             gap = write.points(need.gap)
-            return f"It takes {amount} to detect a gap in accuracy of {gap}, {self.power:.0%} of the time."
+            return f"It takes {amount} to detect a gap in accuracy of {gap}, {write.setting(self.power)} of the time."
         return f"It takes {amount} for a 95% interval of accuracy that is {write.points(need.width or 0)} wide."
 
     def _against_pilot(self) -> list[str]:
@@ -163,8 +166,10 @@ class Plan(Result):
         sections = [
             Section("verdict", "", [self.verdict, Note(str(self._basis))]),
             Section("notes", "Notes", [*self.incomplete, *self._pilot.notes] if self._pilot else []),
-            Section("gaps", f"To tell two runs apart {self.power:.0%} of the time", sizes("gap", "True gap")),
-            Section("widths", "To narrow the 95% interval", sizes("width", "End to end")),
+            Section(
+                "gaps", f"To tell two runs apart {write.setting(self.power)} of the time", sizes("gap", "True gap")
+            ),
+            Section("widths", "To narrow the 95% interval", sizes("width", "Full width")),
         ]
         return [section for section in sections if section.blocks]
 

@@ -36,7 +36,7 @@ class Result(ABC):
     verdict: str
     """The finding, in plain sentences."""
     warnings: list[str]
-    """What was amiss with the answers. These are among the notes too."""
+    """Problems with the answers. The notes include these too."""
     gates: Sequence[Gate] = ()
 
     @abstractmethod
@@ -69,7 +69,10 @@ class Result(ABC):
         return content
 
     def render(self, format: str = "text", *, full: bool = False, width: int = 80, colour: bool = False) -> str:
-        """As `text`, `md`, `json`, `html` or `junit`. HTML is always full, and Markdown unless there are gates."""
+        """The result as `text`, `md`, `json`, `html` or `junit`.
+
+        `full` adds the long tables. HTML always has them, and so does Markdown unless there are gates.
+        """
         if format == "text":
             return render_text(self.sections(full), width, colour)
         if format == "md":

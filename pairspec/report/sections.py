@@ -1,4 +1,4 @@
-"""The report's wording: which sections it has, and those that rank and compare the runs."""
+"""The order of a report's sections, and the sections on overall scores, cost and what was run."""
 
 from pairspec.analysis.scores import Agreement
 from pairspec.core.text import count, dollars, listing, shorten
@@ -22,7 +22,7 @@ _BRIEF_DISAGREEING = 1
 
 
 def report_sections(report: Summary, full: bool) -> list[Section]:
-    """Those that have something to say. Without `full`: the verdict, the scores and what to look at next."""
+    """The sections that are not empty. A brief report has the verdict, the main scores and what to look at next."""
     sections = [
         *gate_sections(report, report.gates, full),
         Section("verdict", "", [report.verdict]),
@@ -100,7 +100,11 @@ def _leaderboard(report: Summary, full: bool) -> list[Block]:
         for run, row in zip(report.ranked, scores.rows, strict=True):
             row.append(write.per_million(run.cost_per_task_usd))
     if not full:
-        return [scores, *[Note("Pairs: both halves right. Same answer: the edit went unnoticed.")] * bool(report.pairs)]
+        return [
+            scores,
+            *[Note("Pairs: both halves right. Items: accuracy. Same answer: the edit went unnoticed.")]
+            * bool(report.pairs),
+        ]
     note = (
         "A pair is two inputs, its halves, that differ by one small edit and have different right answers. Pairs is "
         "the share with both halves right, and Items is accuracy. Same answer: the model did not notice the edit."
@@ -136,8 +140,10 @@ def _invariance(report: Summary, full: bool) -> list[Block]:
                     write.interval(part.held_ci),
                 ]
                 rows.append([run.name, kind, *cells, noise if part is found else ""])
-    note = "Held: the edit left the answer alone, as it should. A model with one answer to everything holds 100%."
-    note += " With no edit: the share that stays the same when asked again." * any(row[-1] for row in rows)
+    note = "Held: both halves got the same answer, as they should. A model that always gives one answer holds 100%."
+    note += " With no edit: the share of answers that stay the same when the same input is sent again." * any(
+        row[-1] for row in rows
+    )
     return [table(["Run", "Edit", "Pairs", "Held", "95% CI", "With no edit"], rows, (0, 1)), Note(note)] if rows else []
 
 
@@ -168,8 +174,8 @@ def _found(report: Summary) -> list[Block]:
         for run in report.ranked
         if (own := run.on_found)
     ]
-    note = f"They were found against {write.joined(report.found_against)}, so they are left out of every other score."
-    note += " Held: the edit left the answer alone, as it should." * any(row[-2] for row in rows)
+    note = f"These were chosen for failing {write.joined(report.found_against)}, so every other score leaves them out."
+    note += " Held: both halves got the same answer, as they should." * any(row[-2] for row in rows)
     return (
         [table(["Run", "Labelled items", "Pairs", "Items", "Pairs that must agree", "Held"], rows), Note(note)]
         if rows

@@ -9,7 +9,9 @@ from pairspec.report import numbers as write
 from pairspec.report.document import Block, Note, Section, table
 from pairspec.report.result import Result
 
-_SCORES_NOTE = "Size is in items. Scores are from the run's last command. Times are in UTC."
+_SCORES_NOTE = (
+    "Size is the number of items. Pairs and Items are a run's scores in its last `pairs run`. Times are in UTC."
+)
 
 
 def _cells(run: RunEntry) -> list[str]:
@@ -23,7 +25,7 @@ def _versions(run: RunEntry) -> str:
 
 
 def _note(runs: list[RunEntry]) -> Note:
-    return Note(_SCORES_NOTE + " * is incomplete." * any(run.complete is False for run in runs))
+    return Note(_SCORES_NOTE + " * marks an incomplete run." * any(run.complete is False for run in runs))
 
 
 def history_blocks(runs: list[RunEntry]) -> list[Block]:
@@ -77,7 +79,7 @@ class RunHistory(_Entries):
     def __init__(self, name: str, runs: list[RunEntry]) -> None:
         super().__init__(runs)
         self.name = name
-        self.verdict = f"{name} has {count(len(runs), 'run')}, oldest first."
+        self.verdict = f"{name} has {count(len(runs), 'run')}{', oldest first' * (len(runs) > 1)}."
 
     def sections(self, full: bool = True) -> list[Section]:
         return [Section("verdict", "", [self.verdict]), Section("runs", "", history_blocks(self.runs))]

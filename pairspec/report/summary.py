@@ -1,4 +1,4 @@
-"""An evaluation with what a reader must be told of it. The report's sections are written from this."""
+"""An evaluation with its verdict, notes and gates. The report's sections are written from this."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -43,14 +43,14 @@ class Summary(Evaluation):
         ]
         self.notes += ages(self, run_set.reused_before)
         self.gates: Sequence[Gate] = []
-        """Set by `check`."""
+        """Set by `Report.check`."""
         self.reference: str | None = None
-        """The run that the gates hold the others to. It need not have answered items that are new."""
+        """The run that `no_worse_than` names. It never counts as incomplete, as items may have been added later."""
         self._conclude()
 
     @property
     def unfinished(self) -> list[RunMetrics]:
-        if self.settled:  # A run that was dropped is not asked the rest.
+        if self.settled:  # A run that was dropped early is incomplete only if one of its calls failed.
             return [
                 run
                 for run in self.runs
@@ -77,7 +77,7 @@ class Summary(Evaluation):
 
     @cached_property
     def weakest(self) -> dict[str, list[WeakSpot]]:
-        """By contender, the parts of the items in which it does worst."""
+        """The weak spots of each run. Baselines are left out unless there is no other run."""
         finder = WeakSpotFinder(self.table)
         return {run.name: finder.find(run.results) for run in self.contenders}
 
@@ -96,11 +96,11 @@ class Summary(Evaluation):
 
     @cached_property
     def failed_pairs(self) -> list[FailedPair]:
-        """Every pair that a contender got wrong, those that most got wrong first."""
+        """Every pair that one of the `contenders` got wrong. The pairs that more of them got wrong come first."""
         return self.failures([run.name for run in self.contenders])[1]
 
     def failures(self, runs: Sequence[str], most: int | None = None) -> tuple[int, list[FailedPair]]:
-        """How many pairs any of these runs got wrong, and the `most` that the most of them did."""
+        """The number of pairs that any of these runs got wrong, and the first `most`, ordered by how many runs did."""
         times = np.zeros(self.pairs, np.int64)
         for name in runs:
             times += self.results[name].pair_asked & ~self.results[name].pair_right

@@ -104,7 +104,7 @@ def _is_cramped(widths: list[int], text_columns: tuple[int, ...], width: int) ->
 
 
 def _widths(columns: list[str], rows: list[list[str]], text_columns: tuple[int, ...], width: int) -> list[int]:
-    """Everything on one line if it fits. Otherwise headings wrap, and then text between its words."""
+    """The width of each column. If the table is too wide, wrap the headings first, and then the text columns."""
     cells = [[row[at] for row in rows] for at in range(len(columns))]
     whole = [max(map(cell_len, [*column, "--"])) for column in cells]
     widths = [min(max(cell, cell_len(heading)), width) for cell, heading in zip(whole, columns, strict=True)]
@@ -126,7 +126,7 @@ def _longest_word(texts: list[str]) -> int:
 
 
 def _panels(widths: list[int], width: int) -> Iterator[list[int]]:
-    """The columns in as many panels as it takes, each led by the first."""
+    """Split a table that is too wide into several that fit. Each repeats the first column."""
     shown = [0]
     for at in range(1, len(widths)):
         if len(shown) > 1 and sum(widths[column] + len(_GAP) for column in shown) + widths[at] > width:

@@ -1,4 +1,4 @@
-"""The report's finding in plain sentences, and the cautions that go with it."""
+"""The verdict: the sentences that open a report and give its result."""
 
 from collections.abc import Collection, Sequence
 from itertools import combinations
@@ -53,9 +53,9 @@ def report_verdict(
         sentences.append(f"These were all chosen for failing {joined(report.found_against)}, so they rank no model.")
     else:
         sentences = _among_rivals(report, choice, cheapest, leader, rivals)
-        shortcuts = [run for run in report.ranked if run.baseline and run.items and run.probe != "options_only"]
-        if shortcuts and not leader.baseline:
-            sentences += _against_shortcut(report, leader, shortcuts[0])
+        baselines = [run for run in report.ranked if run.baseline and run.items and run.probe != "options_only"]
+        if baselines and not leader.baseline:
+            sentences += _against_baseline(report, leader, baselines[0])
         sentences += on_pairs([report.comparison(leader.name, run.name) for run in rivals])
         sentences += large_group(report, [leader, *rivals[:1]])
     if leader.invariance and leader.held != 1:
@@ -89,7 +89,7 @@ def _settled(report: Evaluation, settled: Settled) -> list[str]:
 
 
 def on_pairs(comparisons: Sequence[Comparison]) -> list[str]:
-    """Where pair accuracy tells two runs apart and item accuracy does not, or points the other way."""
+    """Mention a significant gap in pair accuracy that item accuracy does not show, or contradicts."""
     sentences = []
     for found in comparisons:
         ahead, behind = (found.b, found.a) if found.pairs_fixed > found.pairs_broken else (found.a, found.b)
@@ -100,7 +100,7 @@ def on_pairs(comparisons: Sequence[Comparison]) -> list[str]:
 
 
 def large_group(report: Evaluation, runs: Sequence[RunMetrics]) -> list[str]:
-    """Where one template has so many items that the scores are mostly its own."""
+    """Warn when one group has so many of the items that it dominates the scores."""
     table = report.table
     sizes = np.bincount(table.cluster[table.counted])
     largest, sizes = int(sizes.argmax()), np.sort(sizes[sizes > 0])
@@ -116,10 +116,10 @@ def large_group(report: Evaluation, runs: Sequence[RunMetrics]) -> list[str]:
 
 
 def mixed_versions(report: Evaluation) -> list[str]:
-    """Where a model's prompts were tried on different versions of it, and so cannot be compared."""
+    """Warn when two prompts were run on different versions of a model, and so cannot be compared."""
     sentences = {}
     for a, b in combinations([run for run in report.runs if run.items], 2):
-        if a.variant != b.variant and versions_differ(a, b) and not {a.name, b.name} <= _with_a_match(report):
+        if a.variant != b.variant and versions_differ(a, b) and not {a.name, b.name} <= _comparable(report):
             served = f" ({joined(a.served)}; {joined(b.served)})" if a.served != b.served else ""
             were = "were answered by different versions" if served else "may come from different versions"
             sentences[a.model] = (
@@ -129,7 +129,8 @@ def mixed_versions(report: Evaluation) -> list[str]:
     return list(sentences.values())
 
 
-def _with_a_match(report: Evaluation) -> set[str]:
+def _comparable(report: Evaluation) -> set[str]:
+    """The runs that appear in a table of prompt variants."""
     return {name for found in report.variants.values() for each in found for name in (each.a, each.b)}
 
 
@@ -159,14 +160,14 @@ def _among_rivals(
     return sentences + why_tied(report, choice)
 
 
-def _against_shortcut(report: Evaluation, leader: RunMetrics, shortcut: RunMetrics) -> list[str]:
-    found = report.comparison(leader.name, shortcut.name)
+def _against_baseline(report: Evaluation, leader: RunMetrics, baseline: RunMetrics) -> list[str]:
+    found = report.comparison(leader.name, baseline.name)
     if not found.items:
         return []
     relations = {
         leader.name: "is significantly more accurate than",
-        shortcut.name: "is significantly less accurate than",
+        baseline.name: "is significantly less accurate than",
     }
     relation = relations.get(found.winner or "", "cannot be told apart in accuracy from")
     subject = "It" if len(report.contenders) == 1 else leader.name
-    return [f"{subject} {relation} the {shortcut.name} baseline, which gets {_scores(shortcut)}."]
+    return [f"{subject} {relation} the {baseline.name} baseline, which gets {_scores(baseline)}."]

@@ -31,7 +31,7 @@ from pairspec.report.result import Result
 from pairspec.report.verdict import large_group, mixed_versions, on_pairs
 
 _SMALLEST_GAP = 0.01
-# A result that is not significant now would need more than a handful of further pairs, whatever the formula says.
+# Near significance, the power formula may ask for almost no more items. Always advise at least this share more.
 _LEAST_MORE = 0.25
 _BRIEF_PAIRS = 2
 
@@ -54,7 +54,7 @@ def on_shared_items(scoring: Scoring, run_set: RunSet) -> Report:
 
 
 class HeadToHead(Result):
-    """Runs `a` and `b` on the items that both answered. Differences are b less a."""
+    """Runs `a` and `b` on the items that both answered. Differences are `b` minus `a`."""
 
     title = "Head to head"
 
@@ -78,7 +78,7 @@ class HeadToHead(Result):
         self.more_items = (
             None if self.significant else max(needed - self.report.items, ceil(self.report.items * _LEAST_MORE))
         )
-        """How many would settle a comparison that is too close to call."""
+        """How many more items would settle the comparison. None if it is already significant."""
         self.more_pairs = ceil(self.more_items / 2) if self.more_items and self.report.pairs else None
         self.verdict = " ".join(
             [
@@ -94,11 +94,12 @@ class HeadToHead(Result):
 
     @property
     def fixed(self) -> list[str]:
-        """The pairs that b has right and a has not."""
+        """The ids of the pairs that `b` gets right and `a` does not."""
         return self._pair_ids(self._fixed)
 
     @property
     def broken(self) -> list[str]:
+        """The ids of the pairs that `a` gets right and `b` does not."""
         return self._pair_ids(self._broken)
 
     def _pair_ids(self, pairs: list[int]) -> list[str]:
@@ -162,7 +163,8 @@ class HeadToHead(Result):
         )
         note = Note("The test by pair decides, since the halves of a pair are not independent.")
         if self.report.table.grouped:
-            tests = rich([tests, f" Allowing for groups that fail whole: {write.p_clause(found.p)}."])
+            tests = rich([tests, f" Allowing for groups: {write.p_clause(found.p)}."])
+            note = Note("The test that allows for groups decides, since the pairs of a group tend to fail together.")
         if not self.significant:
             note.text += " To add pairs and look again without raising false alarms, use `pairs run --until-settled`."
         most = LISTED_PAIRS if full else _BRIEF_PAIRS

@@ -43,7 +43,7 @@ def test_the_recorded_models_end_in_a_decision_within_forty_lines(public):
         "tasks. Choosing jev gives up 2 points of accuracy against opus here, and perhaps as much as 4.2 points. "
         "The price of opus and glm is unknown."
     )
-    assert "would count (p=0.035)" in report.verdict
+    assert "significant on its own (p=0.035)" in report.verdict
     assert len(str(report).splitlines()) <= 40
     for format in ("text", "md", "html"):
         assert "accept at 0.90 or more: 98.4% right, 89.0% kept" in flat(report.render(format))
@@ -133,7 +133,7 @@ def test_a_half_finished_run_takes_nothing_from_the_shared_misses():
     runs = [make_run(name, items, [0, 1, 30]) for name in "ab"]
     report = report_of(items, *runs, make_run("half", items[:20], [0]))
     assert report.shared_misses == ["p0a", "p15a"]
-    assert "never put to half" in report.render("md")
+    assert "never asked of half" in report.render("md")
 
 
 def test_drafts_are_counted_until_they_are_signed_off():

@@ -64,8 +64,8 @@ def test_compare_leaves_out_what_one_run_lacks_and_then_passes_no_gate(pairs):
         ("cascade a.jsonl c.jsonl --limit 1 --tolerance 5", "Write 5% as 0.05"),
         ("plan --gap 2", "Write 5% as 0.05"),
         ("plan --gap two", "should be a number"),
-        ("plan --gap 0.2 --disagreement 0.1", "further apart than they disagree"),
-        ("plan --gap 0.1 --answers a.jsonl", "the pilot has one"),
+        ("plan --gap 0.2 --disagreement 0.1", "cannot be larger than the disagreement"),
+        ("plan --gap 0.1 --answers a.jsonl", "the pilot has only one"),
         ("plan --accuracy 0.8 --answers a.jsonl", "pilot measures the accuracy"),
     ],
 )
@@ -155,3 +155,18 @@ def test_an_unpaired_pilot_is_planned_in_items():
     write_project(items, make_run("a", items, range(10)))
     found = plan(answers="a.jsonl", width=0.05)
     assert (found.pairs, found.items) == (None, plan(width=0.05, correlation=1).pairs)
+
+
+def test_the_users_own_settings_are_not_rounded(pairs):
+    items = make_pairs(20)
+    write_project(items, make_run("a", items, range(4)), make_run("b", items))
+    assert "at most 2.5% of" in flat(pairs("cascade", "a.jsonl", "b.jsonl", "--max-escalated", "2.5%").stdout)
+    assert "99.9% of the time" in flat(pairs("plan", "--power", "0.999").stdout)
+    assert "is right on 0% of items" in flat(pairs("plan", "--width", "5%", "--disagreement", "0").stdout)
+
+
+@pytest.mark.parametrize(("groups", "deciding"), [(20, "The test by pair"), (4, "The test that allows for groups")])
+def test_compare_names_the_test_that_decides(pairs, groups, deciding):
+    items = [item for number in range(20) for item in make_pairs(1, number, group=f"g{number % groups}")]
+    write_project(items, make_run("a", items, range(9)), make_run("b", items))
+    assert f"{deciding} decides" in flat(pairs("compare", "a.jsonl", "b.jsonl").stdout)

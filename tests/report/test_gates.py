@@ -198,14 +198,16 @@ def test_changed_inputs_are_not_taken_for_new_ones(pairs, reference):
     pairs("export", "-m", "first", "--out", "old.jsonl")
     write_project(items[:2] + [replace(item, question="And now?") for item in items[2:]])
     result = pairs("run", "-m", "keyword", "--no-worse-than", *reference)
-    assert (result.exit_code, "only 2 of the items are as they were" in flat(result.stdout)) == (1, True)
+    assert (result.exit_code, "only 2 of the items are unchanged" in flat(result.stdout)) == (1, True)
 
 
 def test_no_gate_is_dropped_without_a_word(pairs):
     items = make_pairs(30, extra={"must_pass": "Yes"})
     files = write_project(items, make_run("m", items))
     assert pairs("report", *files, "--require", "accuracy=0.9", "--require", "accuracy=0.1").exit_code == 2
-    assert "Not judged: 50 outside" in flat(pairs("report", *files, "--require", "accuracy=0.9", "--limit", 5).stdout)
+    assert "Not judged: 50 that --split or --limit left out" in flat(
+        pairs("report", *files, "--require", "accuracy=0.9", "--limit", 5).stdout
+    )
     write_project(make_pairs(30, extra={"must_pass": "WAHR"}))
     assert "all.jsonl:1: 'must_pass' should be true or false" in pairs("report", *files).stderr
 
@@ -219,3 +221,9 @@ def test_a_spec_marks_pairs_that_must_pass_and_other_right_answers(pairs):
     assert [(item.also_right, item.must_pass) for item in items] == [(["c"], True), ([], True)]
     Path("f.yaml").write_text(Path("f.yaml").read_text().replace("[C]", "[d]"))
     assert "f.yaml:5" in pairs("generate", "f.yaml").stderr
+
+
+def test_broken_pairs_and_unpaired_items_are_counted_apart():
+    items = make_pairs(2) + make_pairs(1, 2, pair_id=None)
+    with pytest.raises(AssertionError, match="m broke 1 pair and 2 items:"):
+        report_of(items, make_run("m", items, [0, 1, 4, 5])).require(accuracy=1)

@@ -17,15 +17,18 @@ from pairspec.cli.reporting import check_out, conclude
 @click.option(
     "--route",
     type=click.Choice(["confidence", "answer"]),
-    help="What the rule goes by.  [default: confidence, if CHEAP gives probabilities]",
+    help="Route by CHEAP's confidence, or by its answer.  [default: confidence, if CHEAP gives probabilities]",
 )
 @click.option(
     "--tolerance",
     type=share,
-    help="Accuracy to give up against STRONG.  [default: 0.01, or least cost with `mistake_costs`]",
+    help="How far accuracy may fall below STRONG's.  [default: 0.01; if pairs.yaml has `mistake_costs`, the rule "
+    "minimises cost instead]",
 )
 @click.option("--max-escalated", type=share, default=1.0, help="Pass on at most this share of items.")
-@click.option("--folds", type=click.IntRange(2, 100), default=5, metavar="N", help="Held-out parts.  [default: 5]")
+@click.option(
+    "--folds", type=click.IntRange(2, 100), default=5, metavar="N", help="Cross-validation folds.  [default: 5]"
+)
 @options.answers
 @options.subset
 @output_options

@@ -13,19 +13,34 @@ from pairspec.cli.questions import column_option, question_options
 
 @click.command("draft")
 @click.argument("spec", type=options.PATH)
-@click.option("-m", "--model", required=True, metavar="MODEL", help="The chat model that writes.")
+@click.option("-m", "--model", required=True, metavar="MODEL", help="The chat model that writes the pairs.")
 @click.option("-n", "n", type=click.IntRange(min=1), default=10, metavar="N", help="Pairs to add.  [default: 10]")
-@click.option("--checker", metavar="MODEL", help="Labels each half blind.  [default: the writer]")
-@click.option("--against", metavar="MODEL", help="Aim at what it gets wrong on dev, and keep only what it fails.")
 @click.option(
-    "--expect", type=click.Choice(["flip", "same"]), default="flip", help="With same, edits must keep the answer."
+    "--checker",
+    metavar="MODEL",
+    help="The model that checks each draft, without seeing its labels.  [default: the writer]",
 )
-@question_options("The question, if SPEC is new or asks another.")
-@click.option("--inputs", type=options.PATH, metavar="FILE", help="Your own inputs to edit: lines, or a table.")
-@column_option
-@click.option("--mask", is_flag=True, help="Replace personal data in them, in place of leaving those out.")
 @click.option(
-    "--rounds", type=click.IntRange(min=1), default=5, metavar="N", help="Rounds for each 20 pairs.  [default: 5]"
+    "--against",
+    metavar="MODEL",
+    help="Aim at this model's mistakes on the dev split, and keep only the pairs that it fails.",
+)
+@click.option(
+    "--expect",
+    type=click.Choice(["flip", "same"]),
+    default="flip",
+    help="Whether each edit must change the answer (flip) or leave it alone (same).  [default: flip]",
+)
+@question_options("The question, if SPEC is new or asks a different one.")
+@click.option("--inputs", type=options.PATH, metavar="FILE", help="Your own inputs to edit: one a line, or a table.")
+@column_option
+@click.option("--mask", is_flag=True, help="Mask personal data in --inputs. By default, such inputs are left out.")
+@click.option(
+    "--rounds",
+    type=click.IntRange(min=1),
+    default=5,
+    metavar="N",
+    help="The most rounds of drafting for each 20 pairs.  [default: 5]",
 )
 @click.option("--max-cost", type=click.FloatRange(min=0), metavar="USD", help="Spend no more than this.  [default: 2]")
 @options.pacing
@@ -34,8 +49,8 @@ from pairspec.cli.questions import column_option, question_options
 def command(spec: Path, output_format: str, **settings: Any) -> None:
     """Have a model write new pairs into a spec.
 
-    It aims at the answers, contrasts and kinds of edit that the spec lacks. A draft is kept if it passes the lint
-    rules and a checker gives both its answers. Exits with 3 if fewer than N were kept.
+    The model is asked for the answers and kinds of edit that the spec covers least. A draft is kept if it passes the
+    lint rules and the checker agrees with both of its labels. Exits with 3 if fewer than N drafts were kept.
 
     \b
     Examples:
@@ -51,7 +66,7 @@ def command(spec: Path, output_format: str, **settings: Any) -> None:
 
     class RoundWatcher(TerminalWatcher):
         def planned(self, forecasts: object) -> None:
-            """Each round has a line of its own instead."""
+            """Print no forecast, since each round prints its own progress line."""
 
     result = draft(spec, watcher=RoundWatcher(), **settings)
     for note in result.notes:
@@ -64,7 +79,7 @@ def command(spec: Path, output_format: str, **settings: Any) -> None:
         if result.rejected:
             lines.append(f"Rejected: {', '.join(f'{times} {rule}' for rule, times in result.rejected.items())}.")
         if result.added:
-            lines.append("Settle them with `pairs review`. `pairs generate` turns them into items.")
+            lines.append("Accept or reject them with `pairs review`. `pairs generate` turns them into items.")
         click.echo(printable("\n".join(lines)))
     if not result.complete:
         sys.exit(EXIT_INCOMPLETE)

@@ -11,7 +11,9 @@ from pairspec.cli.output import print_json, warn
 @click.command("export", short_help="Write items, or a run's answers, to a flat file.")
 @options.items
 @click.option("-m", "--model", metavar="RUN", help="Write this run's answers instead of the items.")
-@click.option("--out", type=options.PATH, required=True, metavar="FILE", help="Its extension gives the format.")
+@click.option(
+    "--out", type=options.PATH, required=True, metavar="FILE", help="The file to write. Its extension gives the format."
+)
 @options.subset
 @options.project
 @options.output_format("text", "json")

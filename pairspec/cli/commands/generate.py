@@ -1,4 +1,4 @@
-"""`pairs generate`"""
+"""`pairs generate`."""
 
 from pathlib import Path
 
@@ -14,15 +14,24 @@ from pairspec.cli.output import print_json, warn
     "--out", type=options.PATH, default="items", show_default=True, help="A folder, or one .yaml or .jsonl file."
 )
 @click.option(
-    "--pairs", type=click.IntRange(min=0), metavar="N", help="Pairs from each template.  [default: its own, or 10]"
+    "--pairs",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="Pairs from each template.  [default: the template's own number, or 10]",
 )
-@click.option("--seed", type=click.IntRange(min=0), default=0, metavar="N", help="Another gives fresh template pairs.")
+@click.option(
+    "--seed",
+    type=click.IntRange(min=0),
+    default=0,
+    metavar="N",
+    help="A different seed gives different pairs from each template.",
+)
 @click.option("--force", is_flag=True, help="Overwrite files that were edited by hand.")
 @options.output_format("text", "json")
 def command(specs: tuple[Path, ...], out: Path, pairs: int | None, seed: int, force: bool, output_format: str) -> None:
     """Turn specs into items.
 
-    SPEC is a file or a folder, ./specs if left out. Nothing is written unless every spec is sound.
+    SPEC is a file or a folder, ./specs if left out. Nothing is written if any spec has an error.
 
     \b
     Examples:

@@ -1,4 +1,4 @@
-"""`pairs init`"""
+"""`pairs init`."""
 
 from pathlib import Path
 
@@ -15,11 +15,11 @@ from pairspec.cli.output import print_json, warn
     type=click.Choice(["written", "hard"]),
     default="written",
     show_default=True,
-    help="Short written pairs, or long inputs labelled by policies and fresh from every seed.",
+    help="The bundled suite: short written pairs, or long inputs that templates generate and label.",
 )
 @options.output_format("text", "json")
 def command(folder: Path, suite: str, output_format: str) -> None:
-    """Start a project that runs at once.
+    """Create a project that is ready to run.
 
     Writes a bundled suite's specs, their items, a commented pairs.yaml and a .gitignore. Files already there are kept.
 

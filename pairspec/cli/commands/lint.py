@@ -27,13 +27,25 @@ def _names(_context: click.Context, _parameter: click.Parameter, given: tuple[st
 @click.command("lint")
 @click.argument("paths", nargs=-1, type=options.PATH, metavar="[PATH]...")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
-@click.option("--select", multiple=True, metavar="RULES", callback=_names, help="Only these, with every finding shown.")
-@click.option("--ignore", multiple=True, metavar="RULES", callback=_names, help="Leave these out.")
-@click.option("--all", "everything", is_flag=True, help="Show every finding, without folding repeats.")
-@click.option("--explain", metavar="RULE", help="Describe a rule, or `all` of them.")
-@click.option("--fix", is_flag=True, help="Rebalance positions and tidy white space.")
 @click.option(
-    "--against", multiple=True, type=options.PATH, metavar="FILE", help="Training data to hold items out from."
+    "--select",
+    multiple=True,
+    metavar="RULES",
+    callback=_names,
+    help="Run only these rules, and show all their findings.",
+)
+@click.option("--ignore", multiple=True, metavar="RULES", callback=_names, help="Skip these rules.")
+@click.option("--all", "everything", is_flag=True, help="Show every finding, not only the first few of each rule.")
+@click.option("--explain", metavar="RULE", help="Describe a rule, or `all` of them.")
+@click.option(
+    "--fix", is_flag=True, help="Edit the files to balance the positions of right answers and tidy white space."
+)
+@click.option(
+    "--against",
+    multiple=True,
+    type=options.PATH,
+    metavar="FILE",
+    help="Training data that the items must not appear in.",
 )
 @options.answers
 @click.option("--judge", metavar="MODEL", help="Have a model label every item, in two option orders.")
@@ -49,7 +61,7 @@ def command(
     output_format: str,
     **settings: Any,
 ) -> None:
-    """Find bad labels, loose edits and shortcuts.
+    """Find bad labels, large edits and shortcuts.
 
     A PATH is a spec, an items file or a folder of them; the default is ./specs and ./items. Exits with 1 on errors.
 

@@ -13,11 +13,11 @@ from pairspec.cli.reporting import check_out, conclude
 @click.command("plan")
 @options.items
 @click.option("--gap", type=share, help="The true gap in accuracy to detect between two runs.")
-@click.option("--width", type=share, help="The width of accuracy's 95% interval, end to end.")
+@click.option("--width", type=share, help="The full width wanted for the 95% interval of accuracy.")
 @click.option("--power", type=share, default=0.8, show_default=True, help="The chance of detecting the gap.")
 @click.option("--accuracy", type=share, help="Assumed accuracy.  [default: 0.9]")
 @click.option("--disagreement", type=share, help="Assumed share of items that just one run has right.  [default: 0.1]")
-@click.option("--correlation", type=share, help="Assumed between the halves of a pair.  [default: 0.5]")
+@click.option("--correlation", type=share, help="Assumed correlation between the halves of a pair.  [default: 0.5]")
 @options.models
 @options.answers
 @options.subset

@@ -25,9 +25,15 @@ _FORECAST = (
 )
 @options.spending
 @click.option("--repeat", type=click.IntRange(1, 1000), default=1, metavar="N", help="Ask everything N times.")
-@click.option("--refresh", is_flag=True, help="Ask again. The older answers stay, as RUN~1.")
-@click.option("--until-settled", is_flag=True, help="Stop at a winner, or once the runs left are within --margin.")
-@click.option("--seed", type=int, default=0, metavar="N", help="Gives the order of the pairs for --until-settled.")
+@click.option("--refresh", is_flag=True, help="Ask everything again. The older answers are kept as RUN~1.")
+@click.option(
+    "--until-settled",
+    is_flag=True,
+    help="Stop once one run clearly wins, or the best runs are within --margin of each other.",
+)
+@click.option(
+    "--seed", type=int, default=0, metavar="N", help="The seed for the order of the pairs in --until-settled."
+)
 @click.option("--pack", is_flag=True, help="Put an item's variants in one request (jev, decisions).")
 @click.option("--batch", is_flag=True, help="Ask Claude through Message Batches, at half price.")
 @options.subset
@@ -38,7 +44,7 @@ def command(dry_run: bool, yes: bool, **given: Any) -> None:
     """Ask models for what is not stored yet, then report.
 
     MODEL is jev, tev, anthropic:MODEL, openai:MODEL, decisions:MODEL, local:REPO, python:module:function, embed,
-    keyword, first, random, or a name from pairs.yaml. With no -m, it runs embed beside keyword, which need no key.
+    keyword, first, random, or a name from pairs.yaml. With no -m, it runs embed and keyword, which need no API key.
 
     \b
     Examples:

@@ -17,7 +17,7 @@ _shared = options.together(options.store, options.config, options.output_format(
 
 
 def _settings() -> dict[str, Any]:
-    """The shared options may stand before or after the subcommand."""
+    """The values of the shared options, which may be given before or after the subcommand."""
     inner = click.get_current_context()
     outer = inner.parent or inner
     settings = dict(outer.params)
