@@ -117,9 +117,9 @@ def plan(
     if given := [name for name, value in assumed.items() if value is not None]:
         raise PairsError(f"The pilot measures the {given[0]}. Give either a pilot or an assumed {given[0]}, not both.")
     if len(names) == 1:
-        names = [*names, *(file for file in files if names[0] not in (file, file.stem))]
+        names = [*names, *(file for file in files if file != Path(names[0]) and file.stem != names[0])]
     if len(names) > 2:
-        raise PairsError(f"A pilot is one run or two, not {len(names)}. Choose with -m.")
+        raise PairsError(f"A pilot is one run or two, not {len(names)}. Name the runs to use, each with -m.")
     scoring, source = _named_runs(Project(store, config, split, limit, encoding), names, items, files)
     return Plan(Pilot(on_shared_items(scoring, source.run_set)), gap=gap, width=width, power=power)
 

@@ -9,7 +9,7 @@ from pairspec.analysis.results import defined
 from pairspec.analysis.scoring import Scoring
 from pairspec.api.inputs import listed, narrow
 from pairspec.api.project import ItemSet, Project
-from pairspec.api.references import find_reference, reference_notes
+from pairspec.api.references import find_reference, find_run, reference_notes
 from pairspec.api.stored import history_entries
 from pairspec.core.config import Config
 from pairspec.core.errors import PairsError
@@ -56,7 +56,7 @@ def gather(
         chosen = [from_files[name] for name in names]
         return run_set_of(chosen, [*notes, *_one_split_only(chosen, items)])
     with project.open_store() as store:
-        wanted = {name: store.runs.find(name) for name in names if name not in from_files}
+        wanted = {name: find_run(store, name) for name in names if name not in from_files}
         wanted = wanted if names else _latest(store, variants, project.settings)
         if reference:
             wanted[reference] = find_reference(store, reference, wanted)

@@ -1,14 +1,24 @@
-"""Which stored run a gate compares against. `run`, `report` and `compare` all decide that here, so that they agree."""
+"""Which stored run a name refers to. `run`, `report` and `compare` all look up a gate's reference here, to agree."""
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 
 from pairspec.api.project import Project
 from pairspec.core.errors import PairsError
 from pairspec.core.text import iso_time
 from pairspec.items.answers import RunSet
+from pairspec.items.formats.rows import SUFFIXES
 from pairspec.report.model import AnswerSource
 from pairspec.runners.store.runs import StoredRun, split_name
 from pairspec.runners.store.store import Store
+
+
+def find_run(store: Store, name: str) -> StoredRun:
+    if Path(name).suffix.lower() in SUFFIXES and not store.runs.history(name, 1):
+        raise PairsError(
+            f"{name} is not a stored run. Give a file with --answers, and refer to it as '{Path(name).stem}'."
+        )
+    return store.runs.find(name)
 
 
 def find_reference(store: Store, name: str, gated: Mapping[str, StoredRun | None]) -> StoredRun:
@@ -19,7 +29,7 @@ def find_reference(store: Store, name: str, gated: Mapping[str, StoredRun | None
     """
     base, steps = split_name(name)
     if not (steps and (latest := gated.get(base))):
-        return store.runs.find(name)
+        return find_run(store, name)
     if (earlier := store.runs.before(latest, steps)) is None:
         raise PairsError(
             f"There is no '{name}': {base} has too few earlier runs, not counting any that missed a gate. "

@@ -71,10 +71,7 @@ def run(
     project = Project(store, config, split, limit, encoding)
     item_set = project.load(items)
     scoring = scoring_of(project, item_set, bins, by)
-    if gates:
-        gates.checked_limits(item_set.whole)
-        if "expected_cost" in gates.limits and not scoring.costs:
-            raise PairsError("expected_cost needs the cost of each mistake. Set `mistake_costs` in pairs.yaml.")
+    _check_gates(gates, project, item_set)
     if until_settled:
         check_margin(margin)
         if clash := next(
@@ -111,6 +108,13 @@ def run(
             raise PairsError(f"{name} cannot be its own reference. For its previous run, use --no-worse-than {name}~1.")
         command = _Command(project, item_set, scoring, plans, repeat, others, notes, limits, watcher, client.started)
         return Report(scoring, command.ask(client, plans, refresh, bool(gates), references), command)
+
+
+def _check_gates(gates: Gates | None, project: Project, items: ItemSet) -> None:
+    if gates:
+        gates.checked_limits(items.whole)
+        if "expected_cost" in gates.limits and not project.settings.mistake_costs:
+            raise PairsError("expected_cost needs the cost of each mistake. Set `mistake_costs` in pairs.yaml.")
 
 
 @dataclass
@@ -221,7 +225,9 @@ def dry_run(
 ) -> list[Forecast]:
     """The calls that `run` would make for each model, and their likely cost. Needs no key, and stores nothing."""
     project = Project(store, config, split, limit, encoding)
-    selected = project.load(items).selected
+    item_set = project.load(items)
+    _check_gates(gates, project, item_set)
+    selected = item_set.selected
     with project.client(dry=True, pack=pack, batch=batch) as client:
         plans = client.plans(models, variants, selected, is_dev=split == "dev")
         return client.forecast(plans, selected, repeats=repeat, refresh=refresh, current=bool(gates))

@@ -28,8 +28,9 @@ def _limits(_context: click.Context, _parameter: click.Parameter, given: tuple[s
             raise click.BadParameter(f"'{text}' should be METRIC=LIMIT, such as pair_accuracy=0.9.")
         metric, dot, part = name.strip().partition(".")
         name = metric.replace("-", "_") + dot + part
-        if limits.setdefault(name, share(limit)) != share(limit):
+        if name in limits and limits[name] != share(limit):
             raise click.BadParameter(f"{name} is given two limits. Keep one.")
+        limits[name] = share(limit)
     return limits
 
 

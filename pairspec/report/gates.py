@@ -33,9 +33,12 @@ class Gates:
     margin: float = DEFAULT_MARGIN
 
     def __bool__(self) -> bool:
-        return bool(self.limits or self.no_worse_than)
+        return bool(self.limits) or self.no_worse_than is not None
 
     def checked_limits(self, items: Sequence[Item]) -> list[Limit]:
+        """The parsed limits. Raises if any part of the gates is invalid."""
+        if self.no_worse_than == "":  # As from an unset variable in a CI script, which must not turn the gate off.
+            raise PairsError("The name of the reference is empty. Name the run that the others must be no worse than.")
         check_margin(self.margin)
         return parse_limits(self.limits, items)
 

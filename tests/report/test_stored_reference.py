@@ -83,3 +83,23 @@ def test_a_missing_reference_is_an_error(pairs, accepted, reference, message):
     result = pairs("report", "-m", "guard", "--no-worse-than", reference)
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+@pytest.mark.parametrize("command", [("run",), ("run", "--dry-run"), ("report",)], ids=" ".join)
+@pytest.mark.parametrize(
+    ("gate", "message"),
+    [
+        (("--no-worse-than", ""), "reference is empty"),
+        (("--require", "acuracy=1"), "Did you mean 'accuracy'"),
+        (("--require", "accuracy=nan"), "should be a number"),
+    ],
+)
+def test_an_invalid_gate_is_never_ignored(pairs, accepted, command, gate, message):
+    result = pairs(*command, "-m", "guard", *gate)
+    assert (result.exit_code, message in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("command", [(*RUN, "--no-worse-than"), ("report", "-m")], ids=" ".join)
+def test_a_file_given_as_a_run_points_to_answers(pairs, accepted, command):
+    pairs("export", "-m", "guard", "--out", "accepted.jsonl")
+    assert "a file with --answers, and refer to it as 'accepted'" in pairs(*command, "accepted.jsonl").stderr
