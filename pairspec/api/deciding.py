@@ -9,7 +9,7 @@ from pairspec.analysis.scoring import Scoring
 from pairspec.api.gathering import gather, run_name, scoring_of
 from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, listed
 from pairspec.api.project import Project
-from pairspec.api.references import StoredAnswers
+from pairspec.api.reporting import StoredAnswers
 from pairspec.core.errors import PairsError
 from pairspec.core.files import PathName
 from pairspec.items.answers import RunSet

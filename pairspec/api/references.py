@@ -1,14 +1,11 @@
 """Which stored run a name refers to. `run`, `report` and `compare` all look up a gate's reference here, to agree."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
-from pairspec.api.project import Project
 from pairspec.core.errors import PairsError
 from pairspec.core.text import iso_time
-from pairspec.items.answers import RunSet
 from pairspec.items.formats.rows import SUFFIXES
-from pairspec.report.model import AnswerSource
 from pairspec.runners.store.runs import StoredRun, split_name
 from pairspec.runners.store.store import Store
 
@@ -46,31 +43,3 @@ def reference_notes(name: str, run: StoredRun) -> list[str]:
 def is_version_of(reported: str, stored: str) -> bool:
     """A stored run that two versions answered is reported as two runs, such as `jev (1.12)` and `jev (1.13)`."""
     return reported == stored or reported.startswith(f"{stored} (")
-
-
-class StoredAnswers(AnswerSource):
-    """Answers from the store and from files. `read` gathers them, with a gate's reference if it is given one."""
-
-    def __init__(self, project: Project, read: Callable[[str | None], RunSet]) -> None:
-        self._project, self._read = project, read
-        self.run_set = read(None)
-        self._added: str | None = None
-
-    def with_reference(self, name: str | None) -> RunSet | None:
-        needed = name if name and self._lacks(name) else None
-        if needed == self._added:
-            return None
-        run_set = self._read(needed) if needed else self.run_set
-        self._added = needed
-        return run_set
-
-    def _lacks(self, name: str) -> bool:
-        """Whether the store has this reference and `run_set` has not, or has another run under its name."""
-        base, steps = split_name(name)
-        reported = [run.name for run in self.run_set.runs]
-        if name in reported and not (steps and any(is_version_of(each, base) for each in reported)):
-            return False
-        with self._project.open_store() as store:
-            if not (latest := store.runs.history(base, 1)):
-                return False
-            return name not in reported or find_reference(store, name, {base: latest[0]}) != store.runs.find(name)
