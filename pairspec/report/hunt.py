@@ -10,6 +10,7 @@ from pairspec.items.answers import Spend
 from pairspec.items.edit import edit_between
 from pairspec.items.item import Item, Pair
 from pairspec.report.document import Block, Note, Section, Table
+from pairspec.report.examples import marked_edit
 from pairspec.report.numbers import interval, percent, spend
 from pairspec.report.result import Result
 
@@ -120,16 +121,16 @@ def _spot(spot: WeakSpot, is_later: bool) -> list[Block]:
     ]
     if spot.example:
         (a, b), (_, given) = spot.example
-        blocks.append(f"Nearest pair: {_marked(spot.example.pair)}")
+        blocks.append(_marked(spot.example.pair, "Nearest pair: "))
         blocks.append(
             f"It rightly says {a.gold} before the edit. After it, the answer is {b.gold} and it says {given}."
         )
     return blocks
 
 
-def _marked(pair: Pair) -> str:
+def _marked(pair: Pair, before: str = "") -> str:
     edit = edit_between(pair.a.state, pair.b.state)
-    return edit.marked if edit.changes else f"(white space) {shorten(repr(pair.b.text), 200)}"
+    return marked_edit(edit, before) if edit.changes else f"{before}(white space) {shorten(repr(pair.b.text), 200)}"
 
 
 def _by_kind(edits: SearchedEdits) -> dict[str, int]:
