@@ -9,6 +9,7 @@ from pairspec.analysis.scoring import Scoring
 from pairspec.api.gathering import gather, run_name, scoring_of
 from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, listed
 from pairspec.api.project import Project
+from pairspec.api.reporting import StoredAnswers
 from pairspec.core.errors import PairsError
 from pairspec.core.files import PathName
 from pairspec.items.answers import RunSet
@@ -34,11 +35,12 @@ def compare(
     config: PathName | None = None,
     encoding: str | None = None,
 ) -> HeadToHead:
-    """Set run `b` against run `a` on the items that both answered.
+    """Compare run `b` with run `a` on the items that both answered.
 
     Each is a stored run (`tev`, `tev@careful`, `jev~1`), the name of one of `answers`, or the path of an answers file.
     """
-    return HeadToHead(*_named_runs(Project(store, config, split, limit, encoding), [a, b], items, answers))
+    scoring, source = _named_runs(Project(store, config, split, limit, encoding), [a, b], items, answers)
+    return HeadToHead(scoring, source.run_set, source)
 
 
 def cascade(
@@ -59,17 +61,19 @@ def cascade(
 ) -> Cascade:
     """Find and score a rule for passing `cheap`'s doubtful answers on to `strong`. Runs are named as in `compare`.
 
-    The rule passes on the fewest items that bring accuracy within `tolerance` of `strong`, and no larger a share than
-    `max_escalated`. It goes by `confidence` where `cheap` gives probabilities, and otherwise by the `answer` given.
-    `tolerance` is 0.01 unless the settings have `mistake_costs`; the rule is then the one with the least expected cost.
+    The rule passes on as few items as it can while keeping accuracy within `tolerance` (0.01 by default) of `strong`.
+    If the settings have `mistake_costs` and no `tolerance` is given, it minimises the expected cost instead. It never
+    passes on a larger share of the items than `max_escalated`.
+
+    `route` is what the rule looks at: `confidence`, the default if `cheap` gives probabilities, or else `answer`.
     """
     if route not in (None, "confidence", "answer"):
         raise PairsError(f"There is no route '{route}'. Choose confidence or answer.")
     if folds < 2:
-        raise PairsError("A rule needs at least 2 folds, to be chosen on one and scored on another. Give more.")
+        raise PairsError("Cross-validation needs at least 2 folds. Give more.")
     _check_shares(0, 1, tolerance=tolerance, max_escalated=max_escalated)
-    scoring, run_set = _named_runs(Project(store, config, split, limit, encoding), [cheap, strong], items, answers)
-    report = on_shared_items(scoring, run_set)
+    scoring, source = _named_runs(Project(store, config, split, limit, encoding), [cheap, strong], items, answers)
+    report = on_shared_items(scoring, source.run_set)
     tolerance = _USUAL_TOLERANCE if tolerance is None and not scoring.costs else tolerance
     return Cascade(report, route=route, tolerance=tolerance, max_escalated=max_escalated, folds=folds)
 
@@ -91,17 +95,17 @@ def plan(
     config: PathName | None = None,
     encoding: str | None = None,
 ) -> Plan:
-    """The pairs needed to detect a true `gap` in accuracy with chance `power`, or for a 95% interval `width` wide.
+    """How many pairs it takes to detect a `gap` in accuracy with probability `power`, or to get an interval `width`.
 
-    A pilot of one or two runs (`models`, `answers`) on `items` gives the spread. Without one it is assumed: `accuracy`
-    (0.9), the share of items on which just one run is right (`disagreement`, 0.1), and the `correlation` between the
-    halves of a pair (0.5).
+    The variance is estimated from a pilot: one or two runs on `items`, named by `models` or `answers`. Without a pilot,
+    it comes from three assumptions: the `accuracy` (0.9), the share of items on which exactly one run is right
+    (`disagreement`, 0.1), and the `correlation` between the halves of a pair (0.5).
     """
     assumed = {"accuracy": accuracy, "disagreement": disagreement, "correlation": correlation}
     _check_shares(0, 1, **assumed)
     _check_shares(_SMALLEST_GOAL, 0.99, gap=gap, width=width)
     _check_shares(0.5, 0.999, power=power)
-    files = _files(answers)
+    files = list(map(Path, listed(answers)))
     names: Sequence[PathName] = listed(models) or files
     if not names:
         basis = Assumptions(
@@ -111,13 +115,13 @@ def plan(
         )
         return Plan(basis, gap=gap, width=width, power=power)
     if given := [name for name, value in assumed.items() if value is not None]:
-        raise PairsError(f"The pilot measures the {given[0]}. Leave out one or the other.")
+        raise PairsError(f"The pilot measures the {given[0]}. Give either a pilot or an assumed {given[0]}, not both.")
     if len(names) == 1:
-        names = [*names, *(file for file in files if names[0] not in (file, file.stem))]
+        names = [*names, *(file for file in files if file != Path(names[0]) and file.stem != names[0])]
     if len(names) > 2:
-        raise PairsError(f"A pilot is one run or two, not {len(names)}. Choose with -m.")
-    pilot = on_shared_items(*_named_runs(Project(store, config, split, limit, encoding), names, items, files))
-    return Plan(Pilot(pilot), gap=gap, width=width, power=power)
+        raise PairsError(f"A pilot is one run or two, not {len(names)}. Name the runs to use, each with -m.")
+    scoring, source = _named_runs(Project(store, config, split, limit, encoding), names, items, files)
+    return Plan(Pilot(on_shared_items(scoring, source.run_set)), gap=gap, width=width, power=power)
 
 
 def _check_shares(low: float, high: float, **shares: float | None) -> None:
@@ -126,15 +130,11 @@ def _check_shares(low: float, high: float, **shares: float | None) -> None:
             raise PairsError(f"{name} should be from {low:g} to {high:g}, not {share:g}. Write 5% as 0.05.")
 
 
-def _files(answers: PathName | Iterable[PathName]) -> list[Path]:
-    return [Path(file) for file in ([answers] if isinstance(answers, str | PathLike) else answers)]
-
-
 def _named_runs(
     project: Project, named: Sequence[PathName], items: ItemSource, answers: PathName | Iterable[PathName]
-) -> tuple[Scoring, RunSet]:
-    """The items to report on, and just the runs named, in order."""
-    files, names = _files(answers), []
+) -> tuple[Scoring, StoredAnswers]:
+    """The items to score, and the answers of only the named runs, in the order given."""
+    files, names = list(map(Path, listed(answers))), []
     for name in named:
         if not isinstance(name, str | PathLike):
             raise PairsError(f"{name!r} names no run. Run it first, and give its name as the report shows it.")
@@ -144,9 +144,15 @@ def _named_runs(
         else:
             names.append(name)
     if len({run_name(name, "default") for name in names}) < len(names):
-        raise PairsError(f"Both runs are named '{names[0]}'. Name two different runs; a file goes by its name.")
+        raise PairsError(f"Both runs are named '{names[0]}'. Name two different runs, or rename an answers file.")
     item_set = project.load(items)
-    run_set = gather(project, item_set, names, answers=files)
+    source = StoredAnswers(
+        project, lambda reference: _only(names, gather(project, item_set, names, (), files, reference))
+    )
+    return scoring_of(project, item_set), source
+
+
+def _only(names: Sequence[str], run_set: RunSet) -> RunSet:
     runs = {run.name: run for run in run_set.runs}
     run_set.runs = []
     for name in names:
@@ -157,4 +163,4 @@ def _named_runs(
                 "Ask again with `pairs run --refresh`, or see each version in `pairs report`."
             )
         run_set.runs.append(run)
-    return scoring_of(project, item_set), run_set
+    return run_set

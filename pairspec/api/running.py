@@ -10,21 +10,20 @@ from pairspec.analysis.scoring import Scoring
 from pairspec.api.gathering import add_store_facts, answers_files, run_set_of, scoring_of
 from pairspec.api.inputs import DEFAULT_ITEMS, DEFAULT_STORE, ItemSource, listed
 from pairspec.api.project import ItemSet, Project
+from pairspec.api.references import find_reference, is_version_of, reference_notes
 from pairspec.api.settling import Steps, settle
 from pairspec.core.errors import PairsError, RunCutShort
 from pairspec.core.files import PathName
-from pairspec.core.text import iso_time
 from pairspec.items.answer_table import AnswerTable
-from pairspec.items.answers import Run, RunSet, Spend
+from pairspec.items.answers import Run, RunEntry, RunSet, Spend
 from pairspec.items.splits import Split
 from pairspec.report.gates import Gates, check_margin
-from pairspec.report.model import Report
-from pairspec.report.stored import RunEntry
+from pairspec.report.model import AnswerSource, Report
 from pairspec.runners.client import Client, Models
 from pairspec.runners.history import read_for_report, read_run
 from pairspec.runners.plan import RunPlan
 from pairspec.runners.recording import Recording
-from pairspec.runners.store.runs import StoredRun, split_name
+from pairspec.runners.store.runs import StoredRun
 from pairspec.runners.watcher import Forecast, Watcher
 
 DEFAULT_MODELS = ("embed", "keyword")
@@ -59,27 +58,26 @@ def run(
 ) -> Report:
     """Ask each model, under each variant, for the answers that the store does not hold, and report on all of them.
 
-    A model is a name as `-m` takes it, or any callable, plain or async; a dict gives callables names. A run that
-    would cost more than a few dollars needs `max_cost`. `answers` files and the stored runs named in `beside`
-    are scored too. A model that stops early leaves `Report.incomplete` set, and its reason in `Report.notes`.
+    A model is a name that `-m` accepts, or any callable, plain or async. To name callables, pass a dict. A run that
+    would cost more than a few dollars needs `max_cost`. `answers` files and the stored runs named in `beside` are
+    scored too. If a model stops early, `Report.incomplete` says so and `Report.notes` gives the reason.
 
-    With `until_settled`, pairs are asked in the random order that `seed` gives, until one run is clearly the most
-    accurate or those left are within `margin` of each other; see `Report.settled`. `gates` that the report is to be
-    held to are checked for slips first, and make a model without a `version` answer again.
+    With `until_settled`, pairs are asked in a random order that `seed` fixes. Asking stops when one run is clearly the
+    most accurate, or when the remaining runs are within `margin` of each other; see `Report.settled`.
+
+    `gates` are the gates that the caller will apply to the report. They are validated before any call is made, and a
+    model without a `version` is then asked again, since it may have changed.
     """
     project = Project(store, config, split, limit, encoding)
     item_set = project.load(items)
     scoring = scoring_of(project, item_set, bins, by)
-    if gates:
-        gates.checked_limits(item_set.whole)
-        if "expected_cost" in gates.limits and not scoring.costs:
-            raise PairsError("expected_cost needs the cost of each mistake. Set `mistake_costs` in pairs.yaml.")
+    _check_gates(gates, project, item_set)
     if until_settled:
         check_margin(margin)
         if clash := next(
             (name for name, given in [("a gate", gates), ("--batch", batch), ("--repeat", repeat > 1)] if given), None
         ):
-            raise PairsError(f"--until-settled does not go with {clash}. Leave one out.")
+            raise PairsError(f"--until-settled cannot be combined with {clash}. Leave one out.")
     if watcher and item_set.notes:
         watcher.note("\n".join(item_set.notes))
     limits: dict[str, Any] = {
@@ -107,14 +105,21 @@ def run(
             return Report(scoring.on(asked), run_set, settled=settled)
         references = [*listed(beside), *([gates.no_worse_than] if gates and gates.no_worse_than else [])]
         if gates and {*(plan.name for plan in plans), *others, *references} == {name := gates.no_worse_than}:
-            raise PairsError(f"{name} cannot be held to itself. For its last run, give --no-worse-than {name}~1.")
+            raise PairsError(f"{name} cannot be its own reference. For its previous run, use --no-worse-than {name}~1.")
         command = _Command(project, item_set, scoring, plans, repeat, others, notes, limits, watcher, client.started)
         return Report(scoring, command.ask(client, plans, refresh, bool(gates), references), command)
 
 
+def _check_gates(gates: Gates | None, project: Project, items: ItemSet) -> None:
+    if gates:
+        gates.checked_limits(items.whole)
+        if "expected_cost" in gates.limits and not project.settings.mistake_costs:
+            raise PairsError("expected_cost needs the cost of each mistake. Set `mistake_costs` in pairs.yaml.")
+
+
 @dataclass
-class _Command:
-    """One call of `run`, which a gate may take up again."""
+class _Command(AnswerSource):
+    """The state of one call of `run`. The report keeps it, so that a gate applied later can ask the models again."""
 
     project: Project
     items: ItemSet
@@ -136,19 +141,11 @@ class _Command:
         store, items, settings = client.store, self.items, self.project.settings
 
         def read_beside(recordings: Sequence[Recording]) -> None:
+            """The client calls this before it sends anything, so that a missing reference costs no calls."""
             asked = {each.plan.name: each.run for each in recordings}
             for name in (name for name in beside if name not in asked and name not in self.others):
-                base, steps = split_name(name)
-                if steps and (own := asked.get(base)):
-                    if (stored := store.runs.before(own, steps)) is None:
-                        raise PairsError(
-                            f"There is no '{name}': {base} has too few earlier runs, not counting any that missed a "
-                            f"gate. `pairs runs history {base}` lists them."
-                        )
-                    if gated:
-                        self.notes.append(f"{name} is the run begun at {iso_time(stored.started)}.")
-                else:
-                    stored = store.runs.find(name)
+                stored = find_reference(store, name, asked)
+                self.notes += reference_notes(name, stored) if gated else []
                 self.others = {name: read_for_report(store, name, stored, items.whole, settings)} | self.others
 
         runs = client.ask(
@@ -168,23 +165,22 @@ class _Command:
         return run_set
 
     def _record_scores(self, client: Client, stored: StoredRun, run: Run) -> None:
-        """A sample's scores do not take the place of a wider set's."""
+        """Store the scores for `pairs runs`. Scores from --split or --limit never replace those on more items."""
         metrics = Evaluation(self.scoring, [run]).runs[0]
         is_part = self.project.split or self.project.limit
         if not (is_part and stored.scores and stored.scores["items"] > metrics.items):
             client.store.runs.save(replace(stored, scores={name: getattr(metrics, name) for name in RunEntry.SCORES}))
 
-    def judged(self, missed: Mapping[str, bool]) -> None:
+    def record_gates(self, missed: Mapping[str, bool]) -> None:
         marks = {id: missed[name] for name, id in self.stored.items() if id and name in missed}
         if marks:
             with self.project.open_store(write=True) as store:
                 store.runs.mark(marks)
 
-    def ask_again(self, names: Collection[str]) -> RunSet | None:
+    def with_current_answers(self, names: Collection[str]) -> RunSet | None:
         def is_stale(plan: RunPlan) -> bool:
             run = self.runs[plan.name]
-            # A run that two versions answered has the version after its name.
-            is_named = any(name == plan.name or name.startswith(f"{plan.name} (") for name in names)
+            is_named = any(is_version_of(name, plan.name) for name in names)
             times = AnswerTable.of(run.answers, self.scoring.table.ids).columns["at"]
             return is_named and plan.provider.may_drift and bool((times < self.started).any())
 
@@ -198,7 +194,7 @@ class _Command:
 
 
 def _unseen_prompts(plans: Iterable[RunPlan]) -> list[str]:
-    """A note for each model that is run under a wording which it is never shown."""
+    """A note for each model that ignores the prompt but is run under a variant that rewords it."""
     reworded = {
         plan.provider.model.name: plan.provider
         for plan in plans
@@ -229,7 +225,9 @@ def dry_run(
 ) -> list[Forecast]:
     """The calls that `run` would make for each model, and their likely cost. Needs no key, and stores nothing."""
     project = Project(store, config, split, limit, encoding)
-    selected = project.load(items).selected
+    item_set = project.load(items)
+    _check_gates(gates, project, item_set)
+    selected = item_set.selected
     with project.client(dry=True, pack=pack, batch=batch) as client:
         plans = client.plans(models, variants, selected, is_dev=split == "dev")
         return client.forecast(plans, selected, repeats=repeat, refresh=refresh, current=bool(gates))

@@ -1,4 +1,4 @@
-"""What a run must meet, for CI and for tests."""
+"""Gates: the requirements that a run must meet in CI or in a test."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -15,40 +15,47 @@ from pairspec.core.errors import PairsError
 from pairspec.core.text import count, listing
 from pairspec.items.item import Item
 from pairspec.report import numbers as write
-from pairspec.report.limits import LEAST_COVERAGE, Limit, Limits, parse_limits
+from pairspec.report.limits import LEAST_COVERAGE, GivenLimits, Limit, parse_limits
 from pairspec.report.verdict import shortfall
 
 _SLACK = 1e-12
 _REASONS_SHOWN = 4
-# Those that wrong answers decide, so that listing the wrong answers helps.
+# When one of these metrics misses its limit, the report lists the wrong answers that caused it.
 _FROM_MISTAKES = ("accuracy", "pair_accuracy", "macro_f1", "same_answer", "expected_cost", "recall", "precision", "f1")
 
 
 @dataclass(frozen=True)
 class Gates:
-    limits: Limits = field(default_factory=dict)
+    """The requirements that the user set."""
+
+    limits: GivenLimits = field(default_factory=dict)
     no_worse_than: str | None = None
     margin: float = DEFAULT_MARGIN
 
     def __bool__(self) -> bool:
-        return bool(self.limits or self.no_worse_than)
+        return bool(self.limits) or self.no_worse_than is not None
 
     def checked_limits(self, items: Sequence[Item]) -> list[Limit]:
+        """The parsed limits. Raises if any part of the gates is invalid."""
+        if self.no_worse_than == "":  # As from an unset variable in a CI script, which must not turn the gate off.
+            raise PairsError("The name of the reference is empty. Name the run that the others must be no worse than.")
         check_margin(self.margin)
         return parse_limits(self.limits, items)
 
 
 @dataclass(slots=True, kw_only=True)
 class Gate:
+    """The result of one requirement on one run."""
+
     run: str
     name: str
-    """What was required, `no_worse_than`, `must_pass` or `up_to_date`."""
+    """The name of a limit, such as `recall.block`, or else `no_worse_than`, `must_pass` or `up_to_date`."""
     passed: bool
     message: str
     drops: list[Drop] = field(default_factory=list)
-    """Those that failed it."""
+    """The drops in score that made a `no_worse_than` gate fail."""
     broken: list[str] = field(default_factory=list)
-    """The ids of the items behind a failure, those that matter most first."""
+    """The ids of the items that caused a failure, the most important first."""
 
 
 def check_margin(margin: float) -> None:
@@ -57,25 +64,23 @@ def check_margin(margin: float) -> None:
 
 
 def gated_runs(report: Evaluation, no_worse_than: str | None, only: str | None) -> list[RunMetrics]:
-    """The run `only`, or else each run but the baselines and the one to be no worse than."""
+    """The run named `only`, or else all but the reference. Baselines are gated only if there is no other run."""
     reference = None if no_worse_than is None else report[no_worse_than]
     runs = [run for run in (report.runs if only is None else [report[only]]) if run is not reference]
     if not runs:
-        raise PairsError("There is no run to hold to the gates. Name one with -m or --answers.")
+        raise PairsError("There is no run to apply the gates to. Name one with -m or --answers.")
     return [run for run in runs if not run.baseline] or runs
 
 
-def try_gates(report: Evaluation, gates: Gates, only: str | None = None) -> list[Gate]:
-    if not gates:
-        return []
-    limits = gates.checked_limits(report.scoring.whole_set or report.table.items)
+def apply_gates(report: Evaluation, gates: Gates, limits: Sequence[Limit], only: str | None) -> list[Gate]:
+    """`limits` are those that `gates.checked_limits` gives."""
     runs = gated_runs(report, gates.no_worse_than, only)
     outdated = [_outdated(run) for run in runs if run.run.changed]
     runs = [run for run in runs if not run.run.changed]
-    tried = outdated + [_limit(run, limit) for run in runs for limit in limits]
+    applied = outdated + [_limit(run, limit) for run in runs for limit in limits]
     if gates.no_worse_than is not None:
-        tried += [_no_worse(run, report[gates.no_worse_than], gates.margin, len(runs)) for run in runs]
-    return tried + [gate for run in runs if (gate := _must_pass(run, report.scoring.whole_set))]
+        applied += [_no_worse(run, report[gates.no_worse_than], gates.margin, len(runs)) for run in runs]
+    return applied + [gate for run in runs if (gate := _must_pass(run, report.scoring.whole_set))]
 
 
 def _outdated(run: RunMetrics) -> Gate:
@@ -109,7 +114,7 @@ def _limit(run: RunMetrics, limit: Limit) -> Gate:
     else:
         is_floor, bound = limit.declared.better == "higher", limit.bound
         gate.passed = value >= bound - _SLACK if is_floor else value <= bound + _SLACK * bound
-        # As many digits as it takes for a miss not to look like the limit.
+        # Show enough digits that a near miss, such as 0.89999 against 0.9, does not print as the limit itself.
         shown = next((text for n in range(4, 17) if float(text := f"{value:.{n}g}") != bound or gate.passed), value)
         side = ("at least", "below") if is_floor else ("at most", "above")
         gate.message = f"{run.name}: {name} is {shown}, {side[not gate.passed]} the required {bound:g}."
@@ -123,7 +128,7 @@ def _limit(run: RunMetrics, limit: Limit) -> Gate:
 
 
 def _must_pass(run: RunMetrics, whole_set: Sequence[Item]) -> Gate | None:
-    """An item without a label passes if its pair agrees."""
+    """The gate on items marked `must_pass`. An unlabelled item passes if both halves of its pair get one answer."""
     marked: dict[str, Item] = {}
     broken: dict[str, Item] = {}
     for results in (each.results for each in (run, run.on_found) if each):
@@ -140,7 +145,7 @@ def _must_pass(run: RunMetrics, whole_set: Sequence[Item]) -> Gate | None:
     message = f"{run.name} passes all {count(len(marked), 'must_pass item')}."
     if broken:
         message = f"{run.name} fails {len(broken):,} of {count(len(marked), 'must_pass item')}: {listing(broken, 5)}."
-    message += f" Not judged: {unasked:,} outside this part of the set." * bool(unasked)
+    message += f" Not judged: {unasked:,} that --split or --limit left out." * bool(unasked)
     return Gate(run=run.name, name="must_pass", passed=not broken, message=message, broken=list(broken))
 
 
@@ -155,8 +160,9 @@ def _no_worse(run: RunMetrics, reference: RunMetrics, margin: float, runs: int) 
     new = int((distinct & ~shared).sum())
     if min(reference.run.unmatched, new) > shared.sum():
         gate.message = (
-            f"{run.name} cannot be judged against {reference.name}: only {int(shared.sum()):,} of the items are as "
-            "they were when it answered. Run the model that you trust on these items, and use that as the reference."
+            f"{run.name} cannot be judged against {reference.name}: only {int(shared.sum()):,} of the items are "
+            f"unchanged since {reference.name} answered them. Run the model that you trust on the current items, and "
+            "use that run as the reference."
         )
         return gate
     found = drops(then, now, margin, runs)
@@ -178,6 +184,7 @@ def _no_worse(run: RunMetrics, reference: RunMetrics, margin: float, runs: int) 
     more = f"; and {len(reasons) - _REASONS_SHOWN} more" if len(reasons) > _REASONS_SHOWN else ""
     gate.message = f"{run.name} is worse than {reference.name}: {'; '.join(reasons[:_REASONS_SHOWN])}{more}. {basis}."
     newly = _failing(now) & ~_failing(then) & shared
+    # Mistakes in a family or an answer whose score dropped are listed first.
     first = np.zeros(len(newly), bool)
     for drop in gate.drops:
         if drop.family or drop.answer:

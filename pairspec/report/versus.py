@@ -19,21 +19,19 @@ from pairspec.items.answer_table import AnswerTable
 from pairspec.items.answers import RunSet
 from pairspec.report import numbers as write
 from pairspec.report.columns import written
+from pairspec.report.comparisons import noise_blocks, won_and_lost
 from pairspec.report.document import Block, Note, Section, table
-from pairspec.report.examples import example_rows, example_table
-from pairspec.report.failures import failed_pairs
+from pairspec.report.examples import LISTED_PAIRS, example_rows, example_table
 from pairspec.report.gate_sections import gate_sections
 from pairspec.report.gates import Gate
 from pairspec.report.links import counted, link, rich
-from pairspec.report.mistakes import LISTED_PAIRS
-from pairspec.report.model import Report
+from pairspec.report.model import AnswerSource, Report
 from pairspec.report.page import Page
 from pairspec.report.result import Result
-from pairspec.report.sections import noise_blocks, won_and_lost
 from pairspec.report.verdict import large_group, mixed_versions, on_pairs
 
 _SMALLEST_GAP = 0.01
-# A result that is not significant now would need more than a handful of further pairs, whatever the formula says.
+# Near significance, the power formula may ask for almost no more items. Always advise at least this share more.
 _LEAST_MORE = 0.25
 _BRIEF_PAIRS = 2
 
@@ -56,13 +54,13 @@ def on_shared_items(scoring: Scoring, run_set: RunSet) -> Report:
 
 
 class HeadToHead(Result):
-    """Runs `a` and `b` on the items that both answered. Differences are b less a."""
+    """Runs `a` and `b` on the items that both answered. Differences are `b` minus `a`."""
 
     title = "Head to head"
 
-    def __init__(self, scoring: Scoring, run_set: RunSet) -> None:
+    def __init__(self, scoring: Scoring, run_set: RunSet, source: AnswerSource) -> None:
         self.report = on_shared_items(scoring, run_set)
-        self._whole = scoring, run_set
+        self._scoring, self._run_set, self._source = scoring, run_set, source
         self.warnings = self.report.warnings
         self.a, self.b = self.report.runs
         self.comparison = self.report.comparisons[0]
@@ -80,7 +78,7 @@ class HeadToHead(Result):
         self.more_items = (
             None if self.significant else max(needed - self.report.items, ceil(self.report.items * _LEAST_MORE))
         )
-        """How many would settle a comparison that is too close to call."""
+        """How many more items would settle the comparison. None if it is already significant."""
         self.more_pairs = ceil(self.more_items / 2) if self.more_items and self.report.pairs else None
         self.verdict = " ".join(
             [
@@ -96,11 +94,12 @@ class HeadToHead(Result):
 
     @property
     def fixed(self) -> list[str]:
-        """The pairs that b has right and a has not."""
+        """The ids of the pairs that `b` gets right and `a` does not."""
         return self._pair_ids(self._fixed)
 
     @property
     def broken(self) -> list[str]:
+        """The ids of the pairs that `a` gets right and `b` does not."""
         return self._pair_ids(self._broken)
 
     def _pair_ids(self, pairs: list[int]) -> list[str]:
@@ -112,11 +111,13 @@ class HeadToHead(Result):
         return self._incomplete
 
     def check(self, margin: float = DEFAULT_MARGIN) -> list[Gate]:
-        """Try the gate that b is no worse than a. Items that b lacks count against it."""
-        self._gated = Report(*self._whole) if self.left_out else self.report
-        tried = self._gated.check({}, self.a.name, margin)
-        self.gates, self._incomplete = tried, self._gated.incomplete
-        return tried
+        """Apply the gate that `b` is no worse than `a`. The gate is missed if `b` has not answered every item."""
+        if run_set := self._source.with_reference(self.a.name):
+            self.__dict__ = vars(HeadToHead(self._scoring, run_set, self._source))
+        self._gated = Report(self._scoring, self._run_set) if self.left_out else self.report
+        applied = self._gated.check({}, self.a.name, margin)
+        self.gates, self._incomplete = applied, self._gated.incomplete
+        return applied
 
     def _verdict(self) -> str:
         found = self.comparison
@@ -162,7 +163,8 @@ class HeadToHead(Result):
         )
         note = Note("The test by pair decides, since the halves of a pair are not independent.")
         if self.report.table.grouped:
-            tests = rich([tests, f" Allowing for groups that fail whole: {write.p_clause(found.p)}."])
+            tests = rich([tests, f" Allowing for groups: {write.p_clause(found.p)}."])
+            note = Note("The test that allows for groups decides, since the pairs of a group tend to fail together.")
         if not self.significant:
             note.text += " To add pairs and look again without raising false alarms, use `pairs run --until-settled`."
         most = LISTED_PAIRS if full else _BRIEF_PAIRS
@@ -213,8 +215,8 @@ class HeadToHead(Result):
     def _pairs(self, pairs: list[int], right: str, most: int) -> list[Block]:
         report = self.report
         wrong = self.a.name if right == self.b.name else self.b.name
-        listed = failed_pairs(report.table, report.results, [wrong], pairs[:most])
-        rows = [row for failed in listed for row in example_rows(failed.pair, [report[wrong].run])]
+        listed = [[report.table.items[half[at]] for half in (report.table.a, report.table.b)] for at in pairs[:most]]
+        rows = [row for halves in listed for row in example_rows(halves, [report[wrong].run])]
         if not rows:
             return []
         these = link(count(len(pairs), "pair"), show="failed", type="flip", run=wrong, right=right)
