@@ -9,6 +9,9 @@ import numpy as np
 from pairspec.analysis.intervals import Interval, share_interval
 from pairspec.items.item import Pair
 
+PAIRS_PER_WEAK_SPOT = 20
+"""The most failures that are saved for one weak spot. Hundreds of near copies would test nothing more."""
+
 
 class Rate(NamedTuple):
     """Failures among distinct inputs that were drawn uniformly."""
@@ -30,15 +33,17 @@ class Rate(NamedTuple):
         return share_interval(hits, np.ones(self.of)) if self.of else None
 
 
-class Shown(NamedTuple):
+class AnsweredPair(NamedTuple):
     """A pair, with what the model said to each half: a key, or why its answer was unusable."""
 
     pair: Pair
     answers: tuple[str, str]
+    original: str = ""
+    """For a harmless edit, the id of the input that was edited, or its file and line if it came without one."""
 
 
 @dataclass(kw_only=True)
-class WeakSpot:
+class TemplateWeakSpot:
     family: str
     template: str
     when: str
@@ -46,7 +51,7 @@ class WeakSpot:
     inside: Rate
     elsewhere: Rate
     """Outside this weak spot, and outside those of its template that were found before it."""
-    example: Shown | None
+    example: AnsweredPair | None
     """Half `a` is answered rightly. Half `b` is one value away, inside the weak spot, and answered wrongly."""
 
 
@@ -55,6 +60,8 @@ class SearchedTemplate:
     family: str
     template: str
     calls: int
+    failures: int
+    """All that the search met, whether or not they were saved."""
     rate: Rate
 
 
@@ -64,13 +71,13 @@ class SearchedEdits:
 
     inputs: int
     tried: int
-    changed: list[Shown]
+    changed: list[AnsweredPair]
     """Half `a` is the original. Each input's smallest edit comes before its others."""
 
     @property
-    def smallest(self) -> list[Shown]:
+    def smallest(self) -> list[AnsweredPair]:
         """One for each input."""
-        first: dict[str, Shown] = {}
-        for shown in self.changed:
-            first.setdefault(shown.pair.a.digest, shown)
+        first: dict[str, AnsweredPair] = {}
+        for one in self.changed:
+            first.setdefault(one.pair.a.digest, one)
         return list(first.values())

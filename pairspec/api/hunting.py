@@ -1,12 +1,13 @@
 """`hunt`: a search for where a model fails, in a spec's templates and among harmless edits of its inputs."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from pairspec.analysis.weak_spots import SearchedTemplate
 from pairspec.api.inputs import DEFAULT_STORE, ItemSource, item_sources, listed
-from pairspec.api.originals import read_originals
+from pairspec.api.originals import read_originals, with_generated_splits
 from pairspec.api.project import Project
 from pairspec.authoring.editing.specfile import SpecFile
 from pairspec.authoring.hunt.asking import Asker
@@ -25,8 +26,8 @@ from pairspec.core.validation import as_typed
 from pairspec.items.answers import Answer
 from pairspec.items.formats.read import read_items
 from pairspec.items.formats.write import check_format, write_items
-from pairspec.items.item import Item, QuestionType
-from pairspec.items.splits import Split
+from pairspec.items.item import Item, Pair, QuestionType, pair_up
+from pairspec.items.splits import Split, marked_split
 from pairspec.report.hunt import Hunt
 from pairspec.runners.client import ModelName
 from pairspec.runners.watcher import Quiet, Watcher
@@ -46,6 +47,11 @@ class _SearchableTemplate(NamedTuple):
     marks: dict[str, Any]
     """The fields that its pairs get from the spec."""
 
+    @property
+    def sample(self) -> Item:
+        """One of its inputs, which stands for the template when splits are given and recorded."""
+        return replace(self.space.sample, group=self.space.group, extra={"split": self.marks["split"]})
+
 
 def hunt(
     inputs: ItemSource,
@@ -61,6 +67,7 @@ def hunt(
     options: Mapping[str, str] | None = None,
     type: QuestionType | None = None,
     column: str | None = None,
+    id: str | None = None,
     split: Split | None = None,
     store: PathName = DEFAULT_STORE,
     config: PathName | None = None,
@@ -70,9 +77,10 @@ def hunt(
 ) -> Hunt:
     """Search for where `model` fails, using at most `calls` answers. Repeating the call reuses the stored answers.
 
-    `inputs` are specs or items, or files of bare inputs if you give `question` and `options`. Templates are searched
-    for weak spots, and other inputs for harmless edits that change the answer. The failures are added to `out` as
-    pairs. `limits` are `max_cost`, `concurrency` and `rpm`.
+    `inputs` are specs or items. If you give `question` and `options`, they are files of unlabelled inputs instead; in a
+    table, `column` holds the inputs and `id` their ids. Templates are searched for weak spots, and other inputs for
+    harmless edits that change the answer. The failures are added to `out` as pairs, at most 20 for each weak spot.
+    `limits` are `max_cost`, `concurrency` and `rpm`.
     """
     if not 2 <= calls <= MAX_CALLS:
         raise PairsError(f"A hunt makes from 2 to {MAX_CALLS:,} calls, not {calls:,}. Correct the number.")
@@ -85,10 +93,12 @@ def hunt(
         check_format(Path(out))
         project.check_output(Path(out), "items", sources)
         _earlier_finds(Path(out), encoding)
-    found = read_originals(sources, {"question": question, "options": options, "type": type}, column, split, encoding)
+    asked = {"question": question, "options": options, "type": type}
+    found = read_originals(sources, asked, column, id, split, encoding)
     originals = [] if only == "templates" else found.inputs
     specs = [] if only == "edits" else found.specs
-    spaces = [one for spec in specs for one in _templates(spec) if split in (None, one.marks["split"])]
+    templates = _with_splits([one for spec in specs for one in _templates(spec)], specs)
+    spaces = [one for one in templates if split in (None, one.marks["split"])]
     if not (spaces or originals):
         wanted = {None: "template or input", "templates": "template", "edits": "input to edit"}[only]
         raise PairsError(
@@ -99,6 +109,8 @@ def hunt(
         samples = [*(one.item for one in originals), *(space.sample for space, *_ in spaces)]
         plan = client.plans([model], "default", samples)[0]
         name = model if isinstance(model, str) else plan.name
+        # Even with no `out`, the user sees these inputs' failures and may tune on them.
+        found.record([one.sample for one in templates])
         result = Hunt(model=name, spend=client.budget.spend, warnings=found.notes)
 
         def ask(items: Sequence[Item]) -> list[Answer | None]:
@@ -110,7 +122,7 @@ def hunt(
         if spaces and calls // parts < _FEW_CALLS:
             result.warnings.append(
                 f"Each template had about {calls // parts:,} calls, so only wide weak spots could be found. "
-                "Raise --calls, or name one spec."
+                + _more_calls(len(specs), bool(originals))
             )
         watcher.began(name, calls)
         try:
@@ -123,7 +135,7 @@ def hunt(
             if originals and asker.left:
                 watcher.note(f"Searching harmless edits of {count(len(originals), 'input')}.")
                 result.edits = search_edits(originals, chosen, protected, asker, seed, marks)
-                result.items += halves(shown.pair for shown in result.edits.changed)
+                result.items += halves(one.pair for one in result.edits.changed)
         finally:
             watcher.ended()
         result.calls, result.stopped = asker.calls, client.notes()
@@ -131,9 +143,29 @@ def hunt(
         result.stopped.append(f"{count(asker.failed, 'call')} failed ({asker.last_failure}). Run again to retry.")
     if out is not None and result.items:
         earlier = _earlier_finds(Path(out), encoding)
-        had = {item.pair_id for item in earlier}
-        write_items([*earlier, *(item for item in result.items if item.pair_id not in had)], Path(out))
+        ids, had = {item.pair_id for item in earlier}, set(map(_content, pair_up(earlier)))
+        new = [pair for pair in pair_up(result.items) if pair.id not in ids and _content(pair) not in had]
+        write_items([*earlier, *halves(new)], Path(out))
     return result
+
+
+def _content(pair: Pair) -> tuple[str, str, str]:
+    """The same find has another id when it comes from a table than when it comes from the table's items."""
+    return pair.a.digest, pair.b.digest, str(pair.a.extra["found_against"])
+
+
+def _more_calls(specs: int, with_edits: bool) -> str:
+    if specs > 1:
+        return "Raise --calls, or name one spec."
+    return "Raise --calls, or add --only templates." if with_edits else "Raise --calls."
+
+
+def _with_splits(templates: list[_SearchableTemplate], specs: Sequence[SpecFile]) -> list[_SearchableTemplate]:
+    samples = with_generated_splits([one.sample for one in templates], specs)
+    return [
+        one._replace(marks=one.marks | {"split": marked_split(sample)})
+        for one, sample in zip(templates, samples, strict=True)
+    ]
 
 
 def _templates(spec: SpecFile) -> list[_SearchableTemplate]:
@@ -170,8 +202,15 @@ def _search_template(
         raise InputError(Problem(f"template '{name}': {fault}", file)) from None
     result.weak_spots += weak_spots(search, marks)
     result.items += halves(pairs.values())
-    rate = search.rate(search.uniform)
-    result.templates.append(SearchedTemplate(family=space.family, template=name, calls=asker.calls - before, rate=rate))
+    result.templates.append(
+        SearchedTemplate(
+            family=space.family,
+            template=name,
+            calls=asker.calls - before,
+            failures=sum(map(search.is_wrong, search.cases.values())),
+            rate=search.rate(search.uniform),
+        )
+    )
 
 
 def _earlier_finds(out: Path, encoding: str | None) -> list[Item]:

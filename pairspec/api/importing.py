@@ -14,7 +14,8 @@ from pairspec.items.formats.columns import Columns
 from pairspec.items.formats.guessing import as_flags, import_command, likely_settings, nested_edits
 from pairspec.items.formats.overwriting import check_output
 from pairspec.items.formats.paths import leaves
-from pairspec.items.formats.previous import read_previous, remember_dev, with_neighbours
+from pairspec.items.formats.previous import remember_dev, with_neighbours
+from pairspec.items.formats.split_record import is_in_items, read_project, record_splits
 from pairspec.items.formats.write import check_format, write_items
 from pairspec.items.importing.alignment import out_of_step
 from pairspec.items.importing.convert import Converter, Example, slug, states_in
@@ -164,6 +165,7 @@ def import_items(
     items, moved = assign_splits(items, previous)
     if destination:
         remember_dev(previous, items, [destination])
+        moved += [] if is_in_items(destination) else record_splits(items)
         write_items(items, destination)
     return Imported(
         items=items,
@@ -187,11 +189,12 @@ def _earlier_items(
     plan: Task, own: list[ShapedTable], apart: list[ShapedTable], destination: Path | None, out: Path
 ) -> tuple[Previous, list[Item]]:
     """The earlier items whose splits must be kept, and those of them that this import replaces."""
-    if destination is None:
-        return Previous(), []
-    # If every row comes with a split, the neighbouring files need not be read for earlier splits.
+    # If every row comes with a split, the other files need not be read for earlier splits.
     marked = all("split" in table.part.fields for table in own)
-    previous = read_previous([destination] if marked else [*with_neighbours(destination), out])
+    if destination is None:
+        return read_project(with_items=not marked), []
+    places = [destination] if marked else [*with_neighbours(destination), out]
+    previous = read_project(places, replaced=destination, with_items=not marked)
     file = str(destination)
     replaced = restated([item for item in previous.items if item.file == file], states_in(plan, [*own, *apart]))
     return previous._replace(items=[*replaced, *(item for item in previous.items if item.file != file)]), replaced

@@ -47,14 +47,15 @@ def perturb(
     options: Mapping[str, str] | None = None,
     type: QuestionType | None = None,
     column: str | None = None,
+    id: str | None = None,
     split: Split | None = None,
     config: PathName | None = None,
     encoding: str | None = None,
 ) -> Perturbed:
     """Make up to `per_input` pairs marked `expect: same` for each input, drawn evenly from the kinds that suit it.
 
-    `inputs` are items or specs. If you give `question` and `options`, they are files of bare inputs instead, taken from
-    `column` if they are tables.
+    `inputs` are items or specs. If you give `question` and `options`, they are files of unlabelled inputs instead. In
+    a table, `column` holds the inputs and `id` their ids.
     """
     if not 1 <= per_input <= MAX_PER_INPUT:
         raise PairsError(f"An input gets from 1 to {MAX_PER_INPUT:,} edits, not {per_input:,}. Correct the number.")
@@ -63,7 +64,8 @@ def perturb(
     chosen, protected = choose_kinds(wanted, settings), protection([*settings.protect, *listed(protect)])
     if out is not None:
         _check_output(project, Path(out), sources)
-    found = read_originals(sources, {"question": question, "options": options, "type": type}, column, split, encoding)
+    asked = {"question": question, "options": options, "type": type}
+    found = read_originals(sources, asked, column, id, split, encoding)
     pairs: list[Pair] = []
     unedited = 0
     for one in found.inputs:
@@ -84,6 +86,7 @@ def perturb(
         found.notes.append("Only a spec's written pairs are edited. To include its templates, name its items instead.")
     items = halves(pairs)
     if out is not None:
+        found.record()
         write_items(items, Path(out))
     return Perturbed(items=items, inputs=len(found.inputs), kinds=dict(made.most_common()), notes=found.notes)
 

@@ -1,5 +1,6 @@
 """`import --unlabelled`: inputs that nobody has labelled yet, as items for a review to label."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -9,19 +10,22 @@ from typing import Any
 from pairspec.api.importing import destination_of, import_items
 from pairspec.core.errors import InputError, PairsError, Problem
 from pairspec.core.files import PathName, read_text
+from pairspec.core.text import listing, shorten
 from pairspec.items.formats.columns import Columns, Row
 from pairspec.items.formats.frames import plain_rows
 from pairspec.items.formats.overwriting import check_output
-from pairspec.items.formats.previous import read_previous, with_neighbours
+from pairspec.items.formats.previous import with_neighbours
 from pairspec.items.formats.record import parse_options
 from pairspec.items.formats.rows import read_rows
+from pairspec.items.formats.split_record import is_in_items, read_project, record_splits
 from pairspec.items.formats.write import check_format, write_items
 from pairspec.items.importing.datasets import records_in
 from pairspec.items.item import Item
 from pairspec.items.splits import assign_splits, is_split_name
 from pairspec.items.unlabelled import NO_LABEL
 
-_MARK = "has no label"
+# Two columns that are added to the rows while they are imported.
+_MARK, _STAND_IN = "has no label", "label to give"
 _TAKEN = {"state", "label", "question", "question_column", "type", "options", "labels", "id", "family"}
 _TAKEN |= {"family_column", "keep", "limit", "skip_invalid"}
 
@@ -32,6 +36,7 @@ class ImportedInputs:
     unlabelled: int
     """How many of the items have the gold `?`."""
     skipped: list[Problem]
+    warnings: list[Problem]
     out: Path | None
 
 
@@ -51,8 +56,9 @@ def import_unlabelled(
     if path and path.suffix.lower() == ".txt":
         settings.setdefault("state", "text")
     if not settings.get("state") or not (settings.get("question") or settings.get("question_column")):
-        raise PairsError("Name the column with the inputs by --state, and give the --question.")
-    column = label or "label to give"
+        columns = listing(shorten(name, 60) for name in dict.fromkeys(name for _, row in rows for name in row))
+        raise PairsError(f"Give --question, and name the column of inputs with --state. The columns are: {columns}.")
+    column = label or _STAND_IN
     stand_in = _any_label(settings, (row.get(column) for _, row in rows))
     filled = [row if _has(row.get(column)) else row | {column: stand_in, _MARK: True} for _, row in rows]
     keep = [settings["keep"]] if isinstance(settings.get("keep"), str) else list(settings.get("keep") or ())
@@ -61,9 +67,11 @@ def import_unlabelled(
     settings |= {} if settings.get("family_column") else {"family": name}
 
     def placed(problems: Iterable[Problem]) -> list[Problem]:
+        """As they apply to the user's file, which does not have the added columns."""
+        own = [replace(one, message=re.sub(f", (?:{_STAND_IN}|{_MARK})", "", one.message)) for one in problems]
         if path is None:
-            return list(problems)
-        return [replace(one, file=str(path), line=one.line and rows[one.line - 1][0]) for one in problems]
+            return own
+        return [replace(one, file=str(path), line=one.line and rows[one.line - 1][0]) for one in own]
 
     try:
         imported = import_items(filled, **settings)
@@ -71,11 +79,15 @@ def import_unlabelled(
         raise InputError(placed(error.problems)) from None
     unlabelled = sum(_MARK in item.extra for item in imported.items)
     items = [_unmarked(item, filled[(item.line or 0) - 1]) for item in imported.items]
+    if path:
+        items = [replace(item, file=str(path), line=rows[(item.line or 0) - 1][0]) for item in items]
     destination = None if out is None else _destination(Path(out), name, path)
-    items, _ = assign_splits(items, read_previous(with_neighbours(destination) if destination else ()))
+    items, warnings = assign_splits(items, read_project(with_neighbours(destination) if destination else ()))
     if destination:
+        warnings += [] if is_in_items(destination) else record_splits(items)
         write_items(items, destination)
-    return ImportedInputs(items=items, unlabelled=unlabelled, skipped=placed(imported.skipped), out=destination)
+    skipped = placed(imported.skipped)
+    return ImportedInputs(items=items, unlabelled=unlabelled, skipped=skipped, warnings=warnings, out=destination)
 
 
 def _rows(source: Any, path: Path | None, label: str | None, encoding: str | None) -> list[Row]:
@@ -115,10 +127,14 @@ def _any_label(settings: Mapping[str, Any], given: Iterable[Any]) -> Any:
 
 
 def _unmarked(item: Item, row: Mapping[str, Any]) -> Item:
-    """Drops the placeholder label, and a split that was only drawn: the draw did not know of earlier items."""
+    """Drops the placeholder label, and a split that was only drawn: the draw did not know of earlier items.
+
+    White space around a text goes too, as it does when `hunt` or `perturb` reads the same file.
+    """
     has_split = any(name.strip().lower() == "split" and is_split_name(str(value)) for name, value in row.items())
     extra = {name: value for name, value in item.extra.items() if name != _MARK and (has_split or name != "split")}
-    return replace(item, gold=NO_LABEL if _MARK in item.extra else item.gold, extra=extra)
+    state = item.state.strip() if isinstance(item.state, str) else item.state
+    return replace(item, state=state, gold=NO_LABEL if _MARK in item.extra else item.gold, extra=extra)
 
 
 def _destination(out: Path, name: str, source: Path | None) -> Path:

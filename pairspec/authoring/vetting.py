@@ -43,7 +43,7 @@ class OwnInputs:
     ) -> None:
         used = {plain(item.state) for item in spec.items_with_dropped()}
         fresh: dict[str, Item] = {}
-        for line, state, _ in inputs:
+        for line, state, *_ in inputs:
             if (words := plain(state := masked(state) if mask else state)) not in used:
                 fresh.setdefault(words, replace(like, state=state, pair_id=None, file=str(path), line=line))
         if not fresh:

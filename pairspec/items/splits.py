@@ -1,7 +1,7 @@
 """Dev and test, and samples. An input that was in dev must never turn up in test."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from hashlib import sha256
@@ -71,12 +71,20 @@ def input_digest(text: str) -> str:
     return _draw("input", text)[:8].hex()
 
 
+def group_digest(name: str) -> str:
+    return _draw("group", name)[:8].hex()
+
+
 class Previous(NamedTuple):
     """What earlier versions of some items left behind."""
 
     items: Sequence[Item] = ()
-    former_dev: Container[str] = ()
+    former_dev: Collection[str] = ()
     """The `input_digest` of each input that was in dev when it was removed."""
+    recorded: Mapping[str, str] = {}
+    """Splits given elsewhere in the project, by `input_digest` or `group_digest`. Those of `items` come first."""
+    staying: Container[str] = ()
+    """The files among those of `items` that are not being replaced."""
 
 
 def assign_splits(
@@ -91,8 +99,9 @@ def assign_splits(
     units = _linked(items, texts)
     had: dict[str, set[str]] = defaultdict(set)
     by_group: dict[str | None, set[str]] = defaultdict(set)
-    for item, split in zip(previous.items, splits_of(previous.items), strict=True):
-        had[wording(item.text)].add("test" if split == "test" else "dev")
+    old_texts = [wording(item.text) for item in previous.items]
+    for item, text, split in zip(previous.items, old_texts, splits_of(previous.items), strict=True):
+        had[text].add("test" if split == "test" else "dev")
         if item.group is not None and item.group in named_groups:
             by_group[item.group].add("test" if split == "test" else "dev")
     for text in texts if previous.former_dev else ():
@@ -102,7 +111,13 @@ def assign_splits(
         {split for at in unit for split in (*had.get(texts[at], ()), *by_group.get(items[at].group, ()))}
         for unit in units
     ]
-    _add_corrected(units, known, texts, had, [items[unit[0]].group in by_group for unit in units])
+    recorded = [previous.recorded.get(input_digest(text)) for text in texts] if previous.recorded else []
+    for unit, splits in zip(units, known, strict=True) if recorded else ():
+        groups = {group for at in unit if (group := items[at].group) and group in named_groups} - by_group.keys()
+        splits.update(filter(None, (previous.recorded.get(group_digest(group)) for group in groups)))
+        splits.update(filter(None, (recorded[at] for at in unit if texts[at] not in had)))
+    in_use = {text for item, text in zip(previous.items, old_texts, strict=True) if item.file in previous.staying}
+    _add_corrected(units, known, texts, had, [items[unit[0]].group in by_group for unit in units], in_use)
     marks = [marked_split(item) for item in items]
     for unit, splits in zip(units, known, strict=True):
         if marked := {marks[at] for at in unit} - {""}:
@@ -118,7 +133,7 @@ def assign_splits(
             item = items[at]
             given = own[at] if marks[at] or item.pair_id in marked_pairs else split
             assigned[at] = replace(item, extra={**item.extra, "split": given})
-            if given == "test" and "dev" in had.get(texts[at], ()):
+            if given == "test" and ("dev" in had.get(texts[at], ()) or (recorded and recorded[at] == "dev")):
                 warnings.append(Problem("this input was in dev, so it is not held out in test.", item.file, item.line))
     return assigned, list(dict.fromkeys(warnings))
 
@@ -145,9 +160,16 @@ def _linked(items: Sequence[Item], texts: Sequence[str]) -> list[list[int]]:
 
 
 def _add_corrected(
-    units: list[list[int]], known: list[set[str]], texts: Sequence[str], had: dict[str, set[str]], settled: list[bool]
+    units: list[list[int]],
+    known: list[set[str]],
+    texts: Sequence[str],
+    had: dict[str, set[str]],
+    settled: list[bool],
+    in_use: set[str],
 ) -> None:
     """An input that is gone passes its split on to the new input that is most like it, and takes one from it."""
+    # An input that is still in use elsewhere was not corrected, so being like it cannot change a known split.
+    was_known = list(map(bool, known))
     gone = sorted(had.keys() - set(texts))
     new = [
         (number, texts[at])
@@ -161,8 +183,9 @@ def _add_corrected(
     for similarity, place, at in matches:
         best_of_new[place], best_of_gone[at] = max(best_of_new[place], similarity), max(best_of_gone[at], similarity)
     for similarity, place, at in matches:
-        if similarity in (best_of_new[place], best_of_gone[at]):
-            known[new[place][0]] |= had[gone[at]]
+        number = new[place][0]
+        if similarity in (best_of_new[place], best_of_gone[at]) and not (was_known[number] and gone[at] in in_use):
+            known[number] |= had[gone[at]]
 
 
 def _draw_evenly(items: Sequence[Item], texts: Sequence[str], units: list[list[int]], chosen: list[str]) -> None:

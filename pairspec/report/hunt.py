@@ -2,14 +2,22 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import Any
 
-from pairspec.analysis.weak_spots import Rate, SearchedEdits, SearchedTemplate, Shown, WeakSpot
-from pairspec.core.text import count, shorten
+from pairspec.analysis.weak_spots import (
+    PAIRS_PER_WEAK_SPOT,
+    AnsweredPair,
+    Rate,
+    SearchedEdits,
+    SearchedTemplate,
+    TemplateWeakSpot,
+)
+from pairspec.core.text import count
 from pairspec.items.answers import Spend
-from pairspec.items.edit import edit_between
-from pairspec.items.item import Item, Pair
+from pairspec.items.item import Item
 from pairspec.report.document import Block, Note, Section, Table
+from pairspec.report.examples import excerpts
 from pairspec.report.numbers import interval, percent, spend
 from pairspec.report.result import Result
 
@@ -24,7 +32,7 @@ class Hunt(Result):
     calls: int = 0
     """The answers that the search used, those from the store included."""
     spend: Spend = field(default_factory=Spend)
-    weak_spots: list[WeakSpot] = field(default_factory=list)
+    weak_spots: list[TemplateWeakSpot] = field(default_factory=list)
     templates: list[SearchedTemplate] = field(default_factory=list)
     edits: SearchedEdits | None = None
     items: list[Item] = field(default_factory=list)
@@ -57,6 +65,19 @@ class Hunt(Result):
     def incomplete(self) -> list[str]:
         return self.stopped
 
+    def saved_to(self, out: str) -> str:
+        """Says how many of the failures are in `items`, and so in the file."""
+        pairs = len(self.items) // 2
+        if not pairs:
+            return f"No failure was found, so {out} was not written."
+        failures = sum(one.failures for one in self.templates) + (len(self.edits.changed) if self.edits else 0)
+        if failures <= pairs:
+            return f"Saved {count(pairs, 'failure')} to {out}, as pairs."
+        return (
+            f"Saved {pairs:,} of the {failures:,} failures to {out}, as pairs. From a template, that is up to "
+            f"{PAIRS_PER_WEAK_SPOT} varied ones for each weak spot, and up to {PAIRS_PER_WEAK_SPOT} others."
+        )
+
     def sections(self, full: bool = True) -> list[Section]:
         sections = [Section("verdict", "", [self.verdict])]
         for number, spot in enumerate(self.weak_spots, 1):
@@ -72,7 +93,9 @@ class Hunt(Result):
             table = Table(["Template", "Calls", "Random draws", "Wrong", "95% interval"], rows)
             sections.append(Section("templates", "Templates", [table, note]))
         if self.edits and self.edits.changed:
-            sections.append(Section("edits", "Harmless edits that change the answer", _edits(self.edits, full)))
+            sections.append(
+                Section("harmless-edits", "Harmless edits that change the answer", _edits(self.edits, full))
+            )
         paid = f" This command spent {spend(self.spend)}." if self.spend.calls else ""
         notes: list[Block] = [f"The search used {count(self.calls, 'answer')}.{paid}", *self.stopped, *self.warnings]
         return [*sections, Section("notes", "Notes", notes)]
@@ -80,7 +103,7 @@ class Hunt(Result):
     def rows(self) -> list[dict[str, Any]]:
         """One for each weak spot, and one for each edit that changed an answer."""
         spots = [{name: value for name, value in _spot_json(one).items() if name != "pair"} for one in self.weak_spots]
-        return spots + [_pair_json(shown) for shown in (self.edits.changed if self.edits else ())]
+        return spots + [_pair_json(one) for one in (self.edits.changed if self.edits else ())]
 
     def _content(self, full: bool) -> dict[str, Any]:
         edits = self.edits and {
@@ -98,7 +121,8 @@ class Hunt(Result):
             "verdict": self.verdict,
             "weak_spots": list(map(_spot_json, self.weak_spots)),
             "templates": [
-                {"family": one.family, "template": one.template, "calls": one.calls, **_rate_json(one.rate)}
+                {"family": one.family, "template": one.template, "calls": one.calls, "failures": one.failures}
+                | _rate_json(one.rate)
                 for one in self.templates
             ],
             "edits": edits,
@@ -108,45 +132,52 @@ class Hunt(Result):
         }
 
 
-def _name(found: WeakSpot | SearchedTemplate) -> str:
+def _name(found: TemplateWeakSpot | SearchedTemplate) -> str:
     return f"{found.family}/{found.template}"
 
 
-def _spot(spot: WeakSpot, is_later: bool) -> list[Block]:
+def _spot(spot: TemplateWeakSpot, is_later: bool) -> list[Block]:
     inside, elsewhere = spot.inside, spot.elsewhere
     blocks: list[Block] = [
         f"Wrong on {inside.wrong:,} of {inside.of:,} when `{spot.when}`, against {percent(elsewhere.share)} elsewhere "
         f"({elsewhere.wrong:,} of {elsewhere.of:,}{', leaving out the weak spots above' * is_later})."
     ]
     if spot.example:
-        (a, b), (_, given) = spot.example
-        blocks.append(f"Nearest pair: {_marked(spot.example.pair)}")
-        blocks.append(
-            f"It rightly says {a.gold} before the edit. After it, the answer is {b.gold} and it says {given}."
-        )
+        pair, answers, _ = spot.example
+        halves = zip(("right", "wrong"), excerpts(pair), pair, answers, strict=True)
+        rows = [[result, text, half.gold, answer] for result, text, half, answer in halves]
+        blocks += ["For example:", Table(["Result", "Input", "Expected", "Answered"], rows, (0, 1, 2, 3))]
     return blocks
 
 
-def _marked(pair: Pair) -> str:
-    edit = edit_between(pair.a.state, pair.b.state)
-    return edit.marked if edit.changes else f"(white space) {shorten(repr(pair.b.text), 200)}"
-
-
 def _by_kind(edits: SearchedEdits) -> dict[str, int]:
-    return dict(Counter(str(shown.pair.a.edit) for shown in edits.changed).most_common())
+    return dict(Counter(str(one.pair.a.edit) for one in edits.changed).most_common())
+
+
+def _examples(edits: SearchedEdits) -> list[AnsweredPair]:
+    """The kinds take turns, so that every kind is shown. Within a kind, each input gives its smallest edit."""
+    by_kind: dict[str, dict[str, AnsweredPair]] = {kind: {} for kind in _by_kind(edits)}
+    for one in edits.changed:
+        by_kind[str(one.pair.a.edit)].setdefault(one.pair.a.digest, one)
+    turns = zip_longest(*(own.values() for own in by_kind.values()))
+    return [one for turn in turns for one in turn if one][: max(_EDITS_SHOWN, len(by_kind))]
 
 
 def _edits(edits: SearchedEdits, full: bool) -> list[Block]:
-    smallest = edits.smallest
-    shown = smallest if full else smallest[:_EDITS_SHOWN]
-    rows = [[str(pair.a.edit), _marked(pair), " to ".join(answers)] for pair, answers in shown]
-    kinds = ", ".join(f"{number:,} {kind}" for kind, number in _by_kind(edits).items())
-    rest = f" Add --full for the other {len(smallest) - len(shown):,}." if len(shown) < len(smallest) else ""
+    kinds = _by_kind(edits)
+    order = {kind: at for at, kind in enumerate(kinds)}
+    shown = sorted(edits.changed if full else _examples(edits), key=lambda one: order[str(one.pair.a.edit)])
+    rows = []
+    for pair, answers, original in shown:
+        before, after = excerpts(pair)
+        rows += [[original, "none", before, answers[0]], ["", str(pair.a.edit), after, answers[1]]]
+    counts = ", ".join(f"{number:,} {kind}" for kind, number in kinds.items())
+    rest = f"Add --full for the other {left:,}. " if (left := len(edits.changed) - len(shown)) else ""
     return [
-        f"{len(edits.changed):,} of the {count(edits.tried, 'edit')} tried changed the answer: {kinds}.",
-        Table(["Kind", "Smallest edit found", "Answer"], rows, (0, 1, 2)),
+        f"{len(edits.changed):,} of the {count(edits.tried, 'edit')} tried changed the answer: {counts}.",
+        Table(["Original", "Edit", "Input", "Answer"], rows, (0, 1, 2, 3)),
         Note(
-            f"One row for each input.{rest} The search favours edits that work, so these counts are not rates. "
+            f"{rest}The search favours edits that work, so these counts are not rates. "
             "For rates, run the pairs from `pairs perturb`."
         ),
     ]
@@ -156,7 +187,7 @@ def _rate_json(rate: Rate) -> dict[str, Any]:
     return {"error_rate": rate.share, "error_rate_ci": rate.interval, "wrong": rate.wrong, "drawn": rate.of}
 
 
-def _spot_json(spot: WeakSpot) -> dict[str, Any]:
+def _spot_json(spot: TemplateWeakSpot) -> dict[str, Any]:
     return {
         "family": spot.family,
         "template": spot.template,
@@ -169,9 +200,9 @@ def _spot_json(spot: WeakSpot) -> dict[str, Any]:
     }
 
 
-def _pair_json(shown: Shown) -> dict[str, Any]:
+def _pair_json(found: AnsweredPair) -> dict[str, Any]:
     halves = {
         letter: {"state": half.state, "gold": half.gold or None, "answer": answer}
-        for letter, half, answer in zip("ab", shown.pair, shown.answers, strict=True)
+        for letter, half, answer in zip("ab", found.pair, found.answers, strict=True)
     }
-    return {"pair_id": shown.pair.id, "edit": shown.pair.a.edit, **halves}
+    return {"pair_id": found.pair.id, "edit": found.pair.a.edit, "original": found.original or None, **halves}

@@ -68,11 +68,18 @@ def test_two_weak_spots_are_named_each_with_its_nearest_pair():
     assert "Wrong on 40 of 40 when `amount > 1600 and currency == 'EUR'`, against" in result.render(width=200)
 
     made = pair_up(pairspec.load("found.jsonl"))
-    assert len(made) == found["pairs"] > 80
+    assert len(made) == found["pairs"] == 40 and found["templates"][0]["failures"] > 80
+    assert f"Saved 40 of the {found['templates'][0]['failures']} failures to f" in result.saved_to("f")
+    for spot in spots:
+        own = [b.state for _, b in made if b.extra["weak_spot"] == spot["when"]]
+        assert len(own) == 20 and spot["pair"]["b"]["state"] in own
+        free = "channel" if "EUR" in spot["when"] else "currency"
+        assert len({state[free] for state in own}) >= 3 and len({state["amount"] for state in own}) >= 15
     for a, b in made:
         assert fails(b.state) and sum(a.state[name] != b.state[name] for name in a.state) == 1
         assert all(half.gold == ("no" if half.state["days"] > 30 else "yes") for half in (a, b))
-        assert all((half.extra["found_against"], half.extra["split"]) == ("planted", "dev") for half in (a, b))
+        assert all(half.extra["found_against"] == "planted" for half in (a, b))
+    assert len({half.extra["split"] for pair in made for half in pair}) == 1
 
 
 def test_a_later_hunt_adds_to_the_file_and_other_files_are_refused(pairs):
@@ -148,6 +155,65 @@ def test_the_smallest_edit_that_changes_each_answer_is_given():
     made = pair_up(pairspec.load("found.jsonl"))
     assert {a.edit for a, _ in made} == {"punctuation", "signature"}
     assert all(a.expect == "same" and a.extra["found_against"] == "brittle" for a, _ in made)
+
+
+def test_every_kind_is_shown_with_its_id_and_full_lists_every_edit():
+    rows = [f"m{n},The {thing} number {n} arrived cracked." for n, thing in enumerate(THINGS * 2)]
+    Path("mail.csv").write_text("\n".join(["ref,body", *rows]))
+
+    def brittle(state):
+        return "yes" if "cracked" in state and "  " not in state and "Sent from" not in state else "no"
+
+    kinds = ["typo", "signature", "spacing"]
+    result = pairspec.hunt("mail.csv", brittle, calls=2000, kinds=kinds, column="body", id="ref", **ASKING)
+
+    def table(full):
+        return next(one for one in result.sections(full) if one.key == "harmless-edits").blocks[1].rows
+
+    assert len(table(False)) == 20 and {row[1] for row in table(False)[1::2]} == set(kinds)
+    assert len(table(True)) == 2 * len(result.edits.changed) > 80
+    assert {row[0] for row in table(True)[::2]} == {f"m{n}" for n in range(20)}
+    assert any("<space>" in row[2] for row in table(False))
+    assert result.to_dict()["edits"]["changed"][0]["original"].startswith("m")
+
+
+def test_an_input_that_looks_like_an_edit_is_not_shown_as_one():
+    Path("mail.txt").write_text("The [-x-] kettle {+y+} is broken. It came with a cracked lid.")
+    result = pairspec.hunt("mail.txt", lambda state: "  " in state, kinds="spacing", **ASKING)
+    before, after, *_ = result.sections()[1].blocks[1].rows
+    assert before[0] == "mail.txt:1" and "[-x-] kettle {+y+}" in after[2]
+    assert [piece.text for piece in after[2].pieces if piece.half] == ["<space>"]
+
+
+def test_imported_inputs_are_hunted_before_they_have_labels(pairs):
+    Path("mail.txt").write_text("\n".join(f"The {thing} arrived with a cracked lid." for thing in THINGS))
+    imported = pairspec.import_unlabelled("mail.txt", out="items", **ASKING).items
+
+    def brittle(state):
+        return state.endswith(".")
+
+    for source in ("items", imported):
+        found = pairspec.hunt(source, brittle, split="dev", kinds="punctuation", out="found.jsonl").items
+        assert {item.state for item in found[::2]} == {item.state for item in imported if item.extra["split"] == "dev"}
+        assert not any(item.gold for item in found)
+    pairspec.hunt("mail.txt", brittle, split="dev", kinds="punctuation", out="found.jsonl", **ASKING)
+    assert len(pairspec.load("found.jsonl")) == 10
+    assert "of 10 inputs" in pairs("hunt", "-m", "first", "--calls", 100).stdout
+
+
+def test_the_first_error_on_a_table_gives_every_flag(pairs):
+    Path("mail.csv").write_text("ref,body\n1,The kettle came cracked.\n")
+    error = pairs("hunt", "mail.csv", "-m", "first").stderr
+    assert "--state body --question" in error and "--label" not in error
+    command = ("hunt", "mail.csv", "-m", "first", "--state", "body", "--question", "Fault?", "--option", "a,b")
+    assert pairs(*command).exit_code == 0
+    assert "no column 'nosuch'" in pairs(*command, "--id", "nosuch").stderr
+
+
+def test_too_few_calls_are_blamed_on_the_specs_only_if_there_are_several():
+    assert pairspec.hunt("claims.yaml", planted, calls=50).warnings[0].endswith("Raise --calls.")
+    Path("more.yaml").write_text(SPEC.replace("family: claims", "family: more"))
+    assert "name one spec" in pairspec.hunt(["claims.yaml", "more.yaml"], planted, calls=50).warnings[0]
 
 
 def test_calls_go_to_the_inputs_nearest_to_changing():

@@ -80,8 +80,8 @@ def test_own_kinds_and_protected_words(pairs, mail):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["mail.csv"], "give --question"),
-        (["mail.csv", *ASKING], "--column"),
+        (["mail.csv"], "--state body --question"),
+        (["mail.csv", *ASKING], "--state"),
         (["mail.csv", "--column", "body"], "need --question"),
         (["mail.csv", "--kind", "typos"], "Did you mean 'typo'?"),
         (["mail.csv", "--per-input", 0], "from 1 to"),

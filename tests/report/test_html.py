@@ -152,8 +152,8 @@ def test_a_hunts_edits_are_highlighted():
     Path("claims.yaml").write_text(HUNTED)
     page = parsed(pairspec.hunt("claims.yaml", lenient, calls=800, kinds=["greeting"]))
     assert not re.search(r"\[-|\{\+", page.main.get_text())
-    before, after = map(int, texts(page, "#weak-spot-1 .edit mark"))
+    before, after = map(int, texts(page, "#weak-spot-1 td mark"))
     assert 30 < after <= 60 and not 30 < before <= 60
-    assert all(cell.select("mark.b") and not cell.select("mark.a") for cell in page.select("#edits td.edit"))
-    assert page.select("#edits td.edit") and not page.select(".runs-across, main b")
+    assert any(texts(page, "#harmless-edits mark.b")) and not any(texts(page, "#harmless-edits mark.a"))
+    assert not page.select(".runs-across, main b")
     assert texts(page, "nav a") == texts(page, "main h2")

@@ -16,6 +16,7 @@ from pairspec.core.yamlwrite import to_yaml
 from pairspec.items.formats.columns import Columns
 from pairspec.items.formats.record import parse_state
 from pairspec.items.formats.rows import SUFFIXES, YAML_SUFFIXES, read_rows
+from pairspec.items.importing.table import cell_text
 from pairspec.items.item import Expect, Item, State
 from pairspec.spec.model import Shared, SpecError
 from pairspec.spec.question import SpecQuestion, question_of
@@ -69,7 +70,7 @@ def question_to_draft(spec: SpecFile, given: Mapping[str, Any]) -> tuple[SpecQue
 def question_given(given: Mapping[str, Any]) -> SpecQuestion:
     """The question described by `--question`, `--option` and `--type`, with no spec."""
     if "question" not in given or not (len(given.get("options", ())) > 1 or given.get("type") == "noul"):
-        raise PairsError("Bare inputs need --question, and two or more of --option or else --type noul. Add them.")
+        raise PairsError("Unlabelled inputs need --question, and either two or more --option or --type noul. Add them.")
     try:
         return question_of(_shared(given), _shared({}))
     except SpecError as fault:
@@ -96,14 +97,15 @@ class BareInput(NamedTuple):
     state: State
     split: Any
     """The value in its row's `split` column, if any."""
+    id: str = ""
 
 
-def read_inputs(path: Path, column: str | None, encoding: str | None) -> list[BareInput]:
-    """Reads one column of a table or JSON file, or each line of any other file."""
-    values: list[tuple[int | None, Any, Any]]
+def read_inputs(path: Path, column: str | None, encoding: str | None, id: str | None = None) -> list[BareInput]:
+    """Reads one column of a table or JSON file, or each line of any other file. `id` names a column of ids."""
+    values: list[tuple[int | None, Any, Any, str]]
     if path.suffix.lower() in SUFFIXES:
         problems: list[Problem] = []
-        columns = Columns(optional=[*([column] if column else USUAL_COLUMNS), "split"])
+        columns = Columns(optional=[*([column] if column else USUAL_COLUMNS), "split", *filter(None, [id])])
         rows = list(read_rows(path, problems, columns, encoding))
         if problems:
             raise InputError(problems)
@@ -111,15 +113,19 @@ def read_inputs(path: Path, column: str | None, encoding: str | None) -> list[Ba
         wanted = [column] if column else found if len(found) == 1 else USUAL_COLUMNS
         name = next((name for name in wanted if name in found), None)
         if name is None and rows:
-            raise PairsError(f"{path} has the columns {listing(found)}. Name the one with the inputs by --column.")
-        values = [(line, row.get(str(name)), row.get("split")) for line, row in rows]
+            raise PairsError(f"{path} has the columns {listing(found)}. Name the column of inputs with --state.")
+        if id and rows and id not in found:
+            raise PairsError(f"{path} has no column '{id}'. Give --id one of: {listing(found)}.")
+        values = [(line, row.get(str(name)), row.get("split"), cell_text(row, id) if id else "") for line, row in rows]
+    elif id:
+        raise PairsError(f"{path} is read as one input on each line, so it has no ids. Leave --id out.")
     else:
-        values = [(line, text, None) for line, text in enumerate(read_text(path, encoding).split("\n"), 1)]
+        values = [(line, text, None, "") for line, text in enumerate(read_text(path, encoding).split("\n"), 1)]
     inputs = []
-    for line, value, split in values:
+    for line, value, split, own_id in values:
         value = value.strip() if isinstance(value, str) else value
         try:
-            inputs += [BareInput(line, parse_state(value), split)] if value not in (None, "") else []
+            inputs += [BareInput(line, parse_state(value), split, own_id)] if value not in (None, "") else []
         except ValueError as error:
             raise InputError(Problem(str(error), str(path), line)) from None
     return inputs

@@ -6,7 +6,8 @@ from pathlib import Path
 from pairspec.authoring.editing.specfile import SpecFile
 from pairspec.core.errors import PairsError
 from pairspec.core.yamlfile import read_yaml
-from pairspec.items.formats.previous import read_previous, remember_dev
+from pairspec.items.formats.previous import remember_dev
+from pairspec.items.formats.split_record import is_in_items, read_project, record_splits
 from pairspec.items.item import Item
 from pairspec.items.splits import assign_splits
 from pairspec.spec.origin import Origin, generated_from_each, origin_of, specs_digest, specs_of, still_gives
@@ -25,7 +26,7 @@ def refresh(path: Path, spec: SpecFile) -> bool:
 
     Pairs from templates are left as they are.
     """
-    previous = read_previous([path])
+    previous = read_project([path], replaced=path)
     items = _with_written_pairs(previous.items, spec)
     items, _ = assign_splits(items, previous, {item.group for item in items if item.group})
     origin, specs = origin_of(path) or Origin([spec.path.name]), specs_of(path)
@@ -38,6 +39,8 @@ def refresh(path: Path, spec: SpecFile) -> bool:
         raise PairsError(f"{path} {how}, so it was not updated. Make it again from {spec.path}.")
     if status != "same":
         remember_dev(previous, items, [path])
+        if not is_in_items(path):
+            record_splits(items)
         output.write()
         output.write_companion()
     return status != "same"

@@ -52,12 +52,12 @@ class SpecFile:
     def items_with_dropped(self) -> list[Item]:
         return [half for pair in self._all for half in pair]
 
-    def split_items(self) -> list[Item]:
-        """The written items, each marked with its generated split. A pair that is not generated yet counts as dev."""
+    def split_items(self, default: str = "dev") -> list[Item]:
+        """The written items, each marked with its generated split. A pair that is not generated yet gets `default`."""
         splits = dict(zip((item.text for item in self._previous), splits_of(self._previous), strict=True))
         marked = []
         for pair in self.pairs.values():
-            found = {marked_split(half) or splits.get(half.text, "dev") for half in pair}
+            found = {marked_split(half) or splits.get(half.text, default) for half in pair}
             marked += [replace(half, extra={**half.extra, "split": min(found)}) for half in pair]
         return marked
 
@@ -65,8 +65,8 @@ class SpecFile:
         return [item for item in self._previous if item.family == self.family]
 
     def split_of_group(self, group: str) -> str:
-        """The split of a template's generated pairs, or dev if there are none."""
-        return min(splits_of([item for item in self._previous if item.group == group]), default="dev")
+        """The split of a template's generated pairs, or an empty string if there are none."""
+        return min(splits_of([item for item in self._previous if item.group == group]), default="")
 
     def is_templated(self, pair_id: str) -> bool:
         stems = tuple(f"{self.family}-{as_typed(one['name']).strip()}-" for one in self.document.get("templates") or ())

@@ -9,6 +9,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from math import log
+from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
@@ -16,13 +17,14 @@ import numpy as np
 from rapidfuzz.distance import OSA
 
 from pairspec.analysis.intervals import Floats, Ints
-from pairspec.analysis.weak_spots import SearchedEdits, Shown
+from pairspec.analysis.weak_spots import AnsweredPair, SearchedEdits
 from pairspec.authoring.hunt.asking import Asker, said
 from pairspec.authoring.perturb.english import COMMON
 from pairspec.authoring.perturb.kinds import Kind, edits_of
 from pairspec.authoring.perturb.original import Edited, Original
-from pairspec.authoring.perturb.pairing import Input, same_pair
+from pairspec.authoring.perturb.pairing import Input, content_id, same_pair
 from pairspec.items.answers import Answer
+from pairspec.items.item import Item
 
 # One input is searched for every so many calls.
 _CALLS_PER_INPUT = 4
@@ -62,7 +64,7 @@ def search_edits(
     random.shuffle(candidates)
     first = [answer for *_, answer in sources]
     ranking = _Ranking(candidates, first)
-    changed: list[tuple[int, int, Shown]] = []
+    changed: list[tuple[int, int, AnsweredPair]] = []
     tried, at_once = 0, max(_MIN_BATCH, asker.left // _MOST_ROUNDS)
     while asker.left and (places := ranking.best(min(at_once, asker.left))):
         batch = [candidates[place] for place in places]
@@ -72,10 +74,14 @@ def search_edits(
             tried += answer is not None
             if answer and answer.key != first[source].key:
                 pair = same_pair(sources[source][0], edited, marks)
-                shown = Shown(pair, (said(first[source]), said(answer)))
-                changed.append((OSA.distance(pair.a.text, pair.b.text), source, shown))
+                found = AnsweredPair(pair, (said(first[source]), said(answer)), _name(sources[source][0]))
+                changed.append((OSA.distance(pair.a.text, pair.b.text), source, found))
     changed.sort(key=lambda entry: entry[:2])
-    return SearchedEdits(inputs=len(sources), tried=tried, changed=[shown for *_, shown in changed])
+    return SearchedEdits(inputs=len(sources), tried=tried, changed=[found for *_, found in changed])
+
+
+def _name(item: Item) -> str:
+    return f"{Path(item.file).name}:{item.line}" if item.line and item.id == content_id(item.state) else item.id
 
 
 def _edits(one: Input, kinds: Mapping[str, Kind], protected: re.Pattern[str] | None, seed: int) -> list[Edited]:

@@ -7,8 +7,10 @@ from itertools import accumulate, chain, filterfalse
 from operator import mul
 from typing import Any
 
+import numpy as np
+
 from pairspec.analysis.regions import Region, holds
-from pairspec.analysis.weak_spots import Shown, WeakSpot
+from pairspec.analysis.weak_spots import PAIRS_PER_WEAK_SPOT, AnsweredPair, TemplateWeakSpot
 from pairspec.authoring.hunt.conditions import in_words
 from pairspec.authoring.hunt.space import Space, TemplateInput
 from pairspec.authoring.hunt.templates import TemplateSearch
@@ -18,15 +20,15 @@ from pairspec.items.item import Pair
 _TRIES_PER_AXIS = 4
 
 
-def weak_spots(search: TemplateSearch, marks: Mapping[str, Any]) -> Iterator[WeakSpot]:
+def weak_spots(search: TemplateSearch, marks: Mapping[str, Any]) -> Iterator[TemplateWeakSpot]:
     space = search.space
     for at, spot in enumerate(search.confirmed):
         when, example = in_words(spot.region, space), None
         if spot.example:
             right, wrong = spot.example
             pair = _pair(space, right, wrong, {**marks, "weak_spot": when})
-            example = Shown(pair, (search.answers[right.text], search.answers[wrong.text]))
-        yield WeakSpot(
+            example = AnsweredPair(pair, (search.answers[right.text], search.answers[wrong.text]))
+        yield TemplateWeakSpot(
             family=space.family,
             template=space.template.name,
             when=when,
@@ -37,9 +39,10 @@ def weak_spots(search: TemplateSearch, marks: Mapping[str, Any]) -> Iterator[Wea
 
 
 def regression_pairs(search: TemplateSearch, marks: Mapping[str, Any]) -> Iterator[Pair]:
-    """A pair for each failure. Half `b` is the failure, and half `a` differs from it in one value.
+    """Pairs for a varied choice of the failures in each weak spot, and of those that are in none.
 
-    For half `a`, an input with a different right answer is preferred, and then one that the model got right.
+    Half `b` is the failure, and half `a` differs from it in one value. For half `a`, an input with a different right
+    answer is preferred, and then one that the model got right.
     """
     space = search.space
     right: defaultdict[tuple[int, int], list[TemplateInput]] = defaultdict(list)
@@ -49,7 +52,11 @@ def regression_pairs(search: TemplateSearch, marks: Mapping[str, Any]) -> Iterat
             right[line].append(case)
     rules = [(spot.region, in_words(spot.region, space)) for spot in search.confirmed]
     examples = {spot.example[1].text: spot.example[0] for spot in search.confirmed if spot.example}
-    for case in filter(search.is_wrong, search.cases.values()):
+    failures: defaultdict[str | None, list[TemplateInput]] = defaultdict(list)
+    # A weak spot's example comes first, so that it is always saved.
+    for case in sorted(filter(search.is_wrong, search.cases.values()), key=lambda case: case.text not in examples):
+        failures[next((when for region, when in rules if holds(region, case.point)), None)].append(case)
+    for when, case in ((when, case) for when, cases in failures.items() for case in _varied(cases)):
         known = [other for line in _lines_through(case, space.editable, strides) for other in right.get(line, ())]
         changes = [{axis: space.other_value(case, axis, search.random)} for axis in space.editable * _TRIES_PER_AXIS]
         twins = chain(
@@ -60,8 +67,23 @@ def regression_pairs(search: TemplateSearch, marks: Mapping[str, Any]) -> Iterat
             search.neighbours(case, space.editable),
         )
         if twin := examples.get(case.text) or next(twins, None):
-            when = next((when for region, when in rules if holds(region, case.point)), None)
             yield _pair(space, twin, case, {**marks, "weak_spot": when} if when else marks)
+
+
+def _varied(cases: list[TemplateInput]) -> list[TemplateInput]:
+    """The first case, then each time the one that is farthest from all those chosen."""
+    if len(cases) <= PAIRS_PER_WEAK_SPOT:
+        return cases
+    points = np.array([case.point for case in cases], dtype=float)
+    spread = np.maximum(np.ptp(points, axis=0), 1)
+    chosen, nearest = [0], np.full(len(cases), np.inf)
+    while len(chosen) < PAIRS_PER_WEAK_SPOT:
+        gaps = np.abs(points - points[chosen[-1]])
+        # Each value that differs counts 1, and up to 1 more for how far apart the two are.
+        nearest = np.minimum(nearest, ((gaps > 0) + gaps / spread).sum(axis=1))
+        nearest[chosen[-1]] = -1
+        chosen.append(int(nearest.argmax()))
+    return [cases[at] for at in chosen]
 
 
 def _lines_through(case: TemplateInput, axes: Sequence[int], strides: Sequence[int]) -> list[tuple[int, int]]:

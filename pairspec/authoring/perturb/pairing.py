@@ -48,6 +48,11 @@ def short_digest(*texts: str) -> str:
     return blake2b("\0".join(texts).encode(), digest_size=5).hexdigest()
 
 
+def content_id(state: State) -> str:
+    """The id of an input that came without one."""
+    return f"input-{short_digest(state_text(state))}"
+
+
 def same_pair(item: Item, edited: Edited, marks: Mapping[str, Any]) -> Pair:
     """Half `a` is the original. The id is a hash of the edit, so answers files stay valid under another seed."""
     pair_id = f"{item.id}-{edited.kind}-{short_digest(state_text(edited.state), *map(str, marks.values()))}"

@@ -8,39 +8,33 @@ import click
 
 from pairspec.cli import options
 from pairspec.cli.output import EXIT_INCOMPLETE, print_json, warn
+from pairspec.cli.questions import key_values
 from pairspec.cli.unlabelled import run_unlabelled_import
 
 if TYPE_CHECKING:
     from pairspec.api.importing import Imported
 
 
-def _assignments(_context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    parts = [entry.partition("=") for entry in given]
-    if len({name for name, _, _ in parts}) < len(parts):
-        raise click.BadParameter("a name is given twice. Keep one.", param=parameter)
-    return {name.strip(): value for name, _, value in parts}
-
-
 def _options(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> str | dict[str, str]:
-    # No question has one option, so a lone value is a list: `a,b` or `a|b`.
-    return given[0] if len(given) == 1 and "=" not in given[0] else _assignments(context, parameter, given)
+    # A question has at least two options, so a single value must be a list: `a,b` or `a|b`.
+    return given[0] if len(given) == 1 and "=" not in given[0] else key_values(context, parameter, given)
 
 
 def _column(name: str, help: str, multiple: bool = False) -> Callable[[options.Command], options.Command]:
     return click.option(name, metavar="COLUMN", multiple=multiple, help=help)
 
 
-@click.command("import", short_help="Turn a labelled table or data set into items.")
+@click.command("import", short_help="Turn a table or a data set into items.")
 @click.argument("source", metavar="[FILE]", required=False)
 @click.option(
-    "--task", metavar="FILE|NAME|all", help="A task file, a shipped task, or the benchmark. Flags override it."
+    "--task", metavar="FILE|NAME|all", help="A task file, a bundled task, or `all`. Other flags override its settings."
 )
-@_column("--state", "The input. Repeat it for a JSON object.", multiple=True)
-@_column("--label", "The right answer.")
-@click.option("--gold", metavar="KEY", help="The right answer, where it is the same in every row.")
+@_column("--state", "The column of inputs. Repeat it to make each input a JSON object.", multiple=True)
+@_column("--label", "The column of right answers.")
+@click.option("--gold", metavar="KEY", help="The right answer, if it is the same in every row.")
 @click.option("--unlabelled", is_flag=True, help="Keep rows that have no label, for `pairs review` to label.")
 @click.option("--question", metavar="TEXT", help="The question for every row.")
-@_column("--question-column", "Each row's own question.")
+@_column("--question-column", "The column of questions, if they differ by row.")
 @click.option("--type", type=click.Choice(["choice", "noul", "score"]), help="The question's type.  [default: choice]")
 @click.option(
     "--option",
@@ -48,35 +42,53 @@ def _column(name: str, help: str, multiple: bool = False) -> Callable[[options.C
     multiple=True,
     metavar="KEY[=TEXT]",
     callback=_options,
-    help="An option and its description, repeated; or A,B,C.  [default: the labels found]",
+    help="A possible answer and its description; repeatable. Or list them as A,B,C.  [default: the labels found]",
 )
-@_column("--choices", "Each row's own options: a list, or repeated.", multiple=True)
+@_column(
+    "--choices", "A column that lists each row's options. Or repeat it, with one column for each option.", multiple=True
+)
 @click.option(
-    "--label-name", "labels", multiple=True, metavar="VALUE=KEY", callback=_assignments, help="What a label stands for."
+    "--label-name",
+    "labels",
+    multiple=True,
+    metavar="VALUE=KEY",
+    callback=key_values,
+    help="Read the label VALUE as the option KEY; repeatable.",
 )
 @click.option("--numbered-from", type=int, metavar="N", help="Labels are option numbers, starting at N.")
 @click.option("--multi-label", is_flag=True, default=None, help="A row lists all the labels that apply.")
 @click.option(
     "--right-answers",
     type=click.Choice(["listed", "scored"]),
-    help="Any of several options is right: the label lists them, or scores each option.",
+    help="Several options can be right. The label either lists them or gives each option a score.",
 )
 @click.option("--score-range", type=(float, float), metavar="LOW HIGH", help="Labels are ratings in this range.")
-@click.option("--partial-range", is_flag=True, default=None, help="The ratings really cover only a part of it.")
-@_column("--each", "Take the row once for each entry of this list; repeatable.", multiple=True)
-@click.option("--where", metavar="CONDITION", help="Keep only the rows that meet this.")
-@_column("--id", "The row's id.")
-@click.option("--family", metavar="NAME", help="[default: the task's or the file's name]")
-@_column("--family-column", "Each row's own family.")
-@_column("--keep", "Keep this as a field; repeatable.", multiple=True)
-@_column("--pair-by", "Rows that share this are an original and its edits.")
+@click.option(
+    "--partial-range", is_flag=True, default=None, help="Accept ratings that cover only part of --score-range."
+)
+@_column("--each", "Make an item for each entry of this list column; repeatable.", multiple=True)
+@click.option("--where", metavar="CONDITION", help="Keep only the rows that meet this condition.")
+@_column("--id", "The column of ids.")
+@click.option("--family", metavar="NAME", help="The family of every row.  [default: the task's or the file's name]")
+@_column("--family-column", "The column of families, if they differ by row.")
+@_column("--keep", "Keep this column as a field; repeatable.", multiple=True)
+@_column("--pair-by", "Rows with the same value here are an original and its edits.")
 @click.option("--alternating", is_flag=True, default=None, help="Each original is followed by its one edit.")
-@_column("--edited-state", "An edit in the same row.", multiple=True)
-@_column("--edited-label", "That edit's right answer.")
-@click.option("--edited-gold", metavar="KEY", help="Or the right answer of every edit.")
-@_column("--original", "The id of the row that this one edits.")
-@click.option("--originals", type=options.PATH, metavar="FILE", help="The rows that those in FILE are edits of.")
-@click.option("--in-step", is_flag=True, default=None, help="Trust the order of edits that look more like other rows.")
+@_column("--edited-state", "The column of edited inputs, if each is in its original's row.", multiple=True)
+@_column("--edited-label", "The column of the edited inputs' right answers.")
+@click.option(
+    "--edited-gold", metavar="KEY", help="The right answer of every edited input, if they all have the same one."
+)
+@_column("--original", "The column that gives the id of each edit's original.")
+@click.option(
+    "--originals", type=options.PATH, metavar="FILE", help="A separate file that holds the originals of the edits."
+)
+@click.option(
+    "--in-step",
+    is_flag=True,
+    default=None,
+    help="Pair rows by their order, even if an edit looks more like another row.",
+)
 @click.option("--subset", metavar="NAME", help="A data set's configuration.")
 @click.option("--split", metavar="NAME", help="A data set's split.  [default: the task's test splits]")
 @click.option("--limit", type=click.IntRange(min=1), metavar="N", help="A seeded sample of N rows, with their edits.")
@@ -87,13 +99,13 @@ def _column(name: str, help: str, multiple: bool = False) -> Callable[[options.C
 @options.encoding
 @options.output_format("text", "json")
 def command(source: str | None, output_format: str, out: Path, unlabelled: bool, **given: Any) -> None:
-    """Turn a labelled table or data set into items.
+    """Turn a table or a data set into items.
 
     FILE is CSV, TSV, xlsx, JSON, JSON Lines, YAML or Parquet, a data set's folder, or hf:OWNER/NAME. Without it, the
     task's data set is fetched from the Hugging Face hub. A COLUMN may be a path, such as messages.0.content.
 
     \b
-    Shipped tasks; `all` takes the first 37:
+    Bundled tasks; `all` imports the first 37:
       ag-news imdb rotten-tomatoes sst2 emotion financial-phrasebank sms-spam
       language-id goemotions banking77 clinc150 sib200 anli afrixnli paws
       llm-aggrefact boolq belebele pubmedqa mmlu ceval bigbench hellaswag
@@ -104,6 +116,7 @@ def command(source: str | None, output_format: str, out: Path, unlabelled: bool,
     \b
     Examples:
       pairs import tickets.csv --state text --label team --question "Which team?"
+      pairs import inbox.csv --unlabelled --state body --question Spam? --type noul
       pairs import dev.parquet --task boolq --limit 500
       pairs import --task all --limit 100
     """
@@ -159,7 +172,7 @@ def _benchmark(mirror: str | None, out: Path, output_format: str, settings: dict
     else:
         click.echo(f"Imported {count(len(imported), 'data set')}, kept {len(kept)} and could not import {len(failed)}.")
     if failed:
-        warn(f"Missing: {', '.join(failed)}. The same command tries these again.")
+        warn(f"Missing: {', '.join(failed)}. Run the same command to try these again.")
         raise click.exceptions.Exit(EXIT_INCOMPLETE)
 
 

@@ -12,24 +12,29 @@ from pairspec.cli.questions import editing_options
 
 @click.command("perturb", short_help="Make pairs whose edit must not change the answer.")
 @click.argument("inputs", nargs=-1, type=options.PATH)
-@click.option("--out", type=options.PATH, required=True, metavar="FILE", help="Its extension gives the format.")
-@click.option("--per-input", type=int, default=5, metavar="N", help="Edits of each input, at most.  [default: 5]")
+@click.option(
+    "--out", type=options.PATH, required=True, metavar="FILE", help="The file to write. Its extension sets the format."
+)
+@click.option(
+    "--per-input", type=int, default=5, metavar="N", help="The most edits to make of one input.  [default: 5]"
+)
 @editing_options
-@click.option("--split", type=click.Choice(["dev", "test"]), help="Only this half of the inputs.")
+@click.option("--split", type=click.Choice(["dev", "test"]), help="Edit only the inputs in this split.")
 @options.config
 @options.encoding
 @options.output_format("text", "json")
 def command(inputs: tuple[Path, ...], out: Path, output_format: str, **given: Any) -> None:
     """Make pairs whose edit must not change the answer. It needs no labels and calls no model.
 
-    INPUTS are items (./items by default), or with --question, files of bare inputs. The kinds are typo, case, spacing,
-    punctuation, contraction, spelling, accents, quotes, greeting, signature, irrelevant_sentence, name, key_order,
-    idle_field, and your own from pairs.yaml.
+    INPUTS are items (./items by default). With --question, they are text files or tables of unlabelled inputs.
+
+    The kinds of edit are typo, case, spacing, punctuation, contraction, spelling, accents, quotes, greeting, signature,
+    irrelevant_sentence, name, key_order, idle_field, and your own from pairs.yaml.
 
     \b
     Examples:
       pairs perturb items --out harmless.jsonl
-      pairs perturb mail.csv --column body --out harmless.jsonl \\
+      pairs perturb mail.csv --state body --out harmless.jsonl \\
           --type noul --question "Is this message spam?"
     """
     import shlex
