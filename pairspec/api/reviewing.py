@@ -27,6 +27,7 @@ from pairspec.authoring.review.votes import (
 )
 from pairspec.core.errors import PairsError
 from pairspec.core.files import PathName, write_text
+from pairspec.items.splits import Split
 from pairspec.items.unlabelled import ticks_not_counted
 from pairspec.validators.sources import read_sources, versions
 
@@ -72,7 +73,9 @@ class _Reviewed:
     def index(self) -> PairIndex:
         return PairIndex(self.entries)
 
-    def waiting(self, everything: bool, answers: Sequence[PathName]) -> Review:
+    def waiting(self, everything: bool, answers: Sequence[PathName], split: Split | None) -> Review:
+        if split not in (None, "dev", "test"):
+            raise PairsError(f"There is no split '{split}'. Choose dev or test.")
         unsettled, sets = self.unsettled, []
         for items in self.versions:
             stored = gather(self.project, ItemSet(items, items, [])).runs if items else []
@@ -84,7 +87,8 @@ class _Reviewed:
                 unsettled.notes += run_set.notes
             sets.append(AnsweredSet(items, stored, against))
         unsettled.notes += ticks_not_counted(self.versions[0])
-        return self.review(unsettled.queue(sets, everything, open_remarks(self.kept, self.index) if self.kept else {}))
+        queue = unsettled.queue(sets, everything, open_remarks(self.kept, self.index) if self.kept else {})
+        return self.review(unsettled.in_split(queue, split) if split else queue)
 
     def review(self, queue: list[ReviewItem]) -> Review:
         unsettled = self.unsettled
@@ -97,6 +101,7 @@ def review(
     everything: bool = False,
     answers: Paths = (),
     judge: str | None = None,
+    split: Split | None = None,
     store: PathName = DEFAULT_STORE,
     config: PathName | None = None,
     encoding: str | None = None,
@@ -105,9 +110,10 @@ def review(
 
     The queue starts with the labels that `lint` doubts, going by `answers` files or else stored runs, and by a stored
     `judge`. Then come drafts, lapsed sign-offs, disputes and unlabelled inputs. With `everything`, every other pair
-    that is not signed off follows.
+    that is not signed off follows. `split` keeps only the dev or the test part.
     """
-    return _Reviewed(Project(store, config, encoding=encoding), paths, judge).waiting(everything, listed(answers))
+    reviewed = _Reviewed(Project(store, config, encoding=encoding), paths, judge)
+    return reviewed.waiting(everything, listed(answers), split)
 
 
 def review_page(
@@ -117,6 +123,7 @@ def review_page(
     everything: bool = False,
     answers: Paths = (),
     judge: str | None = None,
+    split: Split | None = None,
     store: PathName = DEFAULT_STORE,
     config: PathName | None = None,
     encoding: str | None = None,
@@ -124,7 +131,7 @@ def review_page(
     """Write the review queue for `paths`, or ./specs and ./items, as one offline page to send to a colleague.
 
     The queue has drafts, unlabelled inputs, disputes, and the labels that `lint` doubts given `answers`, stored runs or
-    a `judge`. With `everything`, it has every pair that is not signed off.
+    a `judge`. With `everything`, it has every pair that is not signed off. `split` keeps only dev or test.
     """
     from pairspec.api.review_data import page_data
     from pairspec.report.html.review import render_review
@@ -134,7 +141,7 @@ def review_page(
         raise PairsError(f"{out}: the review is a page. Name a file that ends in .html.")
     reviewed = _Reviewed(project, paths, judge)
     project.check_output(out, None, [*answers, *(source.path for source in reviewed.sources)])
-    waiting = reviewed.waiting(everything, answers)
+    waiting = reviewed.waiting(everything, answers, split)
     locked = Counter(entry.locked for entry in waiting.queue if entry.locked)
     notes = [*waiting.notes, *(f"Left {times:,} off the page. {why}" for why, times in locked.items())]
     if entries := [entry for entry in waiting.queue if not entry.locked]:

@@ -1,4 +1,4 @@
-"""What a review did, in words."""
+"""The summaries that `pairs review` prints when it ends."""
 
 from collections.abc import Iterator, Sequence
 
@@ -16,7 +16,11 @@ def sitting_summary(result: ReviewResult) -> str:
 
 
 def applied_summary(result: AppliedReviews) -> str:
-    others = {"already so": len(result.unchanged), "disputed": len(result.disputed), "skipped": len(result.skipped)}
+    others = {
+        "already in effect": len(result.unchanged),
+        "disputed": len(result.disputed),
+        "skipped": len(result.skipped),
+    }
     lines = ["; ".join([_done(result), *(f"{size:,} {name}" for name, size in others.items() if size)]) + "."]
     changed = {"Relabelled": result.relabelled, "Dropped": result.dropped}
     lines += [f"{name}: {listing(ids)}." for name, ids in changed.items() if ids]
@@ -45,7 +49,7 @@ def _updated(result: ReviewResult) -> list[str]:
 
 
 def _block(heading: str, lines: Sequence[str]) -> Iterator[str]:
-    """Each on one line, so that a reviewer's text cannot pass for the command's own."""
+    """Keeps each entry on one line, so that a reviewer's comment cannot look like the command's own output."""
     if lines:
         yield f"\n{heading}"
         yield from (f"  {shorten(line, 2200)}" for line in lines[:MOST_LISTED])
@@ -56,7 +60,7 @@ def _block(heading: str, lines: Sequence[str]) -> Iterator[str]:
 def _reviewer(one: Reviewer) -> str:
     line = f"{one.name} made {count(one.decided, 'decision')}"
     if one.as_labelled is not None:
-        line += f", and gave the label blind on {_of(one.as_labelled, one.answered, 'input')}"
+        line += f", and, before seeing the label, agreed with it on {_of(one.as_labelled, one.answered, 'input')}"
     return line + (f"; unsure of {one.unsure:,}." if one.unsure else ".")
 
 

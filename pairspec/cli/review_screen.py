@@ -1,7 +1,7 @@
-"""The review screen: one pair at a time, with the person's answers taken before the labels are shown."""
+"""The review screen: it shows one pair at a time, and asks for the reviewer's answers before showing the labels."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import click
 from rapidfuzz.distance import Postfix, Prefix
@@ -11,12 +11,12 @@ from rich.table import Table
 from rich.text import Text
 
 from pairspec.authoring.review.decisions import Review
-from pairspec.authoring.review.item import ReviewItem, numbered_options
+from pairspec.authoring.review.item import NO_LABEL_YET, ReviewItem, numbered_options
 from pairspec.core.errors import InputError, PairsError
 from pairspec.core.text import printable, to_json
 from pairspec.items.checks import gold_conflict
 from pairspec.items.edit import Span, edit_between
-from pairspec.items.item import State, state_text
+from pairspec.items.item import Option, State, state_text
 
 WIDEST = 100
 UNSURE = "?"
@@ -26,7 +26,7 @@ _MOVES = ("skip", "undo", "quit")
 
 
 class _Interrupt(Exception):
-    """The person pressed the key of one of the `_MOVES`."""
+    """The reviewer chose to skip, undo or quit."""
 
 
 class ReviewScreen:
@@ -70,14 +70,16 @@ class ReviewScreen:
         self._show(entry, heading)
         if entry.locked:
             self._say(f"For reading only. {entry.locked}", "yellow")
-        own: Sequence[str | None] | None = self._answers(entry, "Your answer")
+        own: Sequence[str | None] | None = None if entry.unlabelled else self._answers(entry, "Your answer")
         unsaved = None
         self._reveal(entry, own)
         while True:
-            actions = {} if entry.locked else {name[0]: name for name in ("accept", "relabel", "edit", "drop")}
-            action = self._choose(_menu(list(actions.values())), actions)
+            action = self._action(entry)
             try:
-                if action == "accept":
+                if isinstance(action, Option):
+                    self._review.relabel(entry, [action.key])
+                    self._status = f"Labelled {entry.id} as {action.key}."
+                elif action == "accept":
                     self._review.accept(entry)
                     self._status = f"Signed off {entry.id}."
                 elif action == "drop":
@@ -92,21 +94,39 @@ class ReviewScreen:
                         self._say("Nothing was changed.")
                     else:
                         entry = queue[at] = self._review.edit(entry, unsaved)
-                        own, self._status = None, "The edit is saved. Accept the pair to sign it off."
+                        own = None
+                        self._status = "The edit is saved." + " Accept the pair to sign it off." * (
+                            not entry.unlabelled
+                        )
                         self._show(entry, heading)
                         self._reveal(entry, own)
                     unsaved = None
                     continue
                 return
             except PairsError as error:
-                # The lines are those of a file that was never saved.
+                # Leave out the line numbers: they refer to a version of the file that was never saved.
                 problems = error.problems if unsaved and isinstance(error, InputError) else ()
                 self._say("Not saved: " + (" ".join(problem.message for problem in problems) or str(error)), "red")
                 if unsaved:
                     self._say("Press e to go on with your text.")
 
+    def _action(self, entry: ReviewItem) -> str | Option:
+        """The name of an action, or for an input with no label, the option to label it with."""
+        if entry.locked:
+            return self._choose(_menu([]), {})
+        if not entry.unlabelled:
+            actions = ("accept", "relabel", "edit", "drop")
+            return self._choose(_menu(actions), {name[0]: name for name in actions})
+        options = numbered_options(entry.halves[0])
+        choices = {number: option.key for number, option in options.items()}
+        asking = Text.assemble(("Label", "bold"), f" ({_key_range(choices)})  ", _menu(["edit", "drop"]))
+        pressed = self._press(asking, choices | {"e": "edit", "d": "drop", UNSURE: "(unsure)"})
+        if pressed == UNSURE:
+            raise _Interrupt("skip")
+        return options.get(pressed) or {"e": "edit", "d": "drop"}[pressed]
+
     def _relabel(self, entry: ReviewItem, own: Sequence[str | None] | None) -> None:
-        """Takes the person's own answers where those can be the labels, and otherwise asks."""
+        """Uses the reviewer's answers as the new labels if they are valid, and otherwise asks for labels."""
         labels = [half.gold for half in entry.halves]
         conflict = own and len(own) == 2 and gold_conflict(entry.halves[0].expect, *map(str, own))
         if own is None or None in own or conflict or list(own) == labels:
@@ -142,10 +162,7 @@ class ReviewScreen:
     def _answers(self, entry: ReviewItem, prompt: str, may_be_unsure: bool = True) -> list[str | None]:
         options = numbered_options(entry.halves[0])
         choices = {number: option.key for number, option in options.items()}
-        first, *_, last = choices
-        keys = f"{first}/{last}" if len(choices) == 2 else f"{first}-{last}"
-        keys += " and Enter" * (len(last) > 1 or len(first) > 1)
-        keys += f", or {UNSURE}" * may_be_unsure
+        keys = _key_range(choices) + f", or {UNSURE}" * may_be_unsure
         extra = {UNSURE: "(unsure)"} if may_be_unsure else {}
         answers: list[str | None] = []
         for name in _names(entry):
@@ -155,6 +172,11 @@ class ReviewScreen:
         return answers
 
     def _reveal(self, entry: ReviewItem, own: Sequence[str | None] | None) -> None:
+        if entry.unlabelled:
+            for reason in entry.reasons:
+                if reason != NO_LABEL_YET:
+                    self._say(reason, "yellow")
+            return
         if entry.halves[0].expect == "same":
             self._console.print(_agreement(entry, own))
         table = _grid()
@@ -172,7 +194,10 @@ class ReviewScreen:
             self._say(reason, "yellow")
 
     def _choose(self, prompt: Text, choices: dict[str, str]) -> str:
-        """What a key stands for. Where a choice takes several digits, Enter ends it."""
+        return choices[self._press(prompt, choices)]
+
+    def _press(self, prompt: Text, choices: dict[str, str]) -> str:
+        """Waits for the key of one of the choices. If any key has several digits, a number must end with Enter."""
         self._console.print(prompt, end=" ")
         needs_enter = any(len(keys) > 1 for keys in choices)
         typed = ""
@@ -190,7 +215,7 @@ class ReviewScreen:
                 elif (chosen := typed if key in "\r\n" else key.lower()) in choices:
                     self._console.file.write("\b \b" * len(typed))
                     self._console.print(printable(choices[chosen]), end="")
-                    return choices[chosen]
+                    return chosen
                 self._console.file.flush()
             raise _Interrupt("quit")
         finally:
@@ -198,6 +223,12 @@ class ReviewScreen:
 
     def _say(self, message: str, style: str = "") -> None:
         self._console.print(Text(printable(message.strip()), style))
+
+
+def _key_range(choices: Collection[str]) -> str:
+    first, *_, last = choices
+    keys = f"{first}/{last}" if len(choices) == 2 else f"{first}-{last}"
+    return keys + " and Enter" * (len(last) > 1 or len(first) > 1)
 
 
 def _agreement(entry: ReviewItem, own: Sequence[str | None] | None) -> Text:
@@ -217,7 +248,7 @@ def _keys() -> Iterator[str]:
         return
     try:
         while True:
-            # An arrow key arrives as an escape code that ends in a letter, and pasted text in one piece.
+            # Ignore arrow keys and pasted text. Both arrive as several characters, which may include a command key.
             if len(pressed := click.getchar()) == 1 or pressed.strip().isdecimal():
                 yield from pressed
     except EOFError:
@@ -243,14 +274,14 @@ def _names(entry: ReviewItem) -> Sequence[str]:
 
 
 def _laid_out(state: State) -> str:
-    """A JSON state gets a line for each field at the top."""
+    """Shows a JSON object with each top-level field on its own line."""
     if isinstance(state, dict) and state:
         return "\n".join(f"{name}: {to_json(value)}" for name, value in state.items())
     return state_text(state)
 
 
 def _spans(a: str, b: str) -> list[Span]:
-    """An edit of white space alone is spelt out, or it could not be seen."""
+    """If only white space differs, it is written out, as in `<space>`, so that the edit can be seen."""
     if a == b or a.split() != b.split():
         return edit_between(a, b).spans
     start = Prefix.similarity(a, b)

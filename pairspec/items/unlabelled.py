@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from shlex import quote
 
 from pairspec.core.text import count
-from pairspec.items.item import Item
+from pairspec.items.item import Item, ticked
 
 NO_LABEL = "?"
 """The gold of an unpaired item that nobody has labelled. Such an item is neither run nor linted."""
@@ -24,14 +24,11 @@ def left_out(waiting: Sequence[Item]) -> str:
     return f"Left out {count(len(waiting), 'input')} with no label yet. Label such inputs with `pairs review`."
 
 
-def is_ticked(item: Item) -> bool:
-    """Whether its `signed_off` says yes, in place of the fingerprint that a review writes."""
-    return str(item.extra.get("signed_off")).strip().lower() in ("true", "yes", "y", "x", "ok", "1", "1.0")
-
-
 def ticks_not_counted(items: Iterable[Item]) -> Iterator[str]:
     """A typed yes cannot lapse when its pair changes, so it counts only once it has been applied."""
-    for file in dict.fromkeys(item.file for item in items if "signed_off" in item.extra and is_ticked(item)):
+    for file in dict.fromkeys(
+        item.file for item in items if "signed_off" in item.extra and ticked(item.extra["signed_off"])
+    ):
         yield (
             f"{file}: `signed_off: yes` does not count until it is applied. Run `pairs review PATH --apply "
             f"{quote(file)}`, where PATH holds the pairs to sign off: this file, or what it was exported from."

@@ -70,7 +70,7 @@ def test_a_file_gives_the_same_bytes_as_the_terminal_and_twice_changes_nothing(p
     assert pairs("review", "--apply", file).stdout.startswith("2 accepted, 2 relabelled, 3 dropped.")
     assert snapshot() == by_terminal != before
     assert signed() == {"desk-001", "desk-002", "desk-004", "desk-007"}
-    assert pairs("review", "--apply", file, "--apply", file).stdout.startswith("Nothing changed; 7 already so.")
+    assert pairs("review", "--apply", file, "--apply", file).stdout.startswith("Nothing changed; 7 already in effect.")
     assert snapshot() == by_terminal
 
 

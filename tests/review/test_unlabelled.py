@@ -28,9 +28,49 @@ def test_inputs_are_labelled_by_review_and_only_then_run(pairs, out):
     before = Path(out).read_bytes()
     assert len(pairspec.apply_reviews([first, second]).unchanged) == 3 and Path(out).read_bytes() == before
     assert "would be lost" in pairs("import", "inbox.txt", *ASK, "--out", out).stderr
-    screen = pairs("review", input="2ar").stdout
-    assert "Not saved: It has no label yet" in screen and "1 labelled; 0 left" in screen
+    screen = pairs("review", input="a2").stdout
+    assert "first: " in screen and "Labelled inbox-3 as repair" in screen and "1 labelled; 0 left" in screen
     assert [item.gold for item in pairspec.load()] == ["billing", "repair", "repair"]
+
+
+def test_one_key_labels_an_input_and_the_options_keep_their_order(pairs):
+    Path("inbox.txt").write_text("one\ntwo\nthree\nfour\n")
+    pairs("import", "inbox.txt", *ASK[:3], "--option", "positive,negative")
+    screen = pairs("review", input="2u1?d2").stdout
+    assert screen.index("1 positive") < screen.index("2 negative")
+    assert not any(words in screen for words in ("is labelled", "ccept", "elabel"))
+    assert "2 labelled, 1 dropped; 1 left" in screen
+    assert [(item.state, item.gold) for item in pairspec.load()] == [("one", "positive"), ("four", "negative")]
+
+
+def test_an_input_can_be_edited_before_it_has_a_label(pairs, monkeypatch):
+    Path("inbox.txt").write_text("Call Maria about the invoice\n")
+    pairs("import", "inbox.txt", *ASK)
+    monkeypatch.setattr("click.edit", lambda text, **_: text.replace("Maria", "me"))
+    assert "1 labelled, 1 edited" in pairs("review", input="e1").stdout
+    assert [(item.state, item.gold) for item in pairspec.load()] == [("Call me about the invoice", "billing")]
+
+
+def test_one_split_can_be_labelled_alone_and_then_passes_lint(pairs):
+    words = ("kettle", "toaster", "blender", "heater", "printer", "monitor")
+    Path("inbox.csv").write_text("n,body\n" + "".join(f"{n},{word} \n" for n, word in enumerate(words)))
+    pairs("import", "inbox.csv", "--state", "body", *ASK[:3], "--option", "positive,negative")
+    assert pairspec.review_page("dev.html", split="dev").unpaired == 3
+    assert "3 labelled; 0 left" in pairs("review", "--split", "test", input="121").stdout
+    assert [item.extra["split"] for item in pairspec.load()] == ["test"] * 3
+    assert "Nothing to review in the test split" in pairs("review", "--split", "test").stdout
+    assert [finding.rule for finding in pairspec.lint().findings] == ["too-few-pairs"]
+
+
+def test_a_specs_pairs_are_reviewed_by_the_split_of_their_items(pairs):
+    pairspec.init()
+    command = ("review", "specs/ticket_triage.yaml", "--all", "--list", "--format", "json", "--split")
+    for split in ("dev", "test"):
+        listed = {entry["id"] for entry in json.loads(pairs(*command, split).stdout)["waiting"]}
+        own = pairspec.load("items/ticket_triage.yaml", split=split)
+        assert {item.pair_id for item in own if not item.group} <= listed <= {item.pair_id for item in own}
+    Path("items/ticket_triage.yaml").unlink()
+    assert "with no split yet. Run `pairs generate`" in pairs(*command, "test").stderr
 
 
 def test_a_partly_labelled_table_keeps_its_labels_and_its_line_numbers(pairs):
@@ -43,6 +83,7 @@ def test_a_partly_labelled_table_keeps_its_labels_and_its_line_numbers(pairs):
     ]
     assert "--unlabelled" in pairs("import", "t.csv", "--state", "text", *ASK[1:]).stderr
     assert "--option" in pairs("import", "t.csv", "--state", "text", *ASK[:3]).stderr
+    assert "among: text, team, lang. Check" in pairs("import", "t.csv", "--state", "body", *ASK).stderr
     assert "without --pair-by" in pairs(*arguments, "--pair-by", "lang").stderr
 
 

@@ -13,7 +13,7 @@ from pairspec.core.yamlwrite import to_yaml
 from pairspec.items.formats.record import parse_state
 from pairspec.items.item import Item, Pair
 from pairspec.items.keys import match_key
-from pairspec.items.unlabelled import by_label
+from pairspec.items.unlabelled import by_label, is_unlabelled
 
 Vet = Callable[[Sequence[Item], Sequence[Item]], object]
 """Takes the edited halves and all the items in their file. It raises to refuse the edit."""
@@ -55,7 +55,10 @@ class PairInItems:
         return to_yaml({half.id: {"state": half.state, "gold": half.gold} for half in self._halves})
 
     def edit(self, source: str, vet: Vet) -> list[Item]:
-        vet(halves := _edited(self._halves, source), by_label(self._file.items)[0])
+        halves = _edited(self._halves, source)
+        # An input that is still waiting for its label is not linted.
+        if not (is_unlabelled(self._halves[0]) and is_unlabelled(halves[0])):
+            vet(halves, by_label(self._file.items)[0])
         self._file.save({new.id: differences(old, new) for old, new in zip(self._halves, halves, strict=True)})
         return halves
 

@@ -12,6 +12,8 @@ from pairspec.items.checks import gold_conflict
 from pairspec.items.item import Item, Option
 from pairspec.items.unlabelled import is_unlabelled
 
+NO_LABEL_YET = "It has no label yet."
+
 
 @dataclass(kw_only=True)
 class ReviewItem:
@@ -62,7 +64,7 @@ class ReviewItem:
         if isinstance(verdict, str):
             return None
         if verdict == self.golds:
-            return "It has no label yet. Relabel it to give it one." if self.unlabelled else None
+            return f"{NO_LABEL_YET} Relabel it to give it one." if self.unlabelled else None
         if len(verdict) != len(self.halves):
             return f"It takes {len(self.halves)} labels, not {len(verdict)}. Give one for each half."
         for gold in verdict:
@@ -75,12 +77,15 @@ class ReviewItem:
 
 
 def numbered_options(item: Item) -> dict[str, Option]:
-    """The options, by the keyboard key that picks each. The order is the same for every pair of a question."""
+    """The options, by the keyboard key that picks each. They are sorted, because their order may hint at the label.
+
+    An input with no label has nothing to hide, so its options stay in the order that the user gave.
+    """
     if item.type == "noul":
         return {option.key[0]: option for option in sorted(item.options, reverse=True)}
     if all(key.isascii() and key.isdecimal() for key in item.keys):
         return {option.key: option for option in sorted(item.options, key=lambda option: (len(option.key), option.key))}
-    options = list(item.options) if item.ordered else sorted(item.options)
-    if item.ordered and item.type != "score":
+    options = list(item.options) if item.ordered or is_unlabelled(item) else sorted(item.options)
+    if item.ordered and item.type != "score" and not is_unlabelled(item):
         options = min(options, options[::-1])
     return {str(number): option for number, option in enumerate(options, 1)}

@@ -19,7 +19,7 @@ from pairspec.core.validation import StrictModel, describe
 from pairspec.items.checks import IndexedItems, duplicate_id, extra_half
 from pairspec.items.formats.read import read_items
 from pairspec.items.formats.rows import SUFFIXES
-from pairspec.items.unlabelled import is_ticked
+from pairspec.items.item import ticked
 from pairspec.validators.sources import read_files
 from pairspec.validators.suite import Suite
 
@@ -135,12 +135,12 @@ def _from_sheet(path: Path, notes: list[str], now: Mapping[str, ReviewItem], enc
     keys, decisions = keys_of(entries), []
     unticked: list[str] = []
     for key, entry in zip(keys, entries, strict=True):
-        if not (ticked := list(filter(is_ticked, entry.halves))):
+        if not (agreed := [half for half in entry.halves if ticked(half.extra.get("signed_off"))]):
             unticked += [entry.id] if key in now and now[key].golds != entry.golds else []
             continue
-        fault = "Only one half says yes." if len(ticked) < len(entry.halves) else None
+        fault = "Only one half says yes." if len(agreed) < len(entry.halves) else None
         if fault or entry.unlabelled:
-            notes.append(f"{path}:{ticked[0].line}: {entry.id} was not signed off. {fault or 'It has no label.'}")
+            notes.append(f"{path}:{agreed[0].line}: {entry.id} was not signed off. {fault or 'It has no label.'}")
         else:
             decisions.append(Judgement(id=entry.id, key=key, shown=None, action="relabel", labels=entry.golds))
     if not any("signed_off" in item.extra for item in items):

@@ -10,15 +10,16 @@ from typing import NamedTuple
 from pairspec.authoring.editing.refresh import counterparts
 from pairspec.authoring.editing.settling import as_pair
 from pairspec.authoring.editing.specfile import SpecFile
-from pairspec.authoring.review.item import ReviewItem
+from pairspec.authoring.review.item import NO_LABEL_YET, ReviewItem
 from pairspec.core.config import LintSettings
 from pairspec.core.errors import PairsError
 from pairspec.core.text import count
 from pairspec.items.answers import Run
 from pairspec.items.checks import check_items
 from pairspec.items.formats.read import find_files
-from pairspec.items.item import Item
-from pairspec.items.unlabelled import is_ticked, is_unlabelled
+from pairspec.items.item import Item, ticked
+from pairspec.items.splits import marked_split, splits_of
+from pairspec.items.unlabelled import is_unlabelled
 from pairspec.spec.output import is_sealed
 from pairspec.validators.doubts import JUDGE_VARIANTS, Doubt, doubtful_labels, judged_labels, voters
 from pairspec.validators.registry import choose_rules
@@ -116,6 +117,26 @@ class Unsettled:
         self.notes = list(dict.fromkeys(self.notes))
         return list(queue.values())
 
+    def in_split(self, queue: Sequence[ReviewItem], split: str) -> list[ReviewItem]:
+        """A spec's pair is in the split of the items that were generated from it."""
+        held: dict[tuple[str, str], str] = {}
+        for source in self.sources:
+            items = source.previous if source.is_spec else [*source.items, *source.unlabelled]
+            for item, own in zip(items, splits_of(items), strict=True):
+                held[str(source.path), item.text if source.is_spec else item.id] = own
+
+        def split_of(entry: ReviewItem) -> str:
+            found = (
+                marked_split(half) or held.get((half.file, half.text if entry.in_spec else half.id), "")
+                for half in entry.halves
+            )
+            return min(filter(None, found), default="")
+
+        splits = list(map(split_of, queue))
+        if undecided := splits.count(""):
+            self.notes.append(f"Left out {count(undecided, 'pair')} with no split yet. Run `pairs generate`.")
+        return [entry for entry, own in zip(queue, splits, strict=True) if own == split]
+
     def _cases(self, items: Sequence[Item]) -> dict[str, Case]:
         waiting = [item for source in self.sources for item in source.unlabelled]
         return {case_name(case[0]): case for case in Suite(items=[*items, *waiting]).cases}
@@ -192,8 +213,8 @@ class Unsettled:
 
 def _open_reasons(case: Case) -> Iterator[str]:
     if is_unlabelled(case[0]):
-        yield "It has no label yet. Relabelling makes your answer its label."
-    elif any(map(is_ticked, case)):
+        yield NO_LABEL_YET
+    elif any(ticked(half.extra.get("signed_off")) for half in case):
         yield "Its `signed_off` was typed by hand, and has not been applied."
     elif _FINGERPRINT.fullmatch(str(case[0].extra.get("signed_off"))):
         yield "It has changed since it was signed off."

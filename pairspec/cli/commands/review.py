@@ -17,13 +17,14 @@ if TYPE_CHECKING:
 
 @click.command("review")
 @click.argument("paths", nargs=-1, type=options.PATH, metavar="[PATH]...")
-@click.option("--all", "everything", is_flag=True, help="Every pair that is not signed off.")
+@click.option("--all", "everything", is_flag=True, help="Review every pair that is not signed off.")
+@click.option("--split", type=click.Choice(["dev", "test"]), help="Review only this split.")
 @options.answers
-@click.option("--judge", metavar="MODEL", help="Use what `lint --judge MODEL` stored. It makes no calls.")
+@click.option("--judge", metavar="MODEL", help="Use the stored answers of `lint --judge MODEL`.")
 @click.option("--list", "only_list", is_flag=True, help="List what is waiting, and change nothing.")
 @click.option("--out", type=options.PATH, metavar="FILE.html", help="Write a page for a colleague to review on.")
 @click.option(
-    "--apply", "returned", multiple=True, type=options.PATH, metavar="FILE", help="A returned review; repeatable."
+    "--apply", "returned", multiple=True, type=options.PATH, metavar="FILE", help="Apply a returned review; repeatable."
 )
 @options.project
 @options.output_format("text", "json")
@@ -35,10 +36,11 @@ def command(
     output_format: str,
     **settings: Any,
 ) -> None:
-    """Settle drafts and doubtful labels, here or on a page.
+    """Check labels and add missing ones, in the terminal or on a page.
 
     A PATH is a spec, an items file or a folder of them; the default is ./specs and ./items. You answer each half
-    before you see its label. Each decision is saved at once, so stop whenever you like.
+    of a pair before you see its label. An input with no label takes your answer as its label. Each decision is saved at
+    once, so you can stop whenever you like.
 
     --out writes the same review as one offline page to send to a colleague. --apply takes the file that they send
     back, or an exported spreadsheet with yes under signed_off.
@@ -46,13 +48,14 @@ def command(
     \b
     Examples:
       pairs review
+      pairs review --split test
       pairs review items --answers a.jsonl --answers b.jsonl
       pairs review specs/returns.yaml --all
       pairs review --out review.html
       pairs review --apply review-first.json --apply review-second.json
     """
     if only_list + bool(out) + bool(returned) > 1:
-        raise click.UsageError("--list, --out and --apply do not go together. Keep one.")
+        raise click.UsageError("--list, --out and --apply cannot be combined. Give one of them.")
     is_json = output_format == "json"
     if returned:
         _apply(returned, paths, is_json, settings)
@@ -66,7 +69,7 @@ def _apply(returned: tuple[Path, ...], paths: tuple[Path, ...], is_json: bool, s
     from pairspec.api.reviewing import apply_reviews
     from pairspec.cli.review_results import applied_summary
 
-    # The other options choose what a page holds, and do no harm here.
+    # The other options only choose what goes on a page, so they are ignored here.
     result = apply_reviews(returned, paths, **{name: settings[name] for name in ("store", "config", "encoding")})
     for note in result.notes:
         warn(note)
@@ -95,7 +98,8 @@ def _write_page(out: Path, paths: tuple[Path, ...], is_json: bool, settings: dic
 
 def _nothing(settings: dict[str, Any]) -> str:
     hint = "" if settings["everything"] else " To go through every pair that is not signed off, add --all."
-    return f"Nothing to review.{hint}"
+    where = f" in the {settings['split']} split" if settings["split"] else ""
+    return f"Nothing to review{where}.{hint}"
 
 
 def _in_terminal(paths: tuple[Path, ...], only_list: bool, is_json: bool, settings: dict[str, Any]) -> None:
@@ -125,7 +129,7 @@ def _described(entry: "ReviewItem") -> dict[str, Any]:
 
 
 def _listed(entry: "ReviewItem") -> str:
-    """Without the reasons, which would give the answers away."""
+    """Leaves out the reasons for the review, because they would reveal the labels."""
     row = _described(entry)
     doubt = "" if entry.doubt is None else f"  doubt {entry.doubt:.2f}"
     return f"{row['file']}:{row['line'] or 1}: {entry.id}{doubt}{'  read only' if entry.locked else ''}"
