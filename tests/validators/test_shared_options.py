@@ -9,8 +9,10 @@ def many_labels():
     return [row | {"options": KEYS, "gold": KEYS[n % 150]} for n, row in enumerate(unpaired(sound(300)))]
 
 
-def test_150_bare_options_give_two_warnings(lint):
-    findings = lint(many_labels())
+def test_150_options_give_one_warning_for_each_fault(lint):
+    rows = many_labels()
+    assert [finding["rule"] for finding in lint(rows)] == ["option-count"]
+    findings = lint([row | {"options": dict.fromkeys(KEYS, "") | {KEYS[0]: "The first."}} for row in rows])
     assert [finding["rule"] for finding in findings] == ["empty-description", "option-count"]
     assert all("299 more items" in finding["message"] for finding in findings)
 

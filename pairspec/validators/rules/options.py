@@ -34,10 +34,12 @@ def _once(check: Callable[..., Iterable[Hit]]) -> Check:
 def empty_description(suite: Suite) -> Iterator[Hit]:
     """An option has no description.
 
-    The model must guess what the key means, so a miss may be the test's fault. Yes-or-no items need none.
+    The model must guess what the key means, so a miss may be the test's fault. Yes-or-no items need none. Nor do
+    unpaired items with no description at all: those are a plain labelled set, for a classifier that knows its labels.
     """
     for item, *_ in suite.cases:
-        if item.type != "noul" and (bare := [f"'{key}'" for key, text in item.options if not text or text.isspace()]):
+        bare = [f"'{key}'" for key, text in item.options if not text or text.isspace()]
+        if bare and item.type != "noul" and (item.pair_id is not None or len(bare) < len(item.options)):
             yield Hit(item, f"there is no description of {listing(sorted(bare), 5)}. Say when each is right.")
 
 
