@@ -12,9 +12,10 @@ from pairspec.core.files import PathName, read_text, write_text
 from pairspec.core.yamlfile import line_of, read_yaml
 from pairspec.items.checks import check_items
 from pairspec.items.formats.overwriting import check_output
-from pairspec.items.formats.previous import read_previous, remember_dev, with_neighbours
+from pairspec.items.formats.previous import remember_dev, with_neighbours
 from pairspec.items.formats.read import find_files
 from pairspec.items.formats.rows import JSON_LINES_SUFFIXES, SUFFIXES, YAML_SUFFIXES
+from pairspec.items.formats.split_record import is_in_items, read_project, record_splits
 from pairspec.items.item import Item
 from pairspec.items.splits import Previous, assign_splits
 from pairspec.spec.generator import EarlierPairs, items_from_spec
@@ -75,7 +76,7 @@ def generate(
     warnings: list[Problem] = []
     files = _spec_files(specs)
     places = [*([] if out is None else with_neighbours(Path(out))), *filter(None, map(items_folder, files))]
-    previous = read_previous(places)
+    previous = read_project(places)
     families = _read_specs(files, pairs, seed, previous, warnings)
     items = [item for family in families for item in family.items]
     if out is None:
@@ -93,6 +94,8 @@ def generate(
         if status == "foreign":
             check_output(output.path, "items")
     remember_dev(previous, items, [output.path for output, _ in planned])
+    if not is_in_items(Path(out)):
+        warnings += record_splits(items, {item.group for item in items if item.group})
     written = []
     for (output, size), status in zip(planned, statuses, strict=True):
         if status != "same":
@@ -198,7 +201,11 @@ def _read_specs(
     items = [item for family in families for item in family.items]
     if len(families) > 1:  # Ids can collide across specs: family `a` with id `b-1`, and family `a-b` with id `1`.
         check_items(items)
-    assigned, moved = assign_splits(items, previous, {item.group for item in items if item.group})
+    names = {file.name for file in files}
+    staying = by_file.keys() - {file for file, origin in origins.items() if names.intersection(origin.specs)}
+    assigned, moved = assign_splits(
+        items, previous._replace(staying=staying), {item.group for item in items if item.group}
+    )
     warnings += moved
     remaining = iter(assigned)
     return [family._replace(items=list(islice(remaining, len(family.items)))) for family in families]

@@ -13,6 +13,7 @@ from pairspec.core.config import CONFIG_FILE, Config, load_config
 from pairspec.core.files import PathName
 from pairspec.items.formats.overwriting import Content, check_output
 from pairspec.items.formats.read import find_files
+from pairspec.items.formats.split_leaks import leak_notes
 from pairspec.items.item import Item
 from pairspec.items.item_list import ItemList
 from pairspec.items.splits import Split, split_violations
@@ -58,6 +59,7 @@ class Project:
         selected = ItemList.of(narrow(whole, split=self.split, limit=self.limit))
         notes += [f"{item.file} {OUTDATED}" for item in outdated(whole)]
         notes += ticks_not_counted(whole)
+        notes += leak_notes(whole, self.cache_folder, self.split is not None)
         if violation := next(split_violations(whole), None):
             notes.append(f"{violation[0].file}:{violation[0].line}: {violation[1]}")
         return ItemSet(whole, selected, notes)

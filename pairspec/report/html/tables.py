@@ -13,7 +13,7 @@ from pairspec.report.links import Piece, Rich, rich
 _RUN_COLUMNS = ("families", "difficulty", "edits", "edit_sizes")
 """The sections whose tables have a column of shares for each run."""
 _MOST_RUNS_ACROSS = 7
-_EDIT_COLUMNS = (["Pair", "Edit"], ["Kind", "Smallest edit found"])
+_EDIT_COLUMNS = ["Pair", "Edit"]
 """The first two columns of the tables whose second column holds an edit."""
 _BASELINES = ("Majority", "Best guess")
 _SHARE = re.compile(r"<?([\d.]+)%")
@@ -45,20 +45,15 @@ def parts(key: str, table: Table) -> list[Table]:
 
 
 def lists_pairs(table: Table) -> bool:
-    return table.columns == COLUMNS or table.columns[:2] == _EDIT_COLUMNS[0]
+    return table.columns == COLUMNS or table.columns[:2] == _EDIT_COLUMNS
 
 
 def has_run_columns(key: str, table: Table) -> bool:
-    return key in _RUN_COLUMNS and table.columns[:2] not in _EDIT_COLUMNS
+    return key in _RUN_COLUMNS and table.columns[:2] != _EDIT_COLUMNS
 
 
 def has_baseline(key: str, table: Table) -> bool:
     return key in _RUN_COLUMNS and _first_run_column(table) > 2
-
-
-def is_edit(key: str, paragraph: str) -> bool:
-    """Whether this is the edit that `pairs show` gives, or the nearest pair of one of `pairs hunt`'s weak spots."""
-    return key == "edit" or (key.startswith("weak-spot-") and paragraph.startswith("Nearest pair: "))
 
 
 def highlighted(edit: str) -> Rich:
@@ -70,7 +65,7 @@ def cells(key: str, table: Table, row: list[str]) -> Iterator[tuple[str, str, st
     """The text, class and style of each cell after the row's heading."""
     first_run = _first_run_column(table) if has_run_columns(key, table) else len(row)
     for at, cell in enumerate(row[1:], 1):
-        if at == 1 and table.columns[:2] in _EDIT_COLUMNS:
+        if at == 1 and table.columns[:2] == _EDIT_COLUMNS:
             yield highlighted(cell), "text edit", ""
         elif at in table.text_columns:
             yield cell, "text", ""
