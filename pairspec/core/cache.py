@@ -23,7 +23,7 @@ T = TypeVar("T")
 # Smaller inputs are not cached, since reading them takes less time than importing the libraries.
 FEWEST_BYTES, FEWEST_ITEMS = 2**20, 2000
 MOST_BYTES = 2**31
-# Entries kept for one source. Three cover a run on all the items, on the dev split and on the test split.
+# Entries kept for one source. Older ones serve a user who switches between branches.
 _KEPT_OF_EACH = 3
 _HEADER = struct.Struct("<QI")  # A block's length and checksum. An empty block with the checksum 1 ends the file.
 _END = _HEADER.pack(0, 1)

@@ -191,17 +191,22 @@ class TableBuilder:
 
     def finish(self) -> AnswerTable:
         self._close_chunk()
-        codes: dict[str | None, int] = {}
-        recodings = [[codes.setdefault(text, len(codes)) for text in chunk.texts] for chunk in self._chunks]
-        parts: dict[str, list[NDArray[Any]]] = {}
-        for chunk, recoding in zip(self._chunks, recodings, strict=True):
-            shared = np.array(recoding, np.min_scalar_type(len(codes)))
-            for name, column in (chunk.columns | {"keys": chunk.prob_keys, "values": chunk.prob_values}).items():
-                parts.setdefault(name, []).append(shared[column] if name in (*_TEXTS, "keys") else column)
-        self._chunks = []
-        columns = {name: np.concatenate(parts.pop(name)) for name in list(parts)}
-        keys, values = columns.pop("keys"), columns.pop("values")
-        return AnswerTable(Ids(), list(codes), columns, keys, values).take(self._ids, np.array(self._places))
+        whole, self._chunks = stacked(self._chunks), []
+        return whole.take(self._ids, np.array(self._places))
+
+
+def stacked(tables: Sequence[AnswerTable]) -> AnswerTable:
+    """The rows of all the tables, one table after another and without ids."""
+    codes: dict[str | None, int] = {}
+    recodings = [[codes.setdefault(text, len(codes)) for text in table.texts] for table in tables]
+    parts: dict[str, list[NDArray[Any]]] = {}
+    for table, recoding in zip(tables, recodings, strict=True):
+        shared = np.array(recoding, np.min_scalar_type(len(codes)))
+        for name, column in (table.columns | {"keys": table.prob_keys, "values": table.prob_values}).items():
+            parts.setdefault(name, []).append(shared[column] if name in (*_TEXTS, "keys") else column)
+    columns = {name: np.concatenate(each) for name, each in parts.items()}
+    keys, values = columns.pop("keys"), columns.pop("values")
+    return AnswerTable(Ids(), list(codes), columns, keys, values)
 
 
 def to_blocks(tables: Sequence[AnswerTable], facts: Any = None) -> Iterator[bytes]:

@@ -102,7 +102,7 @@ def ticked(typed: object) -> bool | None:
     text = str(typed).strip().lower()
     if text in ("", "none", "false", "no", "n", "0", "0.0", "-"):
         return False
-    return text in ("true", "yes", "y", "x", "1", "1.0") or None
+    return text in ("true", "yes", "y", "ok", "x", "1", "1.0") or None
 
 
 def expectation(typed: object) -> Expect:

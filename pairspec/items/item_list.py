@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import fields
 from functools import cached_property
-from hashlib import sha256
+from hashlib import blake2b, sha256
 from operator import attrgetter
 
 import orjson
 
 from pairspec.items.item import Item
 
+PROMPT_HASH_BYTES = 16
 _CHUNK = 4096
 _FIELDS = [field.name for field in fields(Item) if field.compare and field.name != "options"]
 
@@ -23,7 +24,7 @@ class Ids(list[str]):
 
 
 class ItemList(list[Item]):
-    """Do not modify it, since `ids` and `digest` are cached."""
+    """Do not modify it, since its properties are cached."""
 
     @classmethod
     def of(cls, items: Iterable[Item]) -> "ItemList":
@@ -44,10 +45,24 @@ class ItemList(list[Item]):
             return None
         return digest.digest()
 
+    @cached_property
+    def prompt_hashes(self) -> bytes:
+        """PROMPT_HASH_BYTES for each item. They cover every field that a request to a model is built from."""
+        options, dumps = _option_hashes(self), orjson.dumps
+        shown = (
+            dumps((item.state, item.question, item.type, item.extra.get("label"))) + options[id(item.options)]
+            for item in self
+        )
+        return b"".join([blake2b(each, digest_size=PROMPT_HASH_BYTES).digest() for each in shown])
+
+
+def _option_hashes(items: list[Item]) -> dict[int, bytes]:
+    """By the `id` of a tuple of options. Items share a few tuples, so each is hashed once."""
+    shared = {id(item.options): item.options for item in items}
+    return {key: sha256(orjson.dumps(options, default=list)).digest() for key, options in shared.items()}
+
 
 def _content(items: list[Item]) -> bytes:
-    # Items share a few tuples of options, so each tuple is written out once.
-    shared = {id(item.options): item.options for item in items}
-    hashes = {key: sha256(orjson.dumps(options, default=list)).digest() for key, options in shared.items()}
+    hashes = _option_hashes(items)
     columns = [list(map(attrgetter(name), items)) for name in _FIELDS]
     return orjson.dumps(columns) + b"".join([hashes[id(item.options)] for item in items])

@@ -24,15 +24,11 @@ def left_out(waiting: Sequence[Item]) -> str:
     return f"Left out {count(len(waiting), 'input')} with no label yet. Label such inputs with `pairs review`."
 
 
-def is_ticked(item: Item) -> bool:
-    """Whether `signed_off` holds a typed yes instead of the fingerprint that a review writes."""
-    typed = item.extra.get("signed_off")
-    return ticked(typed) or str(typed).strip().lower() == "ok"
-
-
 def ticks_not_counted(items: Iterable[Item]) -> Iterator[str]:
     """Warn of typed sign-offs. Unlike a fingerprint, a yes would outlast an edit, so it does not count by itself."""
-    for file in dict.fromkeys(item.file for item in items if "signed_off" in item.extra and is_ticked(item)):
+    for file in dict.fromkeys(
+        item.file for item in items if "signed_off" in item.extra and ticked(item.extra["signed_off"])
+    ):
         yield (
             f"{file}: `signed_off: yes` does not count until it is applied. Run `pairs review PATH --apply "
             f"{quote(file)}`, where PATH holds the pairs to sign off: this file, or what it was exported from."

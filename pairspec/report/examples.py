@@ -53,10 +53,10 @@ def _pieces(spans: Iterable[Span]) -> list[Piece]:
     ]
 
 
-def marked_edit(edit: Edit, before: str = "") -> Rich:
-    """The edit as `kept [-removed-]{+added+}`, after the words `before`. The page shows highlights instead."""
-    text = Rich(before + edit.marked)
-    text.pieces = [Piece(before), *_pieces(edit.spans)]
+def marked_edit(edit: Edit) -> Rich:
+    """The edit as `kept [-removed-]{+added+}`. The page shows highlights instead."""
+    text = Rich(edit.marked)
+    text.pieces = list(_pieces(edit.spans))
     return text
 
 

@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 import orjson
 
-from pairspec.core.cache import cached
 from pairspec.core.config import Config
 from pairspec.core.text import listing
-from pairspec.items.answer_table import AnswerTable, from_blocks, to_blocks
+from pairspec.items.answer_table import AnswerTable
 from pairspec.items.answers import Answer, Run
 from pairspec.items.item import Item
 from pairspec.runners.plan import RunPlan
-from pairspec.runners.recording import Recording, cache_entry, without_examples
+from pairspec.runners.recording import Recording, without_examples
+from pairspec.runners.run_cache import RunCache
 from pairspec.runners.staleness import what_changed
 from pairspec.runners.store.runs import StoredRun
 from pairspec.runners.store.store import Store
@@ -28,11 +28,8 @@ def read_run(store: Store, name: str, run: StoredRun, items: Sequence[Item], con
 def _read(store: Store, plan: RunPlan, run: StoredRun, items: Sequence[Item]) -> Run:
     left_out = plan.left_out(items)
     scored = without_examples(items, left_out)
-    tables = cached(
-        lambda: cache_entry(store, plan, scored, run.repeats, run),
-        lambda: Recording(store, plan, scored, run.repeats, run).tables(),
-        to_blocks,
-        lambda blocks: from_blocks(blocks, scored.ids)[0],
+    tables = RunCache(store, plan, run, scored, run.repeats).read(
+        lambda missing: Recording(store, plan, missing, run.repeats, run, use_cache=False).tables()
     )
     # Items with the same input share one call.
     calls = sum(len(np.unique(table.columns["call"][table.asked])) for table in tables)

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from pairspec.core import cache
 from pairspec.core.secrets import REDACTED
 from pairspec.core.text import shorten
-from pairspec.items.answer_table import AnswerTable, from_blocks, to_blocks
+from pairspec.items.answer_table import AnswerTable
 from pairspec.items.answers import DETAIL_WIDTH, Answer, Run
 from pairspec.items.item import Item
 from pairspec.items.item_list import ItemList
 from pairspec.runners.plan import RunPlan
 from pairspec.runners.providers.base import WRONG_SHAPE, parse_reply
+from pairspec.runners.run_cache import RunCache
 from pairspec.runners.store.runs import StoredRun
 from pairspec.runners.store.store import Store
 
@@ -41,24 +41,6 @@ def without_examples(items: Sequence[Item], left_out: frozenset[str]) -> ItemLis
     return ItemList.of([item for item in items if item.id not in left_out] if left_out else items)
 
 
-def _cache_source(run: StoredRun) -> str:
-    return f"{run.id} {run.started}"
-
-
-def cache_entry(store: Store, plan: RunPlan, items: ItemList, repeats: int, run: StoredRun) -> cache.Entry | None:
-    """The cache entry for a run's answers to a large set. Reading it avoids hashing and looking up every request."""
-    if not (store.cache_folder and run.id and len(items) >= cache.FEWEST_ITEMS and items.digest):
-        return None
-    read_as = run.settings, plan.reading, plan.own_rates, repeats
-    return cache.Entry.of(
-        store.cache_folder, "run", _cache_source(run), items.digest, read_as, store.runs.checksum(run)
-    )
-
-
-def _are_complete(tables: Sequence[AnswerTable]) -> bool:
-    return all(table.asked.all() and not table.holds("status", "failed").any() for table in tables)
-
-
 class Recording:
     """One plan's answers to some items. With `run` None, calls are stored but belong to no run, as in drafting."""
 
@@ -71,11 +53,13 @@ class Recording:
         run: StoredRun | None,
         *,
         fresh_only: bool = False,
+        use_cache: bool = True,
     ) -> None:
         """With `fresh_only`, answers from before the run's refresh began count as missing."""
         self.left_out = plan.left_out(items) if run else frozenset()
         self.store, self.plan, self.items, self.run = store, plan, without_examples(items, self.left_out), run
-        self._complete = None if fresh_only else self._complete_in_cache(repeats)
+        self._cache = RunCache(store, plan, run, self.items, repeats) if run else None
+        self._complete = self._cache.read_if_complete() if self._cache and use_cache and not fresh_only else None
         # If the cache holds every answer, nothing is looked up or asked.
         self._open: Sequence[Item] = () if self._complete else self.items
         self.cache_keys = plan.cache_keys(self._open, repeats)
@@ -86,8 +70,8 @@ class Recording:
             self.answers = store.calls.of_run(run.id, list(self.inputs), plan.own_rates, self._reread, plan.reading)
             # The run's history counts the answers as last parsed. If the user goes back to the earlier `labels`, the
             # replies must be parsed again, which an old cache entry would prevent.
-            if self._has_reparsed and store.cache_folder:
-                cache.clear(store.cache_folder, "run", _cache_source(run))
+            if self._has_reparsed and self._cache:
+                self._cache.clear()
         if run and fresh_only:
             self.answers = {key: answer for key, answer in self.answers.items() if (answer.at or 0) >= run.not_before}
         self.replaces: StoredRun | None = None
@@ -95,11 +79,6 @@ class Recording:
         self.supersedes = False
         """Whether that run was interrupted. It is then deleted, so that `RUN~1` is still the last complete run."""
         self._unrecorded: dict[bytes, Answer] = {}
-
-    def _complete_in_cache(self, repeats: int) -> list[AnswerTable] | None:
-        entry = self.run and cache_entry(self.store, self.plan, self.items, repeats, self.run)
-        tables = entry and entry.read(lambda blocks: from_blocks(blocks, self.items.ids)[0])
-        return tables if tables and _are_complete(tables) else None
 
     @classmethod
     def start(
@@ -233,9 +212,6 @@ class Recording:
     def as_run(self, *, is_recorded: bool = False) -> Run:
         """The run to report. Pass `is_recorded` if the stored run has all these answers, which lets them be cached."""
         tables = self.tables()
-        # An incomplete run is not cached here, since another process may have added answers to it.
-        if is_recorded and self.run and not self._complete and _are_complete(tables):
-            entry = cache_entry(self.store, self.plan, self.items, len(tables), self.run)
-            if entry:
-                entry.write(to_blocks(tables))
+        if is_recorded and self._cache and not self._complete:
+            self._cache.write_if_complete(tables)
         return self.plan.as_run(tables, self.items, self.left_out)

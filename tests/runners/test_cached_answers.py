@@ -2,13 +2,18 @@
 
 import json
 import shutil
+from dataclasses import fields, replace
 from pathlib import Path
 
 import pytest
 
 from pairspec.core import cache
+from pairspec.core.config import VariantSettings
 from pairspec.items.formats import answers as answers_file
+from pairspec.items.item import YES_NO, Item
+from pairspec.items.item_list import ItemList
 from pairspec.runners.plan import RunPlan
+from pairspec.runners.prompts.variants import Variant
 from tests.runners.conftest import make_rows, reads_the_day, write_rows
 from tests.standin.server import error
 from tests.standin.wire import Said
@@ -195,3 +200,30 @@ def test_a_history_follows_new_answers_and_new_labels(server, pairs, scored):
     Path("pairs.yaml").write_text(settings % "{X: refund, Z: refund}")
     pairs("report")
     assert changed() == 0
+
+
+def test_after_an_edit_only_the_items_that_changed_are_looked_up(server, scored, report, monkeypatch):
+    scored("run", "-m", "jev", "--repeat", "2")
+    rows = make_rows(4)[::-1]
+    rows[2]["gold"], rows[4]["state"], rows[6]["id"] = "wait", "On day 9.", "renamed"
+    write_rows(rows)
+    looked_up, keys = [], RunPlan.cache_keys
+    with monkeypatch.context() as patch:
+        patch.setattr(RunPlan, "cache_keys", lambda *given: looked_up.extend(given[1]) or keys(*given))
+        scores = scored("report", exit_code=3)["runs"][0]
+    assert [item.id for item in looked_up] == ["p3b", "p3a", "p1b"]
+    assert (scores["items"], scores["items_right"], scores["rerun_noise"]["changed"]) == (5, 4, 0)
+    assert report() == scores
+
+
+def test_every_field_that_shapes_a_prompt_is_in_its_hash():
+    item = Item(id="a", state={"a": 1, "b": 2}, question="Q", options=YES_NO, gold="yes", type="noul")
+    edits = {"state": {"b": 2, "a": 1}, "question": "R", "options": YES_NO[::-1], "type": "choice"}
+    edits |= {"extra": {"label": "tag"}, "id": "b", "gold": "no", "family": "f", "pair_id": "p", "group": "g"}
+    edits |= {"difficulty": "hard", "edit": "e", "file": "f", "line": 2}
+    assert edits.keys() == {field.name for field in fields(Item)}
+    prompt = Variant("default", VariantSettings()).prompt
+    for name, value in edits.items():
+        edited = replace(item, **{name: value})
+        same_hash = ItemList([edited]).prompt_hashes == ItemList([item]).prompt_hashes
+        assert same_hash == (repr(prompt(edited)) == repr(prompt(item))), name

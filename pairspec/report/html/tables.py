@@ -11,8 +11,6 @@ from pairspec.report.examples import COLUMNS
 _RUN_COLUMNS = ("families", "difficulty", "edits", "edit_sizes")
 """The sections whose tables have a column of shares for each run."""
 _MOST_RUNS_ACROSS = 7
-_EDIT_COLUMNS = ["Kind", "Smallest edit found"]
-"""The first two columns of `pairs hunt`'s table of edits."""
 _BASELINES = ("Majority", "Best guess")
 _SHARE = re.compile(r"<?([\d.]+)%")
 
@@ -29,7 +27,7 @@ def _first_run_column(table: Table) -> int:
 def parts(key: str, table: Table) -> list[Table]:
     """The table, cut into several if it has more runs across than fit on a sheet of paper."""
     first, end = _first_run_column(table), len(table.columns)
-    if not has_run_columns(key, table) or end - first <= _MOST_RUNS_ACROSS:
+    if not has_run_columns(key) or end - first <= _MOST_RUNS_ACROSS:
         return [table]
     step = ceil((end - first) / ceil((end - first) / _MOST_RUNS_ACROSS))
     return [
@@ -46,26 +44,19 @@ def lists_pairs(table: Table) -> bool:
     return table.columns == COLUMNS
 
 
-def has_run_columns(key: str, table: Table) -> bool:
-    return key in _RUN_COLUMNS and table.columns[:2] != _EDIT_COLUMNS
+def has_run_columns(key: str) -> bool:
+    return key in _RUN_COLUMNS
 
 
 def has_baseline(key: str, table: Table) -> bool:
     return key in _RUN_COLUMNS and _first_run_column(table) > 2
 
 
-def is_edit(key: str, paragraph: str) -> bool:
-    """Whether this is the edit that `pairs show` gives, or the nearest pair of one of `pairs hunt`'s weak spots."""
-    return key == "edit" or (key.startswith("weak-spot-") and paragraph.startswith("Nearest pair: "))
-
-
 def cells(key: str, table: Table, row: list[str]) -> Iterator[tuple[str, str, str]]:
     """The text, class and style of each cell after the row's heading."""
-    first_run = _first_run_column(table) if has_run_columns(key, table) else len(row)
+    first_run = _first_run_column(table) if has_run_columns(key) else len(row)
     for at, cell in enumerate(row[1:], 1):
-        if at == 1 and table.columns[:2] == _EDIT_COLUMNS:
-            yield cell, "text edit", ""
-        elif at in table.text_columns:
+        if at in table.text_columns:
             yield cell, "text", ""
         elif at >= first_run and (share := _share(cell)) is not None:
             if has_baseline(key, table):

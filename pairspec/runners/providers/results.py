@@ -74,6 +74,12 @@ def key_of(label: Any, prompt: Prompt) -> str | None:
     return match_key(_named(label, prompt) or _text(label), prompt.options, prompt.type)
 
 
+def _keys_of(scores: Scores, prompt: Prompt) -> list[str | None]:
+    # Most labels are keys as they stand. Searching the options for each would be quadratic in their number.
+    exact = () if prompt.reading.labels else set(prompt.keys)
+    return [label if label in exact else key_of(label, prompt) for label in scores]
+
+
 def with_scores(answer: Answer, given: Any, prompt: Prompt, weights: bool = False) -> Answer:
     """The answer with these probabilities, or with the reason why it has none."""
     if given is None:
@@ -92,8 +98,8 @@ def with_scores(answer: Answer, given: Any, prompt: Prompt, weights: bool = Fals
     if not total > 0 or min(scores.values()) < 0 or not (weights or total <= _MOST_IN_ALL or abs(total - 100) < 2):
         return without_scores(answer, f"{shorten(to_json(given), 80)} are not probabilities that add up to 1")
     known: Scores = {}
-    for label, score in scores.items():
-        if (key := key_of(label, prompt)) is not None:
+    for key, score in zip(_keys_of(scores, prompt), scores.values(), strict=True):
+        if key is not None:
             known[key] = known.get(key, 0) + score
     covered = sum(known.values())
     if len(known) < 2 or not covered or answer.key not in known:
@@ -110,7 +116,7 @@ def with_scores(answer: Answer, given: Any, prompt: Prompt, weights: bool = Fals
 def _likeliest(scores: Scores, prompt: Prompt, weights: bool) -> Answer:
     if min(scores.values()) < 0 or not (max(scores.values()) > 0 or (prompt.type == "noul" and len(scores) == 1)):
         return _unreadable(scores, "gives no probabilities of the options")
-    keys = {label: key_of(label, prompt) for label in scores}
+    keys = dict(zip(scores, _keys_of(scores, prompt), strict=True))
     order = {key: place for place, key in enumerate(["yes", "no"] if prompt.type == "noul" else prompt.keys)}
     top = max(scores, key=lambda label: (scores[label], -order.get(keys[label] or "", len(order))))
     if (key := keys[top]) is None:
