@@ -66,7 +66,12 @@ def _stored(folder: Path) -> None:
         met = report.seconds <= 10 and report.megabytes <= 700
         say(f"  report on {runs}", report, "at most 10 s and 700 MB", met)
         say("    lint", lints[-1], "at most twice that with one run", lints[-1].seconds <= 2 * lints[0].seconds)
-    say("  runs", command("runs", folder))
+    edited = list(rows(40_000, seed=5))
+    edited[0]["state"] += " Thanks."
+    write_lines(folder / "items" / "items.jsonl", edited)
+    say("    lint, after one input is edited", command("lint", folder))
+    write_lines(folder / "items" / "items.jsonl", rows(40_000, seed=5))
+    say("  runs, then again", f"{command('runs', folder)}; {command('runs', folder)}")
     say("  show, with every run's request and reply", command("show p7", folder))
     shutil.rmtree(folder / ".pairs" / "cache")
     say("  report on 50, with the cache deleted", command("report", folder))
