@@ -1,5 +1,6 @@
 """Items, or a run's answers, in the format of a file's extension."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -55,7 +56,7 @@ def export(
     return _export_answers(project, chosen, model, destination, notes)
 
 
-def _export_answers(project: Project, items: list[Item], model: str, out: Path, notes: list[str]) -> Exported:
+def _export_answers(project: Project, items: Sequence[Item], model: str, out: Path, notes: list[str]) -> Exported:
     from pairspec.api.gathering import gather
 
     run_set = gather(replace(project, split=None), ItemSet(items, items, []), [model])

@@ -1,6 +1,6 @@
 """The items that a call works on."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from pairspec.items.formats.frames import frame_rows, is_frame, plain_rows
 from pairspec.items.formats.read import items_from_rows, load_items
 from pairspec.items.formats.rows import named_rows
 from pairspec.items.item import Item
+from pairspec.items.item_list import ItemList
 from pairspec.items.splits import Split, sample, split_violations, splits_of
 
 ItemSource = PathName | Iterable[PathName | Item | Mapping[str, Any]]
@@ -64,26 +65,28 @@ def load(
     `split` keeps only the dev or the test split; `limit` then keeps a seeded sample of that many whole pairs.
     `encoding` is the encoding of CSV and TSV files that are not Unicode.
     """
-    return narrow(load_whole(items, encoding), split=split, limit=limit, seed=seed)
+    return list(narrow(load_whole(items, encoding), split=split, limit=limit, seed=seed))
 
 
 def load_whole(
     items: ItemSource, encoding: str | None, cache: Path | None = None, notes: list[str] | None = None
-) -> list[Item]:
+) -> ItemList:
     sources = item_sources(items)
     paths = [Path(source) for source in sources if isinstance(source, str | PathLike)]
-    loaded = load_items(paths, encoding, cache, notes) if paths else []
+    loaded = load_items(paths, encoding, cache, notes) if paths else ItemList()
     if len(paths) < len(sources):
         problems: list[Problem] = []
         dicts = {number: row for number, row in enumerate(sources, 1) if isinstance(row, Mapping)}
         rows = named_rows(zip(dicts, plain_rows(list(dicts.values())), strict=True), "<items>", problems)
-        loaded += [source for source in sources if isinstance(source, Item)]
-        loaded += items_from_rows(rows, "<items>", problems)
+        given = [source for source in sources if isinstance(source, Item)]
+        loaded = ItemList([*loaded, *given, *items_from_rows(rows, "<items>", problems)])
         check_items(loaded, problems)
     return loaded
 
 
-def narrow(loaded: list[Item], *, split: Split | None = None, limit: int | None = None, seed: int = 0) -> list[Item]:
+def narrow(
+    loaded: Sequence[Item], *, split: Split | None = None, limit: int | None = None, seed: int = 0
+) -> Sequence[Item]:
     """The part of a loaded set that `split` and `limit` keep."""
     if split not in (None, "dev", "test"):
         raise PairsError(f"There is no split '{split}'. Choose dev or test.")

@@ -1,6 +1,6 @@
 """A project: its settings, its store, and the part of its items that a command works on."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 
 
 class ItemSet(NamedTuple):
-    whole: list[Item]
-    selected: list[Item]
+    whole: Sequence[Item]
+    selected: Sequence[Item]
     """What the project's `split` and `limit` keep."""
     notes: list[str]
 
@@ -55,7 +55,7 @@ class Project:
 
     def load(self, items: ItemSource = DEFAULT_ITEMS) -> ItemSet:
         notes: list[str] = []
-        whole = ItemList(load_whole(items, self.encoding, self.cache_folder, notes))
+        whole = load_whole(items, self.encoding, self.cache_folder, notes)
         selected = ItemList.of(narrow(whole, split=self.split, limit=self.limit))
         notes += [f"{item.file} {OUTDATED}" for item in outdated(whole)]
         notes += ticks_not_counted(whole)

@@ -1,6 +1,6 @@
 """A list of items that caches its ids and its digest, since every run on it needs them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from functools import cached_property
 from hashlib import blake2b, sha256
@@ -23,8 +23,8 @@ class Ids(list[str]):
         return dict(zip(self, range(len(self)), strict=True))
 
 
-class ItemList(list[Item]):
-    """Do not modify it, since its properties are cached."""
+class ItemList(tuple[Item, ...]):
+    """A tuple, so that what is cached about its items cannot go out of date."""
 
     @classmethod
     def of(cls, items: Iterable[Item]) -> "ItemList":
@@ -56,13 +56,13 @@ class ItemList(list[Item]):
         return b"".join([blake2b(each, digest_size=PROMPT_HASH_BYTES).digest() for each in shown])
 
 
-def _option_hashes(items: list[Item]) -> dict[int, bytes]:
+def _option_hashes(items: Sequence[Item]) -> dict[int, bytes]:
     """By the `id` of a tuple of options. Items share a few tuples, so each is hashed once."""
     shared = {id(item.options): item.options for item in items}
     return {key: sha256(orjson.dumps(options, default=list)).digest() for key, options in shared.items()}
 
 
-def _content(items: list[Item]) -> bytes:
+def _content(items: Sequence[Item]) -> bytes:
     hashes = _option_hashes(items)
     columns = [list(map(attrgetter(name), items)) for name in _FIELDS]
     return orjson.dumps(columns) + b"".join([hashes[id(item.options)] for item in items])

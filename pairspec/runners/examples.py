@@ -13,7 +13,7 @@ def worked_examples(path: Path, items: Sequence[Item], is_dev: bool) -> list[Ite
     """Load and check the examples. An example may also be one of the items only in a run on the dev split."""
     if not path.exists():
         raise PairsError(f"Worked examples are read from {path}, which does not exist. Put labelled items there.")
-    examples = load_items([path])
+    examples = list(load_items([path]))
     tested = {} if is_dev else {wording(item.text): item for item in items}
     remedy = "Remove one. A dev item may be an example under --split dev or --split test."
     leaks = [

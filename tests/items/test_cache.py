@@ -8,6 +8,7 @@ import pytest
 
 import pairspec
 from pairspec.items.formats import cache, read
+from pairspec.items.item_list import ItemList
 from tests.runners.conftest import make_rows, write_rows
 
 
@@ -33,6 +34,8 @@ def test_the_second_load_gives_the_same_items_without_parsing(monkeypatch):
     first = load()
     monkeypatch.delattr(read, "read_items")
     assert load() == first
+    restored = pairspec.Project().load("items").whole
+    assert vars(restored)["digest"] == ItemList(list(restored)).digest
     assert {*cache._OWN, *cache._SHARED} == {field.name for field in fields(pairspec.Item)}
 
 

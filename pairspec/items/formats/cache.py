@@ -11,6 +11,7 @@ import orjson
 
 from pairspec.core.cache import Entry, are_large, cached, content_of
 from pairspec.items.item import Item, Option
+from pairspec.items.item_list import ItemList
 
 _CHUNK = 4096
 # Fields whose values repeat across items. Each distinct value is written once, in the first chunk that has it.
@@ -19,8 +20,8 @@ _OWN = ("id", "state", "pair_id", "group", "extra", "line")
 
 
 def cached_items(
-    folder: Path | None, files: Sequence[Path], encoding: str | None, load: Callable[[], list[Item]]
-) -> list[Item]:
+    folder: Path | None, files: Sequence[Path], encoding: str | None, load: Callable[[], ItemList]
+) -> ItemList:
     """The files' items: from the cache if their content is unchanged, or else from `load`."""
 
     def find() -> Entry | None:
@@ -31,7 +32,8 @@ def cached_items(
     return cached(find, load, _blocks, _items)
 
 
-def _blocks(items: Sequence[Item]) -> Iterator[bytes]:
+def _blocks(items: ItemList) -> Iterator[bytes]:
+    yield items.digest or b""
     known: dict[str, dict[Any, int]] = {name: {} for name in _SHARED}
     for start in range(0, len(items), _CHUNK):
         chunk = items[start : start + _CHUNK]
@@ -43,7 +45,8 @@ def _blocks(items: Sequence[Item]) -> Iterator[bytes]:
         yield orjson.dumps(columns, default=list)
 
 
-def _items(blocks: Iterator[bytes]) -> list[Item]:
+def _items(blocks: Iterator[bytes]) -> ItemList:
+    digest = next(blocks)
     items: list[Item] = []
     known: dict[str, list[Any]] = {name: [] for name in _SHARED}
     option = cache(Option)
@@ -53,7 +56,9 @@ def _items(blocks: Iterator[bytes]) -> list[Item]:
             values += [tuple(starmap(option, each)) for each in new] if name == "options" else new
             columns[name] = map(values.__getitem__, codes)
         items += _chunk(columns)
-    return items
+    restored = ItemList(items)
+    restored.digest = digest or None
+    return restored
 
 
 def _chunk(columns: dict[str, Any]) -> list[Item]:

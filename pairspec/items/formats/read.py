@@ -13,6 +13,7 @@ from pairspec.items.formats.columns import ITEM_COLUMNS
 from pairspec.items.formats.record import to_item
 from pairspec.items.formats.rows import SUFFIXES, Row, read_rows
 from pairspec.items.item import Item
+from pairspec.items.item_list import ItemList
 from pairspec.items.unlabelled import by_label, left_out
 
 
@@ -63,16 +64,17 @@ def read_items(file: Path, problems: list[Problem], encoding: str | None = None)
 
 def load_items(
     paths: Sequence[Path], encoding: str | None = None, cache: Path | None = None, notes: list[str] | None = None
-) -> list[Item]:
+) -> ItemList:
     files = find_files(paths)
 
-    def load() -> list[Item]:
+    def load() -> ItemList:
         problems: list[Problem] = []
         items = [item for file in files for item in read_items(file, problems, encoding)]
         check_items(by_label(items)[0], problems)
-        return items
+        return ItemList(items)
 
-    items, waiting = by_label(cached_items(cache, files, encoding, load))
+    loaded = cached_items(cache, files, encoding, load)
+    items, waiting = by_label(loaded)
     if waiting and not items:
         raise PairsError(f"There are no labelled items. {left_out(waiting)}")
     if waiting and notes is not None:
@@ -80,4 +82,4 @@ def load_items(
     if not items:
         places = ", ".join(map(str, paths))
         raise PairsError(f"{places}: no items found. Write some with `pairs generate` or `pairs import`.")
-    return items
+    return ItemList(items) if waiting else loaded
