@@ -42,7 +42,7 @@ def assert_shown(block, output, *, any_figures):
     """`...` in a block stands for text that was left out."""
 
     def comparable(text):
-        text = " ".join(text.split())
+        text = re.sub("--+", "--", " ".join(text.split()))  # A column's width may depend on a latency.
         return re.sub(r"\d+(\.\d+)?", "N", text) if any_figures else text
 
     rest = comparable(output)
