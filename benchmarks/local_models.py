@@ -23,6 +23,7 @@ from transformers import AutoModelForCausalLM, AutoModelForSequenceClassificatio
 from pairspec import Project
 from pairspec.api.inputs import load
 from pairspec.runners.prompts.chat import SYSTEM
+from pairspec.runners.providers.local.texts import classifier_texts
 
 CAUSAL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 NLI = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
@@ -82,7 +83,7 @@ def label_loop(source=CLASSIFIER):
     classify = pipeline("text-classification", source, dtype=torch.float32, device="cpu", top_k=None)
 
     def probabilities(item):
-        scores = {each["label"].lower(): each["score"] for each in classify([item.text])[0]}
+        scores = {each["label"].lower(): each["score"] for each in classify(classifier_texts(item.state))[0]}
         return [scores[key] for key in item.keys]
 
     return probabilities
