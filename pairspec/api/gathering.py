@@ -71,9 +71,11 @@ def gather(
 
 def _one_split_only(runs: Iterable[Run], items: ItemSet) -> list[str]:
     """Suggest `--split` for a run that is incomplete only because it was run on one split."""
+    if len(items.selected) < len(items.whole):
+        return []
     selected = ItemList.of(items.selected)
     asked = {run.name: AnswerTable.of(run.answers, selected.ids).asked for run in runs}
-    if len(selected) < len(items.whole) or all(each.all() for each in asked.values()):
+    if all(each.all() for each in asked.values()):
         return []
     splits = np.array(splits_of(selected))
     return [

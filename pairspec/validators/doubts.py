@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pairspec.analysis.results import encode
 from pairspec.core.text import listing
 from pairspec.items.answer_table import AnswerTable
 from pairspec.items.answers import Answer, Run
 from pairspec.items.item import Item, Pair, pair_up
-from pairspec.items.item_list import Ids, ItemList
+from pairspec.items.item_list import ItemList
 from pairspec.items.keys import right_keys
 
 MIN_ACCURACY = 0.75
@@ -43,9 +44,8 @@ class Voter(NamedTuple):
 def voters(items: Sequence[Item], runs: Sequence[Run], min_accuracy: float = MIN_ACCURACY) -> list[Voter]:
     """The runs accurate enough to judge labels by, strongest first. Only each model's best run is used."""
     found, ids = [], ItemList.of(items).ids
-    golds = Ids(dict.fromkeys(item.gold for item in items))
-    gold = np.array([golds.rows[item.gold] for item in items], int)
-    labelled = gold != golds.rows.get("", -1)
+    gold, golds = encode(item.gold for item in items)
+    labelled = np.array([bool(key) for key in golds], bool)[gold]
     several = {at: right_keys(item) for at, item in enumerate(items) if "also_right" in item.extra}
     for run in (run for run in runs if not run.baseline):
         answers = AnswerTable.of(run.answers, ids)

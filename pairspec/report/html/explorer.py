@@ -14,6 +14,7 @@ from pairspec.analysis.results import ItemTable, Results, encode
 from pairspec.analysis.scoring import Scoring
 from pairspec.analysis.thresholds import THRESHOLDS
 from pairspec.analysis.weakest import TEMPLATE_FIELDS, edit_kinds, extra_values
+from pairspec.items.answer_table import stacked
 from pairspec.items.item import Item
 from pairspec.items.keys import right_keys
 from pairspec.report.breakdowns import EDIT_SIZE
@@ -103,18 +104,15 @@ def _answers(results: Sequence[Results], items: Sequence[Item]) -> dict[str, Any
     )
     labelled = np.array([bool(item.gold) for item in items])
     outcomes = np.select([~asked, right, ~usable, labelled], ["n", "r", "u", "w"], "a")
-    said = [
-        key or f"({status or 'not asked'})"
-        for each in results
-        for key, status in zip(each.answers.text_column("key"), each.answers.text_column("status"), strict=True)
-    ]
+    answers = stacked([each.answers for each in results])
+    keys, statuses = answers.text_column("key"), answers.text_column("status")
+    said = [key or f"({status or 'not asked'})" for key, status in zip(keys, statuses, strict=True)]
     rated = ~np.isnan(confidence)
     # The right answer's probability is left out where it equals the confidence: it was given, and no other is right.
     several = np.array(["also_right" in item.extra for item in items])
-    right_answer, first_size = {}, len(results[0].asked)
+    right_answer = {}
     for at in np.flatnonzero(rated & labelled & (~right | several)).tolist():
-        part, row = (0, at) if at < first_size else (1, at - first_size)
-        probs = results[part].answers.row(row).probs or {}
+        probs = answers.row(at).probs or {}
         listed = [probs[key] for key in set(right_keys(items[at])) if key in probs]
         right_answer[at] = int(min(sum(listed), 1) * _SCALE + 1e-6) if listed or sum(probs.values()) > _ALL else -1
     return {
