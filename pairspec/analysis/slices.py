@@ -30,7 +30,7 @@ class Slicing:
     def __init__(self, table: ItemTable, part: Ints, names: Sequence[str | None]) -> None:
         """Item i is in the part `names[part[i]]`. The part named None is not scored."""
         self.part, self.names = part, names
-        self._sheet = table
+        self._table = table
         cells, self._cell = np.unique(part * table.clusters + table.cluster, return_inverse=True)
         self._cell_part = cells // table.clusters
         self._pair_part = part[table.a]
@@ -38,7 +38,7 @@ class Slicing:
 
     def score(self, results: Results) -> dict[str, dict[str, Any]]:
         """The fields of `Accuracy` for each part in which the run was asked something."""
-        table = self._sheet
+        table = self._table
         pair_asked = results.pair_asked & self._whole
         items = self._shares(self._cell, results.right & results.scored, results.scored)
         pairs = self._shares(self._cell[table.a], results.pair_right & pair_asked, pair_asked)

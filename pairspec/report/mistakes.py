@@ -157,15 +157,17 @@ def _shared_misses(report: Summary, most: int) -> list[Block]:
 
 def _failed_rows(report: Summary, names: list[str], most: int) -> tuple[int, list[list[str]]]:
     """The number of pairs and unpaired items that any of these runs failed, and table rows for the first `most`."""
-    sheet, named = report.table, len(report.contenders) > 1
+    item_table, named = report.table, len(report.contenders) > 1
     total, pairs = report.failures(names, most)
     listed = [(list(failed.pair), failed.failed_by) for failed in pairs]
-    alone = np.ones(len(sheet.items), bool)
-    alone[np.concatenate([sheet.a, sheet.b, sheet.same_a, sheet.same_b])] = False
+    alone = np.ones(len(item_table.items), bool)
+    alone[np.concatenate([item_table.a, item_table.b, item_table.same_a, item_table.same_b])] = False
     wrong = {name: alone & report.results[name].scored & ~report.results[name].right for name in names}
     times = np.sum(list(wrong.values()), axis=0)
     failed = np.argsort(-times, kind="stable")[: np.count_nonzero(times)].tolist()
-    listed += [([sheet.items[at]], [name for name in names if wrong[name][at]]) for at in failed[: most - len(listed)]]
+    listed += [
+        ([item_table.items[at]], [name for name in names if wrong[name][at]]) for at in failed[: most - len(listed)]
+    ]
     rows = [row for halves, by in listed for row in example_rows(halves, [report[name].run for name in by], named)]
     return total + len(failed), rows
 

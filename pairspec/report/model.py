@@ -155,13 +155,13 @@ class Report(Summary, Result):
 
 
 def _answer_rows(run: RunMetrics) -> list[dict[str, Any]]:
-    results, sheet = run.results, run.results.table
-    pair_right = np.full(len(sheet.items), None)
-    for half in (sheet.a, sheet.b):
+    results, item_table = run.results, run.results.table
+    pair_right = np.full(len(item_table.items), None)
+    for half in (item_table.a, item_table.b):
         pair_right[half[results.pair_asked]] = results.pair_right[results.pair_asked]
     rows = []
     for at in np.flatnonzero(results.asked).tolist():
-        item, answer = sheet.items[at], results.answers.row(at)
+        item, answer = item_table.items[at], results.answers.row(at)
         row = {
             "run": run.name,
             "model": run.model,

@@ -103,8 +103,8 @@ class HeadToHead(Result):
         return self._pair_ids(self._broken)
 
     def _pair_ids(self, pairs: list[int]) -> list[str]:
-        sheet = self.report.table
-        return [str(sheet.items[at].pair_id) for at in sheet.a[pairs].tolist()]
+        item_table = self.report.table
+        return [str(item_table.items[at].pair_id) for at in item_table.a[pairs].tolist()]
 
     @property
     def incomplete(self) -> list[str]:
